@@ -1,0 +1,72 @@
+AC_PREREQ([2.69])
+AC_INIT([stepgrad], [0.1.0])
+AC_CONFIG_SRCDIR([lib/stepgrad.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIR([m4])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_USE_SYSTEM_EXTENSIONS
+AM_PROG_AR
+LT_INIT([pic-only])
+m4_ifndef([PKG_PROG_PKG_CONFIG], [m4_fatal([pkg-config is missing: install it, and run autoreconf -i again])])
+PKG_PROG_PKG_CONFIG
+AC_SEARCH_LIBS([tanh], [m])
+
+# The flags that the code relies on. No multiplication is fused with an addition, so a rule gives
+# the same bits wherever it is compiled. errno and floating-point traps are never read, and
+# keeping them would stop loops from being vectorised. NaN and infinity work as IEEE 754 says.
+SG_CFLAGS="-std=c11 -ffp-contract=off"
+SG_LIB_CFLAGS="-fvisibility=hidden -fno-math-errno -fno-trapping-math -fopenmp-simd"
+SG_WARNINGS="-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla"
+AC_MSG_CHECKING([whether $CC has _Generic, __auto_type and statement expressions])
+SG_TRY_LINK([$SG_CFLAGS $SG_LIB_CFLAGS], [], [],
+            [return __extension__({ __auto_type x = 0; _Generic(x, int: x); });],
+            [AC_MSG_RESULT([yes])],
+            [AC_MSG_RESULT([no]); AC_MSG_ERROR([stepgrad needs gcc or clang])])
+# clang warns of each loop that stays scalar because it calls libm. The summary says so once.
+SG_TRY_LINK([-Werror -Wpass-failed], [], [], [], [SG_LIB_CFLAGS="$SG_LIB_CFLAGS -Wno-pass-failed"], [:])
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make every warning an error])])
+AS_IF([test "$enable_werror" = yes], [SG_WARNINGS="$SG_WARNINGS -Werror"])
+AC_SUBST([SG_CFLAGS])
+AC_SUBST([SG_LIB_CFLAGS])
+AC_SUBST([SG_WARNINGS])
+
+SG_OPTIONAL([blas], [CBLAS for matrix products], [SG_FIND_BLAS],
+            [a plain blocked loop, which is slower], [libopenblas-dev])
+SG_OPTIONAL([openmp], [OpenMP for threads], [SG_FIND_OPENMP],
+            [one thread], [gcc, or clang with libomp-dev])
+SG_OPTIONAL([libmvec], [glibc's vector exp, log and tanh], [SG_FIND_LIBMVEC],
+            [libm, one number at a time], [gcc, and glibc 2.35 on x86-64])
+SG_OPTIONAL([zlib], [zlib for gzipped files], [SG_FIND_ZLIB],
+            [gzipped files are refused], [zlib1g-dev])
+SG_OPTIONAL([check], [Check for the tests], [SG_FIND_CHECK],
+            ['make check' cannot run], [check])
+SG_FIND_TARGET_CLONES
+AM_CONDITIONAL([HAVE_CHECK], [test "$sg_have_check" = yes])
+
+# The tests count allocations, and make them fail, where the linker can put them in between.
+SG_TRY_LINK([-Wl,--wrap=malloc], [], [], [], [sg_have_wrap=yes], [sg_have_wrap=no])
+AM_CONDITIONAL([HAVE_WRAP], [test "$sg_have_wrap" = yes])
+
+# So that a program finds the library under any prefix, with no LD_LIBRARY_PATH or ldconfig.
+AS_IF([test "$prefix" != /usr], [SG_RPATH='-Wl,-rpath,${libdir}'])
+AC_SUBST([SG_RPATH])
+
+AC_CONFIG_FILES([Makefile stepgrad.pc])
+AC_OUTPUT
+
+cat <<EOF
+
+stepgrad $PACKAGE_VERSION is configured.
+  Compiler          $CC $CFLAGS
+  Matrix products   $sg_summary_blas
+  Threads           $sg_summary_openmp
+  Vector loops      $sg_summary_clones
+  Vector maths      $sg_summary_libmvec
+  Gzipped files     $sg_summary_zlib
+  Tests             $sg_summary_check
+  Prefix            $prefix
+EOF

@@ -1,0 +1,43 @@
+/* An arena hands out memory by moving a pointer, and takes all of it back at once. Reset keeps
+ * the blocks, so a training loop stops calling malloc after its first steps. */
+#ifndef SG_GRAPH_ARENA_H
+#define SG_GRAPH_ARENA_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Under AddressSanitizer, memory that is not handed out is marked as off limits. */
+#ifndef __has_feature
+#define __has_feature(name) 0
+#endif
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
+#endif
+
+typedef struct sg_arena {
+    struct sg_arena_block *first, *current;
+    char *next;  /* the free part of the current block */
+    size_t room; /* and its size */
+} sg_arena;
+
+bool sg_arena_next_block(sg_arena *arena, size_t size);
+void sg_arena_reset(sg_arena *arena);
+void sg_arena_free(sg_arena *arena);
+
+/* Gives `size` bytes, aligned for a double or a pointer, or NULL if memory has run out. */
+static inline void *sg_arena_take(sg_arena *arena, size_t size)
+{
+    size_t padded = (size + 7) & ~(size_t)7;
+    if (padded >= arena->room && !sg_arena_next_block(arena, padded))
+        return NULL;
+    char *memory = arena->next;
+    arena->next += padded;
+    arena->room -= padded;
+    ASAN_UNPOISON_MEMORY_REGION(memory, size);
+    return memory;
+}
+
+#endif

@@ -1,0 +1,53 @@
+/* The life of a graph, and its switches. */
+#include "graph/graph.h"
+
+#include <stdlib.h>
+
+sg_graph *sg_graph_create(void)
+{
+    sg_graph *g = calloc(1, sizeof *g);
+    if (g)
+        g->grad_enabled = g->training = true;
+    else
+        sg_report((sg_call){.name = "graph_new"}, "out of memory");
+    return g;
+}
+
+void sg_graph_reset(sg_graph *g)
+{
+    if (!sg_given((sg_call){.name = "graph_reset"}, g, "the graph"))
+        return;
+    sg_arena_reset(&g->step);
+    g->step_nodes = 0;
+    g->vars = g->order = (sg_list){0}; /* the next root may have the address of the last */
+    g->reset_time = g->clock;
+    sg_clear_error(g);
+}
+
+void sg_graph_free(sg_graph *g)
+{
+    if (!g)
+        return;
+    if (g->on_free)
+        g->on_free(g);
+    sg_arena_free(&g->step);
+    sg_arena_free(&g->lasting);
+    free(g);
+}
+
+void sg_grad_enabled(sg_graph *g, bool on)
+{
+    if (sg_given((sg_call){.name = "grad_enabled"}, g, "the graph"))
+        g->grad_enabled = on;
+}
+
+void sg_training(sg_graph *g, bool on)
+{
+    if (sg_given((sg_call){.name = "training"}, g, "the graph"))
+        g->training = on;
+}
+
+bool sg_is_training(const sg_graph *g)
+{
+    return sg_given((sg_call){.name = "is_training"}, g, "the graph") && g->training;
+}

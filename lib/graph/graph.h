@@ -1,0 +1,150 @@
+/* A node remembers its inputs (node.c), a depth-first search orders the nodes (visit.c), and
+ * backward walks that order in reverse (walk.c). Nothing in this folder knows what a node holds:
+ * its op does the arithmetic. */
+#ifndef SG_GRAPH_GRAPH_H
+#define SG_GRAPH_GRAPH_H
+
+#include "graph/arena.h"
+#include "graph/error.h"
+
+/* What a node holds: one number, or an array of them. The bool results are false on an error. */
+typedef struct sg_kind {
+    void (*clear_grad)(sg_node *node);
+    bool (*add_grad)(sg_node *node, double amount, sg_call call); /* it must hold one number */
+    double (*item)(const sg_node *node, sg_call call);            /* likewise */
+    void (*fill)(sg_node *node, double number);
+} sg_kind;
+
+/* A node is computed by an op, or is one of four sorts of leaf. */
+typedef enum sg_role { SG_COMPUTED, SG_CONST, SG_VAR, SG_PARAM, SG_BUFFER } sg_role;
+
+typedef struct sg_op {
+    const char *name;
+    const char *formula; /* to show a learner */
+    const sg_kind *kind;
+    sg_role role;
+    bool random;                     /* gives other numbers each time */
+    bool (*forward)(sg_node *node);  /* computes the node's data from its inputs */
+    bool (*backward)(sg_node *node); /* passes its gradient on to them; NULL if none passes */
+} sg_op;
+
+typedef struct sg_list {
+    sg_node **nodes;
+    int64_t count, capacity;
+} sg_list;
+
+struct sg_graph {
+    sg_arena step;    /* taken back by every reset */
+    sg_arena lasting; /* parameters, buffers, layers and optimizers */
+    int64_t step_nodes, lasting_nodes;
+    sg_list vars, params;
+    struct sg_name *names;
+
+    sg_list order; /* what the last search found: inputs first, its root last */
+    struct sg_frame *stack;
+
+    uint64_t clock;      /* ticks whenever data changes under nodes that exist */
+    uint64_t reset_time; /* the clock at the last reset */
+    uint64_t fresh_time; /* the clock when the nodes in `order` were known to be up to date */
+
+    bool grad_enabled, training;
+    char error[SG_MESSAGE_SIZE];
+
+    /* The layers above reach in here; the core never calls up by name. */
+    bool (*observer)(sg_node *node, void *user); /* if set, takes each step of backward */
+    void *observer_user;
+    struct sg_device *device;
+    void (*on_free)(sg_graph *g);
+};
+
+/* graph.c */
+sg_graph *sg_graph_create(void);
+
+/* node.c */
+void sg_report_input(const sg_node *node, int i, const sg_node *input) __attribute__((cold));
+const char *sg_copy_text(sg_call call, sg_arena *arena, const char *text);
+
+/* leaf.c */
+bool sg_leaf_register(sg_node *leaf, const char *name);
+bool sg_name_is_free(sg_call call, const char *name);
+bool sg_settable(sg_call call, const sg_node *node);
+void sg_leaf_changed(sg_node *leaf);
+
+/* visit.c: leaves the order in root->graph->order */
+bool sg_visit(sg_node *root, sg_call call);
+
+/* walk.c: backward, in the parts before and after the root gets its own gradient */
+bool sg_backward_prepare(sg_node *root, sg_call call);
+bool sg_backward_walk(sg_graph *g);
+bool sg_backward_from_one(sg_node *root, sg_call call);
+
+static inline sg_call sg_call_on(const sg_node *node, const char *name, sg_site site)
+{
+    return (sg_call){node ? node->graph : NULL, site, name};
+}
+
+/* The call that made the node. */
+static inline sg_call sg_call_of(const sg_node *node)
+{
+    return sg_call_on(node, node->op->name, node->site);
+}
+
+/* A graph with an error refuses quietly: the handler has heard of it already. */
+static inline bool sg_usable(sg_call call, const sg_node *node)
+{
+    return sg_given(call, node, "the node") && !sg_error(node->graph);
+}
+
+static inline void *sg_take(sg_call call, sg_arena *arena, size_t size)
+{
+    void *memory = sg_arena_take(arena, size);
+    if (!memory)
+        sg_report(call, "out of memory: no room for %zu more bytes", size);
+    return memory;
+}
+
+static inline bool sg_lasts(const sg_op *op)
+{
+    return op->role == SG_PARAM || op->role == SG_BUFFER;
+}
+
+static inline sg_arena *sg_arena_for(sg_graph *g, const sg_op *op)
+{
+    return sg_lasts(op) ? &g->lasting : &g->step;
+}
+
+/* Makes a node of `size` bytes, with room for its inputs right behind it. This and sg_connect are
+ * inline because a scalar network makes millions of nodes a second. */
+static inline sg_node *sg_node_new(sg_graph *g, const sg_op *op, size_t size, int input_count,
+                                   sg_site site)
+{
+    sg_call call = {g, site, op->name};
+    if (!sg_given(call, g, input_count ? "an input" : "the graph"))
+        return NULL;
+    sg_node *node = sg_take(call, sg_arena_for(g, op), size + input_count * sizeof(sg_node *));
+    if (!node)
+        return NULL;
+    *node = (sg_node){.op = op,
+                      .inputs = (sg_node **)((char *)node + size),
+                      .input_count = input_count,
+                      .graph = g,
+                      .site = site,
+                      .time = g->clock};
+    ++*(sg_lasts(op) ? &g->lasting_nodes : &g->step_nodes);
+    return node;
+}
+
+/* Makes `input` the node's input i. A node wants a gradient if any of its inputs does. */
+static inline bool sg_connect(sg_node *node, int i, sg_node *input)
+{
+    if (!input || input->graph != node->graph) {
+        sg_report_input(node, i, input);
+        return false;
+    }
+    node->inputs[i] = input;
+    if (!node->wants_grad)
+        node->wants_grad = input->wants_grad && node->graph->grad_enabled && node->op->backward;
+    return true;
+}
+
+#endif

@@ -1,0 +1,149 @@
+/* Shuffled batches. The data stays where it is: a list of row numbers is what gets shuffled. */
+#include "stepgrad/nn.h"
+#include "tensor/tensor.h"
+
+enum { X, Y };
+
+struct sg_batches {
+    sg_graph *graph;
+    sg_array source[2];
+    int sources; /* 1 if there is no y */
+    int64_t rows, size;
+    int64_t *order, done; /* the rows in this epoch's order, and how many have been given */
+};
+
+static bool check_sources(sg_call call, const sg_batches *b)
+{
+    for (int i = 0; i < b->sources; i++) {
+        const sg_shape *shape = &b->source[i].shape;
+        if (!sg_check_array(call, &b->source[i]))
+            return false;
+        if (shape->rank == 0 || shape->dim[0] == 0)
+            return SG_FAIL(call, "%s has shape %s, and so no rows", i == X ? "x" : "y",
+                           sg_shape_text(shape).text);
+        if (shape->dim[0] != b->rows)
+            return SG_FAIL(call, "x has %" PRId64 " rows and y has %" PRId64, b->rows,
+                           shape->dim[0]);
+    }
+    return b->size > 0 ||
+           SG_FAIL(call, "the batch size is %" PRId64 ", and must be at least 1", b->size);
+}
+
+sg_batches *sg_batches_new_at(sg_graph *g, sg_array x, sg_array y, int64_t size, sg_site site)
+{
+    sg_call call = {g, site, "batches_new"};
+    sg_batches plan = {.graph = g,
+                       .source = {x, y},
+                       .sources = sg_is_no_array(&y) ? 1 : 2,
+                       .rows = x.shape.dim[0],
+                       .size = size};
+    if (!sg_given(call, g, "the graph") || !check_sources(call, &plan))
+        return NULL;
+    sg_batches *b = sg_take(call, &g->lasting, sizeof *b + plan.rows * sizeof(int64_t));
+    if (!b)
+        return NULL;
+    *b = plan;
+    b->order = (int64_t *)(b + 1);
+    return b;
+}
+
+int64_t sg_batch_count(const sg_batches *b)
+{
+    return sg_given((sg_call){.name = "batch_count"}, b, "the batches")
+               ? (b->rows - 1) / b->size + 1
+               : 0;
+}
+
+/* Fisher and Yates: row i takes a random one of the first i + 1 places, and the row that was there
+ * moves to the end. Every order is equally likely. */
+static void shuffle(sg_batches *b)
+{
+    for (int64_t i = 0; i < b->rows; i++) {
+        int64_t place = (int64_t)(sg_random(b->graph) * (double)(i + 1));
+        b->order[i] = place < i ? b->order[place] : i;
+        b->order[place] = i;
+    }
+}
+
+/* How many rows the next batch has. If fewer than `least` are left, the epoch ends: 0. */
+static int64_t begin_batch(sg_batches *b, int64_t least)
+{
+    if (b->rows - b->done < least) {
+        b->done = 0;
+        return 0;
+    }
+    if (b->done == 0)
+        shuffle(b);
+    return sg_smaller(b->size, b->rows - b->done);
+}
+
+/* Source i, as it would be with this many rows. Only its type and shape mean anything. */
+static sg_array batch_like(const sg_batches *b, int i, int64_t rows)
+{
+    return sg_sliced(&b->source[i], 0, 0, rows);
+}
+
+static bool copy_rows(sg_call call, const sg_batches *b, int i, sg_tensor *batch)
+{
+    for (int64_t row = 0; row < batch->data.shape.dim[0]; row++) {
+        sg_array from = sg_sliced(&b->source[i], 0, b->order[b->done + row], 1);
+        sg_array to = sg_sliced(&batch->data, 0, row, 1);
+        if (!sg_copy(call, &to, &from, SG_WRITE))
+            return false;
+    }
+    return true;
+}
+
+bool sg_next_batch_at(sg_batches *b, sg_tensor **x, sg_tensor **y, sg_site site)
+{
+    sg_call call = {b ? b->graph : NULL, site, "next_batch"};
+    sg_tensor **batch[] = {x, y};
+    for (int i = X; i <= Y; i++)
+        if (batch[i])
+            *batch[i] = NULL;
+    if (!sg_given(call, b, "the batches") || !sg_given(call, x, "the place for x"))
+        return false;
+    int64_t rows = begin_batch(b, 1);
+    for (int i = X; rows > 0 && i <= Y; i++) {
+        if (i == b->sources || !batch[i])
+            continue;
+        sg_array like = batch_like(b, i, rows);
+        *batch[i] = sg_tensor_blank(call, SG_CONST, like.dtype, &like.shape);
+        if (!*batch[i] || !copy_rows(call, b, i, *batch[i]))
+            return false;
+    }
+    b->done += rows;
+    return rows > 0;
+}
+
+static bool check_leaf(sg_call call, const sg_batches *b, int i, sg_tensor *leaf)
+{
+    if (i == b->sources)
+        return !leaf || SG_FAIL(call, "these batches have no y, so pass NULL for it");
+    if (!sg_settable(call, (sg_node *)leaf))
+        return false;
+    if (leaf->node.graph != b->graph)
+        return SG_FAIL(call, "the leaf and the batches belong to different graphs");
+    sg_array like = batch_like(b, i, b->size);
+    return sg_check_fits(call, &like, leaf, i == X ? "a batch of x" : "a batch of y");
+}
+
+bool sg_refill_batch_at(sg_batches *b, sg_tensor *x, sg_tensor *y, sg_site site)
+{
+    sg_call call = {b ? b->graph : NULL, site, "refill_batch"};
+    if (!sg_given(call, b, "the batches"))
+        return false;
+    if (b->size > b->rows)
+        return SG_FAIL(call, "%" PRId64 " rows cannot fill one batch of %" PRId64, b->rows,
+                       b->size);
+    if (!check_leaf(call, b, X, x) || !check_leaf(call, b, Y, y) || begin_batch(b, b->size) == 0)
+        return false;
+    for (int i = X; i < b->sources; i++) {
+        sg_tensor *leaf = i == X ? x : y;
+        sg_leaf_changed(&leaf->node);
+        if (!copy_rows(call, b, i, leaf))
+            return false;
+    }
+    b->done += b->size;
+    return true;
+}

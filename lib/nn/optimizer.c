@@ -1,0 +1,160 @@
+/* An optimizer moves each parameter against its gradient. This file keeps the books; the rules
+ * themselves are in tensor/cpu/loops/descend.h. */
+#include "stepgrad/nn.h"
+#include "tensor/tensor.h"
+
+/* What is remembered of one parameter's past gradients. */
+typedef struct {
+    void *mean, *square;
+    int64_t steps;
+} history;
+
+typedef struct {
+    sg_optimizer settings; /* the part that users see */
+    sg_graph *graph;
+    bool adam;
+    history *histories; /* in the order of the graph's parameters */
+    int64_t capacity;
+} optimizer;
+
+static bool check_setting(sg_call call, const char *name, double x, double limit)
+{
+    return (x >= 0 && x < limit) ||
+           SG_FAIL(call, "%s is %s, and must be at least 0 and %s", name,
+                   sg_number_text('g', 6, x).text, limit == 1 ? "below 1" : "finite");
+}
+
+static bool check_settings(sg_call call, const sg_optimizer *s)
+{
+    return check_setting(call, "lr", s->lr, INFINITY) &&
+           check_setting(call, "momentum", s->momentum, INFINITY) &&
+           check_setting(call, "beta1", s->beta1, 1) && check_setting(call, "beta2", s->beta2, 1) &&
+           check_setting(call, "eps", s->eps, INFINITY) &&
+           check_setting(call, "weight_decay", s->weight_decay, INFINITY);
+}
+
+static sg_optimizer *optimizer_new(sg_call call, double lr, bool adam)
+{
+    sg_optimizer settings = {.lr = lr, .beta1 = 0.9, .beta2 = 0.999, .eps = 1e-8};
+    if (!sg_given(call, call.graph, "the graph") || !check_settings(call, &settings))
+        return NULL;
+    optimizer *opt = sg_take(call, &call.graph->lasting, sizeof *opt);
+    if (opt)
+        *opt = (optimizer){.settings = settings, .graph = call.graph, .adam = adam};
+    return (sg_optimizer *)opt;
+}
+
+sg_optimizer *sg_optimizer_sgd(sg_graph *g, double lr, sg_site site)
+{
+    return optimizer_new((sg_call){g, site, "sgd"}, lr, false);
+}
+
+sg_optimizer *sg_optimizer_adam(sg_graph *g, double lr, sg_site site)
+{
+    return optimizer_new((sg_call){g, site, "adam"}, lr, true);
+}
+
+/* Parameters may be added to the graph at any time. */
+static bool make_room(sg_call call, optimizer *opt)
+{
+    if (opt->graph->params.count <= opt->capacity)
+        return true;
+    int64_t capacity = opt->graph->params.count + opt->capacity;
+    history *histories = sg_take(call, &opt->graph->lasting, capacity * sizeof *histories);
+    if (!histories)
+        return false;
+    for (int64_t i = 0; i < capacity; i++)
+        histories[i] = i < opt->capacity ? opt->histories[i] : (history){0};
+    opt->histories = histories;
+    opt->capacity = capacity;
+    return true;
+}
+
+/* Points *average, unless it points somewhere already, at a zero for each number of `param`. */
+static bool start_average(sg_call call, sg_node *param, void **average)
+{
+    if (*average)
+        return true;
+    sg_tensor *t = sg_as_tensor(param);
+    if (!t) {
+        double *zero = *average = sg_take(call, &call.graph->lasting, sizeof *zero);
+        if (zero)
+            *zero = 0;
+        return zero != NULL;
+    }
+    sg_array zeros;
+    if (!sg_allocate(call, &call.graph->lasting, &zeros, t->data.dtype, &t->data.shape))
+        return false;
+    *average = zeros.data;
+    return sg_fill(call, &zeros, 0);
+}
+
+/* All that can fail is done before any parameter moves. */
+static bool prepare(sg_call call, optimizer *opt)
+{
+    if (!check_settings(call, &opt->settings) || !make_room(call, opt))
+        return false;
+    for (int64_t i = 0; i < opt->graph->params.count; i++) {
+        sg_node *param = opt->graph->params.nodes[i];
+        if (!param->has_grad)
+            continue;
+        const sg_tensor *t = sg_as_tensor(param);
+        if (t && !sg_is_arithmetic(t->data.dtype))
+            return SG_FAIL(call,
+                           "parameter \"%s\" is %s, and only float32 and float64 can be "
+                           "trained: keep it in one of those, and use sg_cast",
+                           param->label ? param->label : "", sg_dtype_name(t->data.dtype));
+        history *h = &opt->histories[i];
+        bool needs_mean = opt->adam || opt->settings.momentum != 0;
+        if ((needs_mean && !start_average(call, param, &h->mean)) ||
+            (opt->adam && !start_average(call, param, &h->square)))
+            return false;
+    }
+    return true;
+}
+
+/* A value takes the same kernel as a tensor: it is one float64, on the CPU. */
+static bool move(sg_call call, sg_node *param, history *h, sg_descent *step)
+{
+    sg_tensor *t = sg_as_tensor(param);
+    sg_value *v = (sg_value *)param;
+    step->dtype = t ? t->data.dtype : SG_F64;
+    step->count = t ? sg_shape_count(&t->data.shape) : 1;
+    step->data = t ? t->data.data : &v->data;
+    step->grad = t ? t->grad.data : &v->grad;
+    step->mean = h->mean;
+    step->square = h->square;
+    if (step->adam) {
+        h->steps++;
+        step->correction1 = 1 - pow(step->beta1, (double)h->steps);
+        step->correction2 = 1 - pow(step->beta2, (double)h->steps);
+    }
+    sg_leaf_changed(param);
+    return (t ? sg_kernels_for(call) : &sg_cpu_kernels)->descend(call, step);
+}
+
+static bool update(sg_call call, optimizer *opt)
+{
+    const sg_optimizer *s = &opt->settings;
+    sg_descent step = {.adam = opt->adam,
+                       .lr = s->lr,
+                       .momentum = s->momentum,
+                       .beta1 = s->beta1,
+                       .beta2 = s->beta2,
+                       .eps = s->eps,
+                       .weight_decay = s->weight_decay};
+    const sg_list *params = &opt->graph->params;
+    for (int64_t i = 0; i < params->count; i++)
+        if (params->nodes[i]->has_grad && !move(call, params->nodes[i], &opt->histories[i], &step))
+            return false;
+    return true;
+}
+
+int sg_optimizer_update(sg_optimizer *opt, sg_site site)
+{
+    optimizer *whole = (optimizer *)opt;
+    sg_call call = {whole ? whole->graph : NULL, site, "update"};
+    if (!sg_given(call, whole, "the optimizer") || sg_error(call.graph))
+        return -1;
+    return prepare(call, whole) && update(call, whole) ? 0 : -1;
+}

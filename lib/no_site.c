@@ -1,0 +1,49 @@
+/* The functions that short_names.h covers with a macro of the same name, as <stdio.h> may cover
+ * getc. They serve function pointers and other languages. */
+#include "stepgrad/io.h"
+#include "stepgrad/nn.h"
+
+int sg_graph_use(sg_graph *g, const char *device)
+{
+    return sg_graph_use_at(g, device, NULL);
+}
+
+sg_array sg_array_new(sg_dtype type, sg_shape shape)
+{
+    return sg_array_new_at(type, shape, NULL);
+}
+
+sg_array sg_rows(sg_array array, int64_t start, int64_t count)
+{
+    return sg_rows_at(array, start, count, NULL);
+}
+
+int sg_read(sg_array array, sg_dtype type, void *out)
+{
+    return sg_read_at(array, type, out, NULL);
+}
+
+int sg_read_tensor(sg_tensor *t, sg_dtype type, void *out, int64_t capacity)
+{
+    return sg_read_tensor_at(t, type, out, capacity, NULL);
+}
+
+sg_dtype sg_dtype_named(const char *name)
+{
+    return sg_dtype_named_at(name, NULL);
+}
+
+sg_array sg_load(const char *path)
+{
+    return sg_load_at(path, NULL);
+}
+
+bool sg_next_batch(sg_batches *b, sg_tensor **x, sg_tensor **y)
+{
+    return sg_next_batch_at(b, x, y, NULL);
+}
+
+bool sg_refill_batch(sg_batches *b, sg_tensor *x, sg_tensor *y)
+{
+    return sg_refill_batch_at(b, x, y, NULL);
+}

@@ -1,0 +1,76 @@
+/* Two ops with any number of inputs. A neuron is then one node, not a chain of 2n. */
+#include <inttypes.h>
+#include <limits.h>
+
+#include "scalar/value.h"
+
+bool sg_check_list(sg_call call, const void *list, int64_t n)
+{
+    if (!list)
+        return SG_FAIL(call, "the list of inputs is NULL");
+    return (n >= 1 && n <= INT_MAX / 2) ||
+           SG_FAIL(call, "n is %" PRId64 ", and must be from 1 to %d", n, INT_MAX / 2);
+}
+
+/* y = x[0] + x[1] + ...      dy/dx[i] = 1 */
+static bool sum_of_forward(sg_node *y)
+{
+    double sum = 0;
+    for (int i = 0; i < y->input_count; i++)
+        sum += sg_input_data(y, i);
+    return sg_set_result(y, sum);
+}
+
+static inline double sum_of_chain(const sg_node *y, int i, double dy)
+{
+    (void)y, (void)i;
+    return dy;
+}
+
+static bool sum_of_backward(sg_node *y)
+{
+    return sg_pass_back(y, y->input_count, sum_of_chain);
+}
+
+sg_value *sg_value_sum_of(sg_value *const *x, int64_t n, sg_site site)
+{
+    static const sg_value_op op = SG_VALUE_OP(sum_of, "y = sum of x[i], dy/dx[i] = 1");
+    if (!sg_check_list((sg_call){x ? sg_graph_of_values(x, n) : NULL, site, "sum_of"}, x, n))
+        return NULL;
+    return sg_value_apply(&op.op, x, (int)n, site);
+}
+
+/* y = a[0] b[0] + a[1] b[1] + ...      dy/da[i] = b[i]      dy/db[i] = a[i]
+ * The inputs are all of a, and then all of b. */
+static bool dot_of_forward(sg_node *y)
+{
+    int n = y->input_count / 2;
+    double sum = 0;
+    for (int i = 0; i < n; i++)
+        sum += sg_input_data(y, i) * sg_input_data(y, n + i);
+    return sg_set_result(y, sum);
+}
+
+static inline double dot_of_chain(const sg_node *y, int i, double dy)
+{
+    int n = y->input_count / 2;
+    return dy * sg_input_data(y, i < n ? i + n : i - n);
+}
+
+static bool dot_of_backward(sg_node *y)
+{
+    return sg_pass_back(y, y->input_count, dot_of_chain);
+}
+
+sg_value *sg_value_dot_of(sg_value *const *a, sg_value *const *b, int64_t n, sg_site site)
+{
+    static const sg_value_op op =
+        SG_VALUE_OP(dot_of, "y = sum of a[i] * b[i], dy/da[i] = b[i], dy/db[i] = a[i]");
+    sg_call call = {a ? sg_graph_of_values(a, n) : NULL, site, "dot_of"};
+    if (!sg_check_list(call, a, n) || !sg_check_list(call, b, n))
+        return NULL;
+    sg_value *y = sg_value_new(call.graph, &op.op, 2 * (int)n, site);
+    bool connected = y && sg_connect_values(&y->node, 0, a, (int)n) &&
+                     sg_connect_values(&y->node, (int)n, b, (int)n);
+    return connected && dot_of_forward(&y->node) ? y : NULL;
+}

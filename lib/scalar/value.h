@@ -1,0 +1,90 @@
+/* What every op on values shares: how its node is built, and how its gradient is passed on. */
+#ifndef SG_SCALAR_VALUE_H
+#define SG_SCALAR_VALUE_H
+
+#include "graph/graph.h"
+#include "stepgrad/value.h"
+
+extern const sg_kind sg_value_kind;
+
+/* The chain rule for one input: dy * d y / d input i. With dy = 1 it is the local derivative. */
+typedef double sg_chain_rule(const sg_node *y, int i, double dy);
+
+typedef struct sg_value_op {
+    sg_op op;
+    sg_chain_rule *chain;
+} sg_value_op;
+
+/* The descriptor of an op from its three functions: NAME_forward, NAME_backward, NAME_chain. */
+#define SG_VALUE_OP(id, text)        \
+    {                                \
+        {.name = #id,                \
+         .formula = (text),          \
+         .kind = &sg_value_kind,     \
+         .forward = id##_forward,    \
+         .backward = id##_backward}, \
+            id##_chain               \
+    }
+
+static inline double sg_input_data(const sg_node *y, int i)
+{
+    return ((const sg_value *)y->inputs[i])->data;
+}
+
+static inline bool sg_set_result(sg_node *y, double data)
+{
+    ((sg_value *)y)->data = data;
+    return true;
+}
+
+/* One step of backward. A node may be used many times, so each use adds its share. */
+static inline bool sg_pass_back(sg_node *y, int input_count, sg_chain_rule *chain)
+{
+    double dy = ((sg_value *)y)->grad;
+    for (int i = 0; i < input_count; i++) {
+        sg_value *x = (sg_value *)y->inputs[i];
+        if (x->node.wants_grad) {
+            x->grad += chain(y, i, dy);
+            x->node.has_grad = true;
+        }
+    }
+    return true;
+}
+
+/* The graph of the first of these values that is not NULL. */
+static inline sg_graph *sg_graph_of_values(sg_value *const *values, int64_t n)
+{
+    for (int64_t i = 0; i < n; i++)
+        if (values[i])
+            return values[i]->node.graph;
+    return NULL;
+}
+
+/* Makes values[0..n) the node's inputs from `first` on. */
+static inline bool sg_connect_values(sg_node *y, int first, sg_value *const *values, int n)
+{
+    for (int i = 0; i < n; i++)
+        if (!sg_connect(y, first + i, (sg_node *)values[i]))
+            return false;
+    return true;
+}
+
+static inline sg_value *sg_value_new(sg_graph *g, const sg_op *op, int input_count, sg_site site)
+{
+    sg_value *y = (sg_value *)sg_node_new(g, op, sizeof *y, input_count, site);
+    if (y)
+        y->grad = 0;
+    return y;
+}
+
+/* Builds y = op(inputs), and computes it at once. */
+static inline sg_value *sg_value_apply(const sg_op *op, sg_value *const *inputs, int n,
+                                       sg_site site)
+{
+    sg_value *y = sg_value_new(sg_graph_of_values(inputs, n), op, n, site);
+    return y && sg_connect_values(&y->node, 0, inputs, n) && op->forward(&y->node) ? y : NULL;
+}
+
+bool sg_check_list(sg_call call, const void *list, int64_t n); /* n nodes fit in one op */
+
+#endif

@@ -1,0 +1,22 @@
+/* Wires the layers together: a graph is the core, with a device for its tensors. */
+#include <stdlib.h>
+
+#include "config.h"
+#include "tensor/device.h"
+
+const char *sg_version(void)
+{
+    return PACKAGE_VERSION;
+}
+
+sg_graph *sg_graph_new(void)
+{
+    sg_graph *g = sg_graph_create();
+    sg_call call = {g, NULL, "graph_new"};
+    const char *name = getenv("STEPGRAD_DEVICE");
+    bool chosen = name && name[0];
+    if (g && sg_device_attach(call) && (!chosen || sg_device_choose(call, name, "STEPGRAD_DEVICE")))
+        return g;
+    sg_graph_free(g);
+    return NULL;
+}

@@ -1,0 +1,17 @@
+/* stepgrad: automatic differentiation in C. This is the one header to include.
+ *
+ * A node remembers its inputs, a depth-first search orders the nodes, and backward walks that
+ * order in reverse. Names that end in an underscore belong to these headers: do not use them. */
+#ifndef STEPGRAD_H
+#define STEPGRAD_H
+
+#include "stepgrad/array.h"
+#include "stepgrad/graph.h"
+#include "stepgrad/inspect.h"
+#include "stepgrad/io.h"
+#include "stepgrad/nn.h"
+#include "stepgrad/short_names.h"
+#include "stepgrad/tensor.h"
+#include "stepgrad/value.h"
+
+#endif

@@ -1,0 +1,210 @@
+/* How the short names work. Nothing here is for programs to use, and none of it is needed to
+ * understand stepgrad.
+ *
+ * Each argument is first stored in a variable, so it is evaluated once, left to right, and nested
+ * calls stay short. The number `id` keeps those variables apart. Every branch of a _Generic
+ * compiles for any type, so a wrong operand gives the _Static_assert and nothing else. */
+#ifndef STEPGRAD_DISPATCH_H
+#define STEPGRAD_DISPATCH_H
+
+/* gcc then points at the program's own line, and not at every macro on the way. It also keeps
+ * quiet about conversions in here, so the type of every argument is asserted. */
+#pragma GCC system_header
+
+/* clang-format off */
+
+#define SG_IS_(x, type) _Generic((x), type: 1, default: 0)
+#define SG_AS_(x, type) _Generic((x), type: (x), default: (type)0)
+#define SG_AS_ARRAY_(x) _Generic((x), sg_array: (x), default: SG_NO_ARRAY)
+#define SG_IF_NUMBER_(x, yes, no) _Generic((x),                                                    \
+    _Bool: yes, char: yes, signed char: yes, unsigned char: yes, short: yes, unsigned short: yes,  \
+    int: yes, unsigned: yes, long: yes, unsigned long: yes, long long: yes,                        \
+    unsigned long long: yes, float: yes, double: yes, long double: yes, default: no)
+#define SG_IS_NUMBER_(x) SG_IF_NUMBER_(x, 1, 0)
+#define SG_AS_NUMBER_(x) ((double)SG_IF_NUMBER_(x, (x), 0))
+#define SG_IS_VALUE_(x) SG_IS_(x, sg_value *)
+#define SG_IS_TENSOR_(x) SG_IS_(x, sg_tensor *)
+#define SG_IS_NODE_(x) (SG_IS_VALUE_(x) | SG_IS_TENSOR_(x) | SG_IS_(x, sg_node *))
+#define SG_IS_CONST_NODE_(x)                                                                       \
+    (SG_IS_(x, const sg_value *) | SG_IS_(x, const sg_tensor *) | SG_IS_(x, const sg_node *))
+#define SG_AS_NODE_(x) ((sg_node *)__builtin_choose_expr(SG_IS_NODE_(x), (x), NULL))
+#define SG_AS_CONST_NODE_(x)                                                                       \
+    ((const sg_node *)__builtin_choose_expr(SG_IS_NODE_(x) | SG_IS_CONST_NODE_(x), (x), NULL))
+
+/* The preprocessor splits (float[]){1, 2} at its comma. The compiler does not, so it is left to
+ * pick one of two arguments. */
+#define SG_FIRST_(...) __builtin_choose_expr(1, __VA_ARGS__)
+#define SG_SECOND_(...) __builtin_choose_expr(0, __VA_ARGS__)
+
+#define SG_DTYPE_OR_NONE_(pointer) _Generic((pointer),                                             \
+    float *: SG_F32, const float *: SG_F32, double *: SG_F64, const double *: SG_F64,              \
+    uint8_t *: SG_U8, const uint8_t *: SG_U8, int32_t *: SG_I32, const int32_t *: SG_I32,          \
+    int64_t *: SG_I64, const int64_t *: SG_I64, default: SG_NO_DTYPE)
+#define SG_DTYPE_OF_(pointer) __extension__({                                                      \
+    _Static_assert(SG_DTYPE_OR_NONE_(pointer) != SG_NO_DTYPE,                                      \
+                   "sg_view takes a pointer to float, double, uint8_t, int32_t or int64_t");       \
+    (sg_dtype)SG_DTYPE_OR_NONE_(pointer); })
+
+/* Each of these declares the variable v and stores the argument x in it. */
+#define SG_ANY_(v, x) __auto_type v = (x)
+#define SG_NUMBER_(v, x, type) SG_ANY_(v##given, x);                                               \
+    _Static_assert(SG_IS_NUMBER_(v##given), "stepgrad: this argument must be a number");           \
+    type v = (type)SG_IF_NUMBER_(v##given, v##given, 0)
+#define SG_POINTER_(v, x, type) SG_ANY_(v##given, x);                                              \
+    _Static_assert(SG_IS_(v##given, type *) | SG_IS_(v##given, void *),                            \
+                   "stepgrad: this argument must be of type " #type " *");                         \
+    type *v = _Generic((v##given), type *: v##given, void *: v##given, default: NULL)
+#define SG_TEXT_(v, x) SG_ANY_(v##given, x);                                                       \
+    const char *v = _Generic((v##given), char *: v##given, const char *: v##given,                 \
+                             void *: v##given, default: NULL);                                     \
+    _Static_assert(_Generic((v##given), char *: 1, const char *: 1, void *: 1, default: 0),        \
+                   "stepgrad: a name must be a string, or NULL")
+#define SG_INT_(v, x) SG_NUMBER_(v, x, int)
+#define SG_INT64_(v, x) SG_NUMBER_(v, x, int64_t)
+#define SG_DOUBLE_(v, x) SG_NUMBER_(v, x, double)
+#define SG_DTYPE_(v, x) SG_NUMBER_(v, x, sg_dtype)
+#define SG_SHAPE_(v, x) sg_shape v = (x)
+#define SG_FILE_(v, x) SG_POINTER_(v, x, FILE)
+#define SG_GRAPH_(v, x) SG_POINTER_(v, x, sg_graph)
+#define SG_LAYER_(v, x) SG_POINTER_(v, x, sg_layer)
+#define SG_OPTIONAL_(v, x) SG_POINTER_(v, x, sg_tensor)
+#define SG_ARRAY_(v, x) SG_ANY_(v##given, x);                                                      \
+    _Static_assert(SG_IS_(v##given, sg_array), "stepgrad: this argument must be an sg_array");     \
+    sg_array v = SG_AS_ARRAY_(v##given)
+#define SG_TENSOR_(v, x) SG_ANY_(v##given, x);                                                     \
+    _Static_assert(SG_IS_TENSOR_(v##given), "stepgrad: this operand must be an sg_tensor *");      \
+    sg_tensor *v = SG_AS_(v##given, sg_tensor *)
+#define SG_NODE_(v, x) SG_ANY_(v##given, x);                                                       \
+    _Static_assert(SG_IS_NODE_(v##given), "stepgrad: this must be an sg_value * or sg_tensor *");  \
+    sg_node *v = SG_AS_NODE_(v##given)
+#define SG_READ_(v, x) SG_ANY_(v##given, x);                                                       \
+    _Static_assert(SG_IS_NODE_(v##given) | SG_IS_CONST_NODE_(v##given),                            \
+                   "stepgrad: this must be an sg_value * or sg_tensor *");                         \
+    const sg_node *v = SG_AS_CONST_NODE_(v##given)
+#define SG_CONTENTS_(v, x) SG_ANY_(v, x);                                                          \
+    _Static_assert(SG_IS_NUMBER_(v) | SG_IS_(v, sg_array),                                         \
+                   "stepgrad: a leaf holds a number or an sg_array")
+
+/* A macro's arguments are expanded before it passes them on, which turns __COUNTER__ into digits
+ * that the next macro can paste into names. */
+#define SG_NAMED_(body, id, ...)                                                                   \
+    __extension__({ body(sg_a##id, sg_b##id, sg_c##id, sg_d##id, __VA_ARGS__); })
+
+#define SG_CALL1_(id, ...) SG_NAMED_(SG_CALL1_BODY_, id, __VA_ARGS__)
+#define SG_CALL1_BODY_(a, b, c, d, f, A, w) A(a, w); f(a, SG_HERE)
+#define SG_CALL2_(id, ...) SG_NAMED_(SG_CALL2_BODY_, id, __VA_ARGS__)
+#define SG_CALL2_BODY_(a, b, c, d, f, A, w, B, x) A(a, w); B(b, x); f(a, b, SG_HERE)
+#define SG_CALL3_(id, ...) SG_NAMED_(SG_CALL3_BODY_, id, __VA_ARGS__)
+#define SG_CALL3_BODY_(a, b, c, d, f, A, w, B, x, C, y)                                            \
+    A(a, w); B(b, x); C(c, y); f(a, b, c, SG_HERE)
+#define SG_CALL4_(id, ...) SG_NAMED_(SG_CALL4_BODY_, id, __VA_ARGS__)
+#define SG_CALL4_BODY_(a, b, c, d, f, A, w, B, x, C, y, D, z)                                      \
+    A(a, w); B(b, x); C(c, y); D(d, z); f(a, b, c, d, SG_HERE)
+#define SG_PAIR_(f, a, b) SG_CALL2_(__COUNTER__, f, SG_TENSOR_, a, SG_TENSOR_, b)
+#define SG_ALONG_(f, x, axis) SG_CALL2_(__COUNTER__, f, SG_TENSOR_, x, SG_INT_, axis)
+
+#define SG_UNARY_(id, ...) SG_NAMED_(SG_UNARY_BODY_, id, __VA_ARGS__)
+#define SG_UNARY_BODY_(a, b, c, d, on_value, on_tensor, x)                                         \
+    SG_ANY_(a, x);                                                                                 \
+    _Static_assert(SG_IS_VALUE_(a) | SG_IS_TENSOR_(a),                                             \
+                   "stepgrad: the operand must be an sg_value * or an sg_tensor *");               \
+    __builtin_choose_expr(SG_IS_TENSOR_(a), on_tensor(SG_AS_(a, sg_tensor *), SG_HERE),            \
+                          on_value(SG_AS_(a, sg_value *), SG_HERE))
+
+/* x as a `type *`: itself, or, if it is a plain number, a constant beside the other operand. */
+#define SG_OPERAND_(type, x, other)                                                                \
+    _Generic((x), type *: (x),                                                                     \
+             default: type##_number(SG_AS_NUMBER_(x), SG_AS_(other, type *), SG_HERE))
+#define SG_BINARY_(id, ...) SG_NAMED_(SG_BINARY_BODY_, id, __VA_ARGS__)
+#define SG_BINARY_BODY_(a, b, c, d, on_value, on_tensor, x, y)                                     \
+    SG_ANY_(a, x);                                                                                 \
+    SG_ANY_(b, y);                                                                                 \
+    enum { c = SG_IS_VALUE_(a) + SG_IS_VALUE_(b), d = SG_IS_TENSOR_(a) + SG_IS_TENSOR_(b) };       \
+    enum { c##fit = (c != 0) != (d != 0) && c + d + SG_IS_NUMBER_(a) + SG_IS_NUMBER_(b) == 2 };    \
+    _Static_assert(c##fit,                                                                         \
+                   "stepgrad: the operands must be two values, two tensors, or one of them and a " \
+                   "number (sg_to_tensor and sg_to_value convert)");                               \
+    __builtin_choose_expr(d != 0,                                                                  \
+        on_tensor(SG_OPERAND_(sg_tensor, a, b), SG_OPERAND_(sg_tensor, b, a), SG_HERE),            \
+        on_value(SG_OPERAND_(sg_value, a, b), SG_OPERAND_(sg_value, b, a), SG_HERE))
+
+#define SG_CHOICE_(x, mask, other) _Generic((x), sg_tensor *: (x),                                 \
+    default: sg_tensor_choice(SG_AS_NUMBER_(x), mask, SG_AS_(other, sg_tensor *), SG_HERE))
+#define SG_WHERE_(id, ...) SG_NAMED_(SG_WHERE_BODY_, id, __VA_ARGS__)
+#define SG_WHERE_BODY_(a, b, c, d, mask, x, y)                                                     \
+    SG_TENSOR_(c, mask);                                                                           \
+    SG_ANY_(a, x);                                                                                 \
+    SG_ANY_(b, y);                                                                                 \
+    _Static_assert((SG_IS_TENSOR_(a) | SG_IS_NUMBER_(a)) & (SG_IS_TENSOR_(b) | SG_IS_NUMBER_(b)),  \
+                   "stepgrad: sg_where chooses between tensors or numbers");                       \
+    sg_tensor_where(c, SG_CHOICE_(a, c, b), SG_CHOICE_(b, c, a), SG_HERE)
+
+#define SG_CONST_(id, ...) SG_NAMED_(SG_CONST_BODY_, id, __VA_ARGS__)
+#define SG_CONST_BODY_(a, b, c, d, g, x)                                                           \
+    SG_GRAPH_(a, g);                                                                               \
+    SG_CONTENTS_(b, x);                                                                            \
+    _Generic((b), sg_array: sg_tensor_const(a, SG_AS_ARRAY_(b), SG_HERE),                          \
+             default: sg_value_const(a, SG_AS_NUMBER_(b), SG_HERE))
+
+#define SG_LEAF_(id, ...) SG_NAMED_(SG_LEAF_BODY_, id, __VA_ARGS__)
+#define SG_LEAF_BODY_(a, b, c, d, on_number, on_array, g, ...)                                     \
+    SG_GRAPH_(a, g);                                                                               \
+    SG_CONTENTS_(b, SG_FIRST_(__VA_ARGS__));                                                       \
+    SG_TEXT_(c, SG_SECOND_(__VA_ARGS__));                                                          \
+    _Generic((b), sg_array: on_array(a, SG_AS_ARRAY_(b), c, SG_HERE),                              \
+             default: on_number(a, SG_AS_NUMBER_(b), c, SG_HERE))
+
+#define SG_SET_(id, ...) SG_NAMED_(SG_SET_BODY_, id, __VA_ARGS__)
+#define SG_SET_BODY_(a, b, c, d, leaf, x)                                                          \
+    SG_NODE_(a, leaf);                                                                             \
+    SG_CONTENTS_(b, x);                                                                            \
+    _Static_assert(!(SG_IS_VALUE_(a##given) & SG_IS_(b, sg_array)),                                \
+                   "stepgrad: a value holds a number, not an sg_array");                           \
+    _Generic((b), sg_array: sg_node_set_array(a, SG_AS_ARRAY_(b), SG_HERE),                        \
+             default: sg_node_set_number(a, SG_AS_NUMBER_(b), SG_HERE))
+
+#define SG_LABEL_(id, ...) SG_NAMED_(SG_LABEL_BODY_, id, __VA_ARGS__)
+#define SG_LABEL_BODY_(a, b, c, d, node, name)                                                     \
+    SG_NODE_(a, node);                                                                             \
+    SG_TEXT_(b, name);                                                                             \
+    _Generic((a##given), sg_value *: sg_value_label((sg_value *)a, b, SG_HERE),                    \
+             sg_tensor *: sg_tensor_label((sg_tensor *)a, b, SG_HERE),                             \
+             default: sg_node_label(a, b, SG_HERE))
+
+#define SG_PRINT_(id, ...) SG_NAMED_(SG_PRINT_BODY_, id, __VA_ARGS__)
+#define SG_PRINT_BODY_(a, b, c, d, file, x)                                                        \
+    SG_FILE_(a, file);                                                                             \
+    SG_ANY_(b, x);                                                                                 \
+    _Static_assert(SG_IS_NODE_(b) | SG_IS_CONST_NODE_(b) | SG_IS_(b, sg_array),                    \
+                   "stepgrad: sg_print takes a value, a tensor or an array");                      \
+    _Generic((b), sg_array: sg_array_print(a, SG_AS_ARRAY_(b), SG_HERE),                           \
+             default: sg_node_print(a, SG_AS_CONST_NODE_(b), SG_HERE))
+
+/* A list of nodes may be a compound literal, so these leave it to an initializer to tell the
+ * arguments apart. A list of the wrong type is made an error, where C would only warn. */
+#define SG_LIST_(v, fields, ...)                                                                   \
+    _Pragma("GCC diagnostic push")                                                                 \
+    _Pragma("GCC diagnostic error \"-Wincompatible-pointer-types\"")                               \
+    _Pragma("GCC diagnostic error \"-Wint-conversion\"")                                           \
+    struct { fields; sg_site site_; } v = {__VA_ARGS__, SG_HERE};                                  \
+    _Pragma("GCC diagnostic pop")
+#define SG_SUM_OF_(id, ...) SG_NAMED_(SG_SUM_OF_BODY_, id, __VA_ARGS__)
+#define SG_SUM_OF_BODY_(a, b, c, d, ...)                                                           \
+    SG_LIST_(a, sg_value *const *x_; int64_t n_, __VA_ARGS__)                                      \
+    sg_value_sum_of(a.x_, a.n_, a.site_)
+#define SG_DOT_OF_(id, ...) SG_NAMED_(SG_DOT_OF_BODY_, id, __VA_ARGS__)
+#define SG_DOT_OF_BODY_(a, b, c, d, ...)                                                           \
+    SG_LIST_(a, sg_value *const *x_; sg_value *const *y_; int64_t n_, __VA_ARGS__)                 \
+    sg_value_dot_of(a.x_, a.y_, a.n_, a.site_)
+#define SG_CONCAT_(id, ...) SG_NAMED_(SG_CONCAT_BODY_, id, __VA_ARGS__)
+#define SG_CONCAT_BODY_(a, b, c, d, ...)                                                           \
+    SG_LIST_(a, sg_tensor *const *x_; int64_t n_; int axis_, __VA_ARGS__)                          \
+    sg_tensor_concat(a.x_, a.n_, a.axis_, a.site_)
+#define SG_TO_TENSOR_(id, ...) SG_NAMED_(SG_TO_TENSOR_BODY_, id, __VA_ARGS__)
+#define SG_TO_TENSOR_BODY_(a, b, c, d, ...)                                                        \
+    SG_LIST_(a, sg_value *const *x_; sg_shape shape_; sg_dtype type_, __VA_ARGS__)                 \
+    sg_tensor_from_values(a.x_, a.shape_, a.type_, a.site_)
+
+/* clang-format on */
+
+#endif

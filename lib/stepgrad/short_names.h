@@ -1,0 +1,140 @@
+/* The names that C programs use. Each is a macro that adds the caller's file and line, and where
+ * values and tensors both have the op, chooses by type as <tgmath.h> does. dispatch.h shows how.
+ * The functions behind them are declared, and explained, in the other headers. */
+#ifndef STEPGRAD_SHORT_NAMES_H
+#define STEPGRAD_SHORT_NAMES_H
+
+#pragma GCC system_header /* so that a compiler's error points at the program's own line */
+
+/* These also exist as functions of the same name, whose errors have no line to point at. */
+#define sg_graph_use(...) sg_graph_use_at(__VA_ARGS__, SG_HERE)
+#define sg_array_new(...) sg_array_new_at(__VA_ARGS__, SG_HERE)
+#define sg_rows(...) sg_rows_at(__VA_ARGS__, SG_HERE)
+#define sg_read(...) sg_read_at(__VA_ARGS__, SG_HERE)
+#define sg_read_tensor(...) sg_read_tensor_at(__VA_ARGS__, SG_HERE)
+#define sg_dtype_named(...) sg_dtype_named_at(__VA_ARGS__, SG_HERE)
+#define sg_load(...) sg_load_at(__VA_ARGS__, SG_HERE)
+#define sg_next_batch(...) sg_next_batch_at(__VA_ARGS__, SG_HERE)
+#define sg_refill_batch(...) sg_refill_batch_at(__VA_ARGS__, SG_HERE)
+
+/* Networks */
+#define sg_param_at(...) sg_graph_param(__VA_ARGS__, SG_HERE)
+#define sg_linear_layer(...) sg_layer_linear(__VA_ARGS__, SG_HERE)
+#define sg_linear_layer_no_bias(...) sg_layer_linear_no_bias(__VA_ARGS__, SG_HERE)
+#define sg_sgd(...) sg_optimizer_sgd(__VA_ARGS__, SG_HERE)
+#define sg_adam(...) sg_optimizer_adam(__VA_ARGS__, SG_HERE)
+#define sg_update(...) sg_optimizer_update(__VA_ARGS__, SG_HERE)
+#define sg_batches_new(...) sg_batches_new_at(__VA_ARGS__, SG_HERE)
+
+#ifndef __cplusplus /* the rest needs _Generic, so C++ calls the functions */
+#include "dispatch.h"
+
+/* Leaves. x is a number, which gives a value, or an array, which gives a tensor. */
+#define sg_const(g, ...) SG_CONST_(__COUNTER__, g, (__VA_ARGS__))
+#define sg_var(g, ...) SG_LEAF_(__COUNTER__, sg_value_var, sg_tensor_var, g, __VA_ARGS__)
+#define sg_param(g, ...) SG_LEAF_(__COUNTER__, sg_value_param, sg_tensor_param, g, __VA_ARGS__)
+#define sg_buffer(g, ...) SG_LEAF_(__COUNTER__, sg_value_buffer, sg_tensor_buffer, g, __VA_ARGS__)
+#define sg_set(leaf, ...) SG_SET_(__COUNTER__, leaf, (__VA_ARGS__))
+#define sg_view(...) sg_array_view(SG_DTYPE_OF_(SG_FIRST_(__VA_ARGS__)), __VA_ARGS__, SG_HERE)
+
+/* Any node: a value, a tensor, or an sg_node from sg_input, sg_param_at or sg_find_param */
+#define sg_backward(root) SG_CALL1_(__COUNTER__, sg_node_backward, SG_NODE_, root)
+#define sg_forward(root) SG_CALL1_(__COUNTER__, sg_node_forward, SG_NODE_, root)
+#define sg_trace(root, file) SG_CALL2_(__COUNTER__, sg_node_trace, SG_NODE_, root, SG_FILE_, file)
+#define sg_item(node) SG_CALL1_(__COUNTER__, sg_node_item, SG_READ_, node)
+#define sg_op_name(node) SG_CALL1_(__COUNTER__, sg_node_op_name, SG_READ_, node)
+#define sg_label_of(node) SG_CALL1_(__COUNTER__, sg_node_label_of, SG_READ_, node)
+#define sg_input_count(node) SG_CALL1_(__COUNTER__, sg_node_input_count, SG_READ_, node)
+#define sg_input(node, i) SG_CALL2_(__COUNTER__, sg_node_input, SG_READ_, node, SG_INT_, i)
+#define sg_label(node, name) SG_LABEL_(__COUNTER__, node, name)
+#define sg_print(...) SG_PRINT_(__COUNTER__, stdout, (__VA_ARGS__))
+#define sg_fprint(file, ...) SG_PRINT_(__COUNTER__, file, (__VA_ARGS__))
+
+/* Values and tensors alike. Either operand of a binary op may be a plain number. */
+#define sg_add(a, b) SG_BINARY_(__COUNTER__, sg_value_add, sg_tensor_add, a, b)
+#define sg_sub(a, b) SG_BINARY_(__COUNTER__, sg_value_sub, sg_tensor_sub, a, b)
+#define sg_mul(a, b) SG_BINARY_(__COUNTER__, sg_value_mul, sg_tensor_mul, a, b)
+#define sg_div(a, b) SG_BINARY_(__COUNTER__, sg_value_div, sg_tensor_div, a, b)
+#define sg_pow(a, b) SG_BINARY_(__COUNTER__, sg_value_pow, sg_tensor_pow, a, b)
+#define sg_maximum(a, b) SG_BINARY_(__COUNTER__, sg_value_maximum, sg_tensor_maximum, a, b)
+#define sg_minimum(a, b) SG_BINARY_(__COUNTER__, sg_value_minimum, sg_tensor_minimum, a, b)
+#define sg_less(a, b) SG_BINARY_(__COUNTER__, sg_value_less, sg_tensor_less, a, b)
+#define sg_threshold(x, alpha) \
+    SG_BINARY_(__COUNTER__, sg_value_threshold, sg_tensor_threshold, x, alpha)
+#define sg_neg(x) SG_UNARY_(__COUNTER__, sg_value_neg, sg_tensor_neg, x)
+#define sg_abs(x) SG_UNARY_(__COUNTER__, sg_value_abs, sg_tensor_abs, x)
+#define sg_square(x) SG_UNARY_(__COUNTER__, sg_value_square, sg_tensor_square, x)
+#define sg_sqrt(x) SG_UNARY_(__COUNTER__, sg_value_sqrt, sg_tensor_sqrt, x)
+#define sg_exp(x) SG_UNARY_(__COUNTER__, sg_value_exp, sg_tensor_exp, x)
+#define sg_log(x) SG_UNARY_(__COUNTER__, sg_value_log, sg_tensor_log, x)
+#define sg_sin(x) SG_UNARY_(__COUNTER__, sg_value_sin, sg_tensor_sin, x)
+#define sg_cos(x) SG_UNARY_(__COUNTER__, sg_value_cos, sg_tensor_cos, x)
+#define sg_tanh(x) SG_UNARY_(__COUNTER__, sg_value_tanh, sg_tensor_tanh, x)
+#define sg_sigmoid(x) SG_UNARY_(__COUNTER__, sg_value_sigmoid, sg_tensor_sigmoid, x)
+#define sg_relu(x) SG_UNARY_(__COUNTER__, sg_value_relu, sg_tensor_relu, x)
+#define sg_softplus(x) SG_UNARY_(__COUNTER__, sg_value_softplus, sg_tensor_softplus, x)
+#define sg_gelu(x) SG_UNARY_(__COUNTER__, sg_value_gelu, sg_tensor_gelu, x)
+#define sg_detach(x) SG_UNARY_(__COUNTER__, sg_value_detach, sg_tensor_detach, x)
+
+/* Values only: sg_sum_of(values, n), sg_dot_of(a, b, n) */
+#define sg_sum_of(...) SG_SUM_OF_(__COUNTER__, __VA_ARGS__)
+#define sg_dot_of(...) SG_DOT_OF_(__COUNTER__, __VA_ARGS__)
+
+/* Tensors only */
+#define sg_full(g, shape, dtype, x)                                                          \
+    SG_CALL4_(__COUNTER__, sg_tensor_full, SG_GRAPH_, g, SG_SHAPE_, shape, SG_DTYPE_, dtype, \
+              SG_DOUBLE_, x)
+#define sg_rand(g, shape, dtype) \
+    SG_CALL3_(__COUNTER__, sg_tensor_rand, SG_GRAPH_, g, SG_SHAPE_, shape, SG_DTYPE_, dtype)
+#define sg_randn(g, shape, dtype) \
+    SG_CALL3_(__COUNTER__, sg_tensor_randn, SG_GRAPH_, g, SG_SHAPE_, shape, SG_DTYPE_, dtype)
+#define sg_backward_with(root, ...) \
+    SG_CALL2_(__COUNTER__, sg_tensor_backward_with, SG_TENSOR_, root, SG_ARRAY_, (__VA_ARGS__))
+#define sg_cast(x, dtype) SG_CALL2_(__COUNTER__, sg_tensor_cast, SG_TENSOR_, x, SG_DTYPE_, dtype)
+#define sg_to_tensor(...) SG_TO_TENSOR_(__COUNTER__, __VA_ARGS__) /* values, shape, dtype */
+#define sg_to_value(x) SG_CALL1_(__COUNTER__, sg_tensor_to_value, SG_TENSOR_, x)
+
+#define sg_dot(a, b) SG_PAIR_(sg_tensor_dot, a, b)
+#define sg_matmul(a, b) SG_PAIR_(sg_tensor_matmul, a, b)
+#define sg_linear(x, weight, bias) \
+    SG_CALL3_(__COUNTER__, sg_tensor_linear, SG_TENSOR_, x, SG_TENSOR_, weight, SG_OPTIONAL_, bias)
+
+#define sg_sum(x, axis) SG_ALONG_(sg_tensor_sum, x, axis)
+#define sg_mean(x, axis) SG_ALONG_(sg_tensor_mean, x, axis)
+#define sg_max(x, axis) SG_ALONG_(sg_tensor_max, x, axis)
+#define sg_argmax(x, axis) SG_ALONG_(sg_tensor_argmax, x, axis)
+#define sg_softmax(x, axis) SG_ALONG_(sg_tensor_softmax, x, axis)
+#define sg_log_softmax(x, axis) SG_ALONG_(sg_tensor_log_softmax, x, axis)
+#define sg_unsqueeze(x, axis) SG_ALONG_(sg_tensor_unsqueeze, x, axis)
+
+#define sg_reshape(x, ...) \
+    SG_CALL2_(__COUNTER__, sg_tensor_reshape, SG_TENSOR_, x, SG_SHAPE_, (__VA_ARGS__))
+#define sg_transpose(x, axis1, axis2) \
+    SG_CALL3_(__COUNTER__, sg_tensor_transpose, SG_TENSOR_, x, SG_INT_, axis1, SG_INT_, axis2)
+#define sg_slice(x, axis, start, stop)                                                      \
+    SG_CALL4_(__COUNTER__, sg_tensor_slice, SG_TENSOR_, x, SG_INT_, axis, SG_INT64_, start, \
+              SG_INT64_, stop)
+#define sg_concat(...) SG_CONCAT_(__COUNTER__, __VA_ARGS__) /* tensors, n, axis */
+#define sg_gather(x, axis, ids) \
+    SG_CALL3_(__COUNTER__, sg_tensor_gather, SG_TENSOR_, x, SG_INT_, axis, SG_TENSOR_, ids)
+#define sg_where(mask, a, b) SG_WHERE_(__COUNTER__, mask, a, b)
+
+#define sg_cross_entropy(logits, targets) SG_PAIR_(sg_tensor_cross_entropy, logits, targets)
+#define sg_mse(x, y) SG_PAIR_(sg_tensor_mse, x, y)
+#define sg_binary_cross_entropy(logits, y) SG_PAIR_(sg_tensor_binary_cross_entropy, logits, y)
+
+#define sg_apply(layer, x) SG_CALL2_(__COUNTER__, sg_layer_apply, SG_LAYER_, layer, SG_TENSOR_, x)
+#define sg_accuracy(logits, labels) SG_PAIR_(sg_tensor_accuracy, logits, labels)
+#define sg_init_uniform(leaf, low, high)                                                          \
+    SG_CALL3_(__COUNTER__, sg_tensor_init_uniform, SG_TENSOR_, leaf, SG_DOUBLE_, low, SG_DOUBLE_, \
+              high)
+#define sg_init_normal(leaf, mean, std)                                                           \
+    SG_CALL3_(__COUNTER__, sg_tensor_init_normal, SG_TENSOR_, leaf, SG_DOUBLE_, mean, SG_DOUBLE_, \
+              std)
+#define sg_init_xavier_uniform(leaf) \
+    SG_CALL1_(__COUNTER__, sg_tensor_init_xavier_uniform, SG_TENSOR_, leaf)
+#define sg_init_kaiming_normal(leaf) \
+    SG_CALL1_(__COUNTER__, sg_tensor_init_kaiming_normal, SG_TENSOR_, leaf)
+
+#endif
+#endif

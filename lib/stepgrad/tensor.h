@@ -1,0 +1,121 @@
+/* Tensors: nodes that hold an array. short_names.h has the names that C programs use. */
+#ifndef STEPGRAD_TENSOR_H
+#define STEPGRAD_TENSOR_H
+
+#include "array.h"
+#include "value.h"
+
+SG_PUBLIC_BEGIN_
+
+typedef struct sg_tensor {
+    sg_node node;
+    sg_array data; /* may be a strided view of an input's data; write to a leaf with sg_set */
+    sg_array grad; /* the same shape and type; sg_read gives zeros until backward reaches it */
+} sg_tensor;
+
+enum {
+    SG_ALL = -1000000, /* as an axis: all of them. Other negative axes count from the last. */
+    SG_IGNORE = -100   /* as a label: leave this row out of the loss */
+};
+
+/* Chooses the device, before the graph's first tensor. STEPGRAD_DEVICE sets the default. */
+int sg_graph_use(sg_graph *g, const char *device);
+int sg_graph_use_at(sg_graph *g, const char *device, sg_site site);
+void sg_graph_threads(sg_graph *g, int count); /* 0, the default, follows OpenMP */
+
+void sg_seed(sg_graph *g, uint64_t seed); /* a new graph has seed 0 */
+double sg_random(sg_graph *g);            /* uniform in [0, 1) */
+
+/* Leaves, as for values. The array is copied. */
+sg_tensor *sg_tensor_const(sg_graph *g, sg_array x, sg_site site);
+sg_tensor *sg_tensor_var(sg_graph *g, sg_array x, const char *name, sg_site site);
+sg_tensor *sg_tensor_param(sg_graph *g, sg_array x, const char *name, sg_site site);
+sg_tensor *sg_tensor_buffer(sg_graph *g, sg_array x, const char *name, sg_site site);
+int sg_node_set_array(sg_node *leaf, sg_array x, sg_site site); /* same shape and type */
+
+/* Constants. sg_forward draws the random ones anew: uniform in [0, 1), and standard normal. */
+sg_tensor *sg_tensor_full(sg_graph *g, sg_shape shape, sg_dtype type, double x, sg_site site);
+sg_tensor *sg_tensor_rand(sg_graph *g, sg_shape shape, sg_dtype type, sg_site site);
+sg_tensor *sg_tensor_randn(sg_graph *g, sg_shape shape, sg_dtype type, sg_site site);
+
+/* The constant of rank 0 that a plain number becomes beside `other`, whose type it takes. */
+sg_tensor *sg_tensor_number(double x, sg_tensor *other, sg_site site);
+
+sg_tensor *sg_as_tensor(sg_node *node); /* NULL if the node is no tensor */
+sg_tensor *sg_tensor_label(sg_tensor *x, const char *label, sg_site site);
+sg_tensor *sg_tensor_detach(sg_tensor *x, sg_site site);
+sg_tensor *sg_tensor_cast(sg_tensor *x, sg_dtype type, sg_site site);
+
+/* Backward from a root of any shape, whose own gradient is `upstream`. */
+int sg_tensor_backward_with(sg_tensor *root, sg_array upstream, sg_site site);
+
+/* As sg_read, but refuses after an error, or if t has more than `capacity` elements. */
+int sg_read_tensor(sg_tensor *t, sg_dtype type, void *out, int64_t capacity);
+int sg_read_tensor_at(sg_tensor *t, sg_dtype type, void *out, int64_t capacity, sg_site site);
+int sg_node_print(FILE *file, const sg_node *node, sg_site site); /* a value or a tensor */
+
+/* The bridge: values, in row-major order, become a tensor; a tensor of one number, a value. */
+sg_tensor *sg_tensor_from_values(sg_value *const *x, sg_shape shape, sg_dtype type, sg_site site);
+sg_value *sg_tensor_to_value(sg_tensor *x, sg_site site);
+
+/* Products. dot takes two vectors, and matmul follows NumPy's rules. linear is x W^T + bias,
+ * for x (..., in), weight W (out, in), and bias (out) or NULL. */
+sg_tensor *sg_tensor_dot(sg_tensor *a, sg_tensor *b, sg_site site);
+sg_tensor *sg_tensor_matmul(sg_tensor *a, sg_tensor *b, sg_site site);
+sg_tensor *sg_tensor_linear(sg_tensor *x, sg_tensor *weight, sg_tensor *bias, sg_site site);
+
+/* Reductions drop their axis. Ties share the gradient of max; argmax gives the first, as int64. */
+sg_tensor *sg_tensor_sum(sg_tensor *x, int axis, sg_site site);
+sg_tensor *sg_tensor_mean(sg_tensor *x, int axis, sg_site site);
+sg_tensor *sg_tensor_max(sg_tensor *x, int axis, sg_site site);
+sg_tensor *sg_tensor_argmax(sg_tensor *x, int axis, sg_site site);
+
+/* One size of reshape may be -1. slice keeps start <= i < stop; negative ones count from the end.
+ * gather along axis 1 is y[i][j] = x[i][ids[i][j]]. where takes a where the mask is not 0. */
+sg_tensor *sg_tensor_reshape(sg_tensor *x, sg_shape shape, sg_site site);
+sg_tensor *sg_tensor_unsqueeze(sg_tensor *x, int axis, sg_site site);
+sg_tensor *sg_tensor_transpose(sg_tensor *x, int axis1, int axis2, sg_site site);
+sg_tensor *sg_tensor_slice(sg_tensor *x, int axis, int64_t start, int64_t stop, sg_site site);
+sg_tensor *sg_tensor_concat(sg_tensor *const *x, int64_t n, int axis, sg_site site);
+sg_tensor *sg_tensor_gather(sg_tensor *x, int axis, sg_tensor *ids, sg_site site);
+sg_tensor *sg_tensor_where(sg_tensor *mask, sg_tensor *a, sg_tensor *b, sg_site site);
+
+/* The constant that a plain number becomes in sg_where: of the type of the other choice, or, if
+ * that is NULL because it is a number too, float32 (float64 under a float64 mask). */
+sg_tensor *sg_tensor_choice(double x, sg_tensor *mask, sg_tensor *other, sg_site site);
+
+sg_tensor *sg_tensor_softmax(sg_tensor *x, int axis, sg_site site);
+sg_tensor *sg_tensor_log_softmax(sg_tensor *x, int axis, sg_site site);
+
+/* Losses are means. For logits (..., classes), targets are integer labels (...), or probabilities
+ * (..., classes). The other two take equal shapes, and never broadcast. */
+sg_tensor *sg_tensor_cross_entropy(sg_tensor *logits, sg_tensor *targets, sg_site site);
+sg_tensor *sg_tensor_mse(sg_tensor *x, sg_tensor *y, sg_site site);
+sg_tensor *sg_tensor_binary_cross_entropy(sg_tensor *logits, sg_tensor *y, sg_site site);
+
+/* Elementwise ops, which broadcast by NumPy's rules. */
+sg_tensor *sg_tensor_add(sg_tensor *a, sg_tensor *b, sg_site site);
+sg_tensor *sg_tensor_sub(sg_tensor *a, sg_tensor *b, sg_site site);
+sg_tensor *sg_tensor_mul(sg_tensor *a, sg_tensor *b, sg_site site);
+sg_tensor *sg_tensor_div(sg_tensor *a, sg_tensor *b, sg_site site);
+sg_tensor *sg_tensor_pow(sg_tensor *a, sg_tensor *b, sg_site site);
+sg_tensor *sg_tensor_maximum(sg_tensor *a, sg_tensor *b, sg_site site);
+sg_tensor *sg_tensor_minimum(sg_tensor *a, sg_tensor *b, sg_site site);
+sg_tensor *sg_tensor_less(sg_tensor *a, sg_tensor *b, sg_site site);
+sg_tensor *sg_tensor_threshold(sg_tensor *a, sg_tensor *b, sg_site site);
+sg_tensor *sg_tensor_neg(sg_tensor *x, sg_site site);
+sg_tensor *sg_tensor_abs(sg_tensor *x, sg_site site);
+sg_tensor *sg_tensor_square(sg_tensor *x, sg_site site);
+sg_tensor *sg_tensor_sqrt(sg_tensor *x, sg_site site);
+sg_tensor *sg_tensor_exp(sg_tensor *x, sg_site site);
+sg_tensor *sg_tensor_log(sg_tensor *x, sg_site site);
+sg_tensor *sg_tensor_sin(sg_tensor *x, sg_site site);
+sg_tensor *sg_tensor_cos(sg_tensor *x, sg_site site);
+sg_tensor *sg_tensor_tanh(sg_tensor *x, sg_site site);
+sg_tensor *sg_tensor_sigmoid(sg_tensor *x, sg_site site);
+sg_tensor *sg_tensor_relu(sg_tensor *x, sg_site site);
+sg_tensor *sg_tensor_softplus(sg_tensor *x, sg_site site);
+sg_tensor *sg_tensor_gelu(sg_tensor *x, sg_site site);
+
+SG_PUBLIC_END_
+#endif

@@ -1,0 +1,55 @@
+/* Small steps that ops are written with, between them and the kernels. */
+#ifndef SG_TENSOR_COMPUTE_H
+#define SG_TENSOR_COMPUTE_H
+
+#include "tensor/device.h"
+
+/* Scratch arrays last until the next op, or the next edge of backward, begins. */
+bool sg_scratch(sg_call call, sg_array *out, sg_dtype type, const sg_shape *shape);
+
+/* Replaces *x by a contiguous copy of this type: always, or only if it is not that already. */
+bool sg_copy_to_scratch(sg_call call, sg_array *x, sg_dtype type);
+bool sg_make_contiguous(sg_call call, sg_array *x, sg_dtype type);
+
+bool sg_divide(sg_call call, sg_array *x, double divisor); /* replaces a contiguous *x likewise */
+
+/* Undoes a broadcast: sums contiguous x over every axis along which `out` was repeated. */
+bool sg_sum_back(sg_call call, const sg_array *out, const sg_array *x, sg_mode mode);
+
+static inline void sg_scratch_reset(sg_graph *g)
+{
+    if (g->device->scratch.current)
+        sg_arena_reset(&g->device->scratch);
+}
+
+static inline bool sg_fill(sg_call call, const sg_array *out, double number)
+{
+    return sg_kernels_for(call)->fill(call, out, number);
+}
+
+/* For a kernel that adds to some elements only: on the first write, the rest must be 0. */
+static inline bool sg_zero_if_writing(sg_call call, const sg_array *out, sg_mode mode)
+{
+    return mode == SG_ADD || sg_fill(call, out, 0);
+}
+
+static inline bool sg_copy(sg_call call, const sg_array *out, const sg_array *x, sg_mode mode)
+{
+    return sg_kernels_for(call)->copy(call, out, x, mode);
+}
+
+/* out = rule(a, b) */
+static inline bool sg_zip(sg_call call, const sg_array *out, sg_rule rule, const sg_array *a,
+                          const sg_array *b, sg_mode mode)
+{
+    return sg_kernels_for(call)->map(call, out, rule, SG_RESULT, &(sg_operands){.a = a, .b = b},
+                                     mode);
+}
+
+/* The part of a rule that gives the gradient of input 0 or 1. */
+static inline sg_part sg_grad_part(int input)
+{
+    return input == 0 ? SG_GRAD_A : SG_GRAD_B;
+}
+
+#endif

@@ -1,0 +1,11 @@
+/* Matrix products by CBLAS. */
+#ifndef SG_TENSOR_CPU_BLAS_H
+#define SG_TENSOR_CPU_BLAS_H
+
+#include "tensor/cpu/loops.h"
+
+/* On the calling thread alone. False, with nothing done, if BLAS is absent or cannot do it well. */
+bool sg_blas_multiply(sg_dtype type, const sg_matrix *out, const sg_matrix *a, const sg_matrix *b,
+                      sg_mode mode);
+
+#endif

@@ -1,0 +1,42 @@
+/* The CPU's kernels. Each cuts its work into independent items, shares them among threads, and
+ * runs a vectorised loop from loops/ over each. */
+#ifndef SG_TENSOR_CPU_CPU_H
+#define SG_TENSOR_CPU_CPU_H
+
+#include "config.h"
+#include "tensor/device.h"
+
+/* Compiles a function once for each width of vector. The loader picks what this CPU can run. */
+#if HAVE_TARGET_CLONES
+#define SG_VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
+#else
+#define SG_VECTORISED
+#endif
+
+/* Part of a vectorised function, and so compiled into each of its copies. */
+#define SG_INLINE static inline __attribute__((always_inline))
+
+/* Does the items from `start` up to `stop` of some job. */
+typedef void sg_worker(const void *job, int64_t start, int64_t stop);
+
+/* How many threads are worth waking for work that costs about as much as this many additions. */
+int sg_threads_for(sg_call call, double cost);
+void sg_parallel(sg_call call, sg_worker *worker, const void *job, int64_t items, double cost);
+
+/* copy.c */
+bool sg_cpu_fill(sg_call call, const sg_array *out, double number);
+bool sg_cpu_copy(sg_call call, const sg_array *out, const sg_array *x, sg_mode mode);
+
+/* select.c */
+bool sg_cpu_gather(sg_call call, const sg_array *out, const sg_array *x, int axis,
+                   const sg_array *ids);
+bool sg_cpu_scatter_add(sg_call call, const sg_array *dx, const sg_array *dy, int axis,
+                        const sg_array *ids);
+bool sg_cpu_where(sg_call call, const sg_array *out, const sg_array *mask, const sg_array *a,
+                  const sg_array *b);
+
+/* matmul.c */
+bool sg_cpu_matmul(sg_call call, const sg_array *out, const sg_array *a, const sg_array *b,
+                   sg_mode mode);
+
+#endif

@@ -1,0 +1,60 @@
+/* The arithmetic loops. They are written once, in loops/, for a type called `real`, and compiled
+ * twice: by float32.c and by float64.c. */
+#ifndef SG_TENSOR_CPU_LOOPS_H
+#define SG_TENSOR_CPU_LOOPS_H
+
+#include "tensor/cpu/stream.h"
+
+/* out[i] from a[i], b[i], y[i] and dy[i], which are in[0] to in[3]. */
+enum { SG_OPERAND_COUNT = 4 };
+typedef void sg_map_loop(void *out, const void *const in[SG_OPERAND_COUNT], int64_t n);
+
+/* Items are strips of up to SG_STRIP neighbouring results. */
+enum { SG_STRIP = 256 };
+typedef struct sg_reduce_job {
+    void *out;
+    int64_t *place; /* for max, where either this or out is NULL */
+    const void *x;
+    sg_split split;
+    double divisor;
+    sg_mode mode;
+} sg_reduce_job;
+
+/* Items are rows. Each loop uses the fields that its kernel has arguments for. */
+typedef struct sg_rows_job {
+    int64_t width;
+    void *out, *exps, *totals;
+    const void *x, *dy;
+    const int64_t *labels;
+    double *losses, scale;
+    bool take_log;
+    sg_mode mode;
+} sg_rows_job;
+
+/* One matrix of a batch. */
+typedef struct sg_matrix {
+    void *data;
+    int64_t rows, columns, row_stride, column_stride;
+} sg_matrix;
+
+typedef struct sg_loops {
+    sg_map_loop *const (*map)[SG_PART_COUNT]; /* by rule, then by part */
+    sg_worker *sum, *max;
+    sg_worker *softmax, *softmax_grad, *cross_entropy, *cross_entropy_grad;
+    sg_worker *sgd, *adam; /* the job is an sg_descent, and items are elements */
+    void (*multiply)(const sg_matrix *out, const sg_matrix *a, const sg_matrix *b, sg_mode mode);
+} sg_loops;
+
+extern const sg_loops sg_float32_loops, sg_float64_loops;
+
+static inline const sg_loops *sg_loops_for(sg_dtype type)
+{
+    return type == SG_F32 ? &sg_float32_loops : &sg_float64_loops;
+}
+
+static inline int64_t sg_strips_in(int64_t results)
+{
+    return (results + SG_STRIP - 1) / SG_STRIP;
+}
+
+#endif

@@ -1,0 +1,33 @@
+/* Compiles every loop for the type `real`, into the table that LOOPS names. */
+#include "tensor/cpu/loops.h"
+
+/* glibc's libmvec has these functions for whole vectors, but <math.h> says so only under
+ * -ffast-math, which would give up NaN and infinity. So it is said here. */
+#if HAVE_LIBMVEC
+#define FOR_VECTORS __attribute__((simd("notinbranch")))
+FOR_VECTORS float expf(float), logf(float), log1pf(float), powf(float, float);
+FOR_VECTORS float sinf(float), cosf(float), tanhf(float);
+FOR_VECTORS double exp(double), log(double), log1p(double), pow(double, double);
+FOR_VECTORS double sin(double), cos(double), tanh(double);
+#endif
+
+#include "scalar/rule_math.h"
+
+#include "tensor/cpu/loops/descend.h"
+#include "tensor/cpu/loops/map.h"
+#include "tensor/cpu/loops/multiply.h"
+#include "tensor/cpu/loops/reduce.h"
+#include "tensor/cpu/loops/softmax.h"
+
+const sg_loops LOOPS = {
+    .map = map_loops,
+    .sum = sum_strips,
+    .max = max_strips,
+    .softmax = softmax_rows,
+    .softmax_grad = softmax_grad_rows,
+    .cross_entropy = cross_entropy_rows,
+    .cross_entropy_grad = cross_entropy_grad_rows,
+    .sgd = sgd_elements,
+    .adam = adam_elements,
+    .multiply = multiply,
+};

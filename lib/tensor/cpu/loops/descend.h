@@ -1,0 +1,41 @@
+/* The optimizers' rules, as PyTorch has them. Settings are copied to variables of the type `real`
+ * first, or the loops would widen every element to double. */
+
+/* g = grad + decay p      velocity = momentum velocity + g      p -= lr velocity */
+SG_VECTORISED static void sgd_elements(const void *job, int64_t start, int64_t stop)
+{
+    const sg_descent *step = job;
+    real *p = step->data, *velocity = step->mean;
+    const real *grad = step->grad;
+    real lr = (real)step->lr, momentum = (real)step->momentum, decay = (real)step->weight_decay;
+    if (step->momentum == 0) {
+#pragma omp simd
+        for (int64_t i = start; i < stop; i++)
+            p[i] -= lr * (grad[i] + decay * p[i]);
+        return;
+    }
+#pragma omp simd
+    for (int64_t i = start; i < stop; i++) {
+        velocity[i] = momentum * velocity[i] + (grad[i] + decay * p[i]);
+        p[i] -= lr * velocity[i];
+    }
+}
+
+/* m and v are running averages of g and g^2. They start at 0, which makes them too small by the
+ * factors correction1 and correction2. With those divided out, p -= lr m / (sqrt(v) + eps). */
+SG_VECTORISED static void adam_elements(const void *job, int64_t start, int64_t stop)
+{
+    const sg_descent *step = job;
+    real *p = step->data, *m = step->mean, *v = step->square;
+    const real *g = step->grad;
+    real rate1 = (real)(1 - step->beta1), rate2 = (real)(1 - step->beta2),
+         beta2 = (real)step->beta2;
+    real lr = (real)(step->lr / step->correction1), unbias = (real)(1 / sqrt(step->correction2));
+    real eps = (real)step->eps, shrink = (real)(1 - step->lr * step->weight_decay);
+#pragma omp simd
+    for (int64_t i = start; i < stop; i++) {
+        m[i] += rate1 * (g[i] - m[i]);
+        v[i] = beta2 * v[i] + rate2 * g[i] * g[i];
+        p[i] = shrink * p[i] - lr * m[i] / (sqrt(v[i]) * unbias + eps);
+    }
+}

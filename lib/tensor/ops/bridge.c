@@ -1,0 +1,74 @@
+/* The bridge between values and tensors. Both are nodes, so one backward crosses it either way. */
+#include "scalar/value.h"
+#include "tensor/tensor.h"
+
+typedef struct {
+    sg_shape shape;
+    sg_dtype type;
+} to_tensor_settings;
+
+static bool to_tensor_infer(sg_call call, sg_tensor *y)
+{
+    const to_tensor_settings *settings = sg_settings(y);
+    return sg_result(call, y, settings->type, &settings->shape);
+}
+
+static bool to_tensor_forward(sg_call call, sg_tensor *y)
+{
+    sg_array numbers;
+    if (!sg_scratch(call, &numbers, SG_F64, &y->data.shape))
+        return false;
+    for (int i = 0; i < y->node.input_count; i++)
+        ((double *)numbers.data)[i] = sg_input_data(&y->node, i);
+    return sg_copy(call, &y->data, &numbers, SG_WRITE);
+}
+
+static bool to_tensor_backward(sg_call call, const sg_tensor *y, sg_edge edge)
+{
+    sg_array element = sg_row_major(sg_element_at(&y->grad, edge.input), y->grad.dtype, &SG_SCALAR);
+    return sg_copy(call, edge.dx, &element, edge.mode);
+}
+
+sg_tensor *sg_tensor_from_values(sg_value *const *x, sg_shape shape, sg_dtype type, sg_site site)
+{
+    static const sg_tensor_op op = {
+        .op = {SG_TENSOR_OP("to_tensor", "y[i] = x[i], dx[i] = dy[i]")},
+        .settings_size = sizeof(to_tensor_settings),
+        .infer = to_tensor_infer,
+        .forward = to_tensor_forward,
+        .backward = to_tensor_backward,
+    };
+    sg_call call = {NULL, site, op.op.name};
+    if (!sg_check_shape(call, &shape))
+        return NULL;
+    int64_t n = sg_shape_count(&shape);
+    if (!sg_check_list(call, x, n))
+        return NULL;
+    sg_tensor *y = sg_tensor_new(sg_graph_of_values(x, n), &op, (int)n,
+                                 &(to_tensor_settings){shape, type}, site);
+    return y && sg_connect_values(&y->node, 0, x, (int)n) ? sg_tensor_compute(y) : NULL;
+}
+
+static bool to_value_forward(sg_node *y)
+{
+    const sg_tensor *x = (const sg_tensor *)y->inputs[0];
+    return sg_check_one_number(sg_call_of(y), x) && sg_set_result(y, sg_number_at(&x->data, 0));
+}
+
+static double to_value_chain(const sg_node *y, int i, double dy)
+{
+    (void)y, (void)i;
+    return dy;
+}
+
+static bool to_value_backward(sg_node *y)
+{
+    return sg_tensor_kind.add_grad(y->inputs[0], ((sg_value *)y)->grad, sg_call_of(y));
+}
+
+sg_value *sg_tensor_to_value(sg_tensor *x, sg_site site)
+{
+    static const sg_value_op op = SG_VALUE_OP(to_value, "y = x, dy/dx = 1");
+    sg_value *y = sg_value_new(x ? x->node.graph : NULL, &op.op, 1, site);
+    return y && sg_connect(&y->node, 0, (sg_node *)x) && to_value_forward(&y->node) ? y : NULL;
+}

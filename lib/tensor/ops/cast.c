@@ -1,0 +1,42 @@
+/* Two copies: one in another type, and one that stops the gradient. */
+#include "tensor/tensor.h"
+
+static bool cast_infer(sg_call call, sg_tensor *y)
+{
+    const sg_dtype *type = sg_settings(y);
+    return sg_result(call, y, *type, &sg_in(y, 0)->shape);
+}
+
+static bool cast_forward(sg_call call, sg_tensor *y)
+{
+    return sg_copy(call, &y->data, sg_in(y, 0), SG_WRITE);
+}
+
+/* Rounding is treated as if it had slope 1, so the gradient is only cast back. */
+static bool cast_backward(sg_call call, const sg_tensor *y, sg_edge edge)
+{
+    return sg_copy(call, edge.dx, &y->grad, edge.mode);
+}
+
+sg_tensor *sg_tensor_cast(sg_tensor *x, sg_dtype type, sg_site site)
+{
+    static const sg_tensor_op op = {
+        .op = {SG_TENSOR_OP("cast", "y = x in another type, dx = dy")},
+        .settings_size = sizeof type,
+        .infer = cast_infer,
+        .forward = cast_forward,
+        .backward = cast_backward,
+    };
+    return sg_tensor_apply(&op, &x, 1, &type, site);
+}
+
+sg_tensor *sg_tensor_detach(sg_tensor *x, sg_site site)
+{
+    static const sg_tensor_op op = {
+        .op = {SG_NO_GRAD_OP("detach", "y = x")},
+        .settings_size = sizeof(sg_dtype),
+        .infer = cast_infer,
+        .forward = cast_forward,
+    };
+    return sg_tensor_apply(&op, &x, 1, x ? &x->data.dtype : NULL, site);
+}

@@ -1,0 +1,68 @@
+/* Turns each rule of scalar/rules.h into an op on tensors. One forward and one backward serve
+ * them all, since the map kernel knows the rules. */
+#include "tensor/tensor.h"
+
+typedef struct {
+    sg_tensor_op op;
+    sg_rule rule;
+} elementwise_op;
+
+static sg_rule rule_of(const sg_tensor *y)
+{
+    return ((const elementwise_op *)y->node.op)->rule;
+}
+
+static const sg_array *second_input(const sg_tensor *y)
+{
+    return y->node.input_count == 2 ? sg_in(y, 1) : NULL;
+}
+
+static bool elementwise_infer(sg_call call, sg_tensor *y)
+{
+    sg_shape shape;
+    return sg_check_operands(call, y) && sg_broadcast_inputs(call, y, &shape) &&
+           sg_result(call, y, sg_in(y, 0)->dtype, &shape);
+}
+
+static bool elementwise_forward(sg_call call, sg_tensor *y)
+{
+    return sg_zip(call, &y->data, rule_of(y), sg_in(y, 0), second_input(y), SG_WRITE);
+}
+
+/* The rule gives a share for each element of y. An input that was broadcast sums its shares. */
+static bool elementwise_backward(sg_call call, const sg_tensor *y, sg_edge edge)
+{
+    const sg_kernels *kernels = sg_kernels_for(call);
+    sg_operands in = {sg_in(y, 0), second_input(y), &y->data, &y->grad};
+    sg_part part = sg_grad_part(edge.input);
+    if (sg_same_shape(&edge.dx->shape, &y->data.shape))
+        return kernels->map(call, edge.dx, rule_of(y), part, &in, edge.mode);
+    sg_array shares;
+    return sg_scratch(call, &shares, y->data.dtype, &y->data.shape) &&
+           kernels->map(call, &shares, rule_of(y), part, &in, SG_WRITE) &&
+           sg_sum_back(call, edge.dx, &shares, edge.mode);
+}
+
+/* clang-format off */
+#define DESCRIPTOR(id, text)                                                                       \
+    static const elementwise_op id##_op = {{.op = {SG_TENSOR_OP(#id, text)},                       \
+                                            .infer = elementwise_infer,                            \
+                                            .forward = elementwise_forward,                        \
+                                            .backward = elementwise_backward}, SG_RULE_##id};
+
+#define UNARY(id, formula, ...)                                                                    \
+    DESCRIPTOR(id, formula)                                                                        \
+    sg_tensor *sg_tensor_##id(sg_tensor *x, sg_site site)                                          \
+    {                                                                                              \
+        return sg_tensor_apply(&id##_op.op, &x, 1, NULL, site);                                    \
+    }
+
+#define BINARY(id, formula, ...)                                                                   \
+    DESCRIPTOR(id, formula)                                                                        \
+    sg_tensor *sg_tensor_##id(sg_tensor *a, sg_tensor *b, sg_site site)                            \
+    {                                                                                              \
+        return sg_tensor_apply(&id##_op.op, (sg_tensor *[]){a, b}, 2, NULL, site);                 \
+    }
+/* clang-format on */
+
+#include "scalar/rules.h"

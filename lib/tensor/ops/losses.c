@@ -1,0 +1,189 @@
+/* Losses. Each is one node, and a mean, so that it does not grow with the batch. */
+#include "tensor/tensor.h"
+
+enum { PREDICTION, TARGET };
+
+/* y = sum(rule(a, b)) / n */
+static bool mean_of_rule(sg_call call, sg_tensor *y, sg_rule rule, const sg_array *a, int64_t n)
+{
+    sg_array terms;
+    sg_split all = sg_split_at(&a->shape, 0, a->shape.rank);
+    return sg_scratch(call, &terms, a->dtype, &a->shape) &&
+           sg_zip(call, &terms, rule, a, sg_in(y, TARGET), SG_WRITE) &&
+           sg_kernels_for(call)->sum(call, &y->data, &terms, all, (double)n, SG_WRITE);
+}
+
+/* Each term gets dy / n, and the rule takes it from there. */
+static bool mean_of_rule_grad(sg_call call, const sg_tensor *y, sg_rule rule, const sg_array *a,
+                              int64_t n, sg_edge edge)
+{
+    sg_array dy = y->grad;
+    sg_operands in = {.a = a, .b = sg_in(y, TARGET), .dy = &dy};
+    return sg_divide(call, &dy, (double)n) &&
+           sg_kernels_for(call)->map(call, edge.dx, rule, sg_grad_part(edge.input), &in, edge.mode);
+}
+
+/* Broadcasting a prediction (n, 1) against targets (n) would compare every pair, and train to
+ * nonsense without a word. So the shapes must be equal. */
+static bool paired_infer(sg_call call, sg_tensor *y)
+{
+    const sg_array *x = sg_in(y, PREDICTION), *target = sg_in(y, TARGET);
+    if (!sg_same_shape(&x->shape, &target->shape))
+        return SG_FAIL(call, "shapes %s and %s differ, and a loss never broadcasts: use sg_reshape",
+                       sg_shape_text(&x->shape).text, sg_shape_text(&target->shape).text);
+    return sg_check_operands(call, y) && sg_result(call, y, x->dtype, &SG_SCALAR);
+}
+
+static bool paired_forward(sg_call call, sg_tensor *y)
+{
+    const sg_rule *rule = sg_settings(y);
+    const sg_array *x = sg_in(y, PREDICTION);
+    return mean_of_rule(call, y, *rule, x, sg_shape_count(&x->shape));
+}
+
+static bool paired_backward(sg_call call, const sg_tensor *y, sg_edge edge)
+{
+    const sg_rule *rule = sg_settings(y);
+    const sg_array *x = sg_in(y, PREDICTION);
+    return mean_of_rule_grad(call, y, *rule, x, sg_shape_count(&x->shape), edge);
+}
+
+sg_tensor *sg_tensor_mse(sg_tensor *x, sg_tensor *y, sg_site site)
+{
+    static const sg_tensor_op op = {
+        .op = {SG_TENSOR_OP("mse", "y = mean of (x - t)^2, dx = dy * 2 * (x - t) / n")},
+        .settings_size = sizeof(sg_rule),
+        .infer = paired_infer,
+        .forward = paired_forward,
+        .backward = paired_backward,
+    };
+    return sg_tensor_apply(&op, (sg_tensor *[]){x, y}, 2, &(sg_rule){SG_RULE_squared_error}, site);
+}
+
+sg_tensor *sg_tensor_binary_cross_entropy(sg_tensor *logits, sg_tensor *y, sg_site site)
+{
+    static const sg_tensor_op op = {
+        .op = {SG_TENSOR_OP("binary_cross_entropy",
+                            "y = mean of softplus(x) - x * t, dx = dy * (sigmoid(x) - t) / n")},
+        .settings_size = sizeof(sg_rule),
+        .infer = paired_infer,
+        .forward = paired_forward,
+        .backward = paired_backward,
+    };
+    return sg_tensor_apply(&op, (sg_tensor *[]){logits, y}, 2, &(sg_rule){SG_RULE_logistic_loss},
+                           site);
+}
+
+/* Cross-entropy is -log of the probability that softmax gives the right class. Done in one op it
+ * never takes the log of a probability that has rounded to 0, and its gradient is simple:
+ * what was predicted, less what is true. */
+
+static sg_split rows_of(const sg_tensor *y)
+{
+    const sg_shape *logits = &sg_in(y, PREDICTION)->shape;
+    return sg_split_at(logits, logits->rank - 1, logits->rank);
+}
+
+static bool fail_to_fit(sg_call call, const sg_tensor *y)
+{
+    const sg_array *logits = sg_in(y, PREDICTION), *targets = sg_in(y, TARGET);
+    if (logits->shape.rank == 0)
+        return SG_FAIL(call, "the logits have rank 0, and need an axis of classes");
+    sg_shape labels = sg_without_axis(logits->shape, logits->shape.rank - 1);
+    return SG_FAIL(call,
+                   "logits %s need integer labels %s or probabilities %s, not %s of shape %s%s",
+                   sg_shape_text(&logits->shape).text, sg_shape_text(&labels).text,
+                   sg_shape_text(&logits->shape).text, sg_dtype_name(targets->dtype),
+                   sg_shape_text(&targets->shape).text,
+                   sg_same_shape(&targets->shape, &labels) ? ": convert with sg_cast" : "");
+}
+
+static bool labels_infer(sg_call call, sg_tensor *y)
+{
+    sg_label_loss *saved = sg_settings(y);
+    const sg_array *logits = sg_in(y, PREDICTION);
+    if (logits->shape.rank == 0)
+        return fail_to_fit(call, y);
+    sg_shape labels = sg_without_axis(logits->shape, logits->shape.rank - 1);
+    if (!sg_same_shape(&sg_in(y, TARGET)->shape, &labels))
+        return fail_to_fit(call, y);
+    sg_arena *step = &call.graph->step;
+    return sg_check_arithmetic(call, logits->dtype) &&
+           sg_allocate(call, step, &saved->labels, SG_I64, &labels) &&
+           sg_allocate(call, step, &saved->exps, logits->dtype, &logits->shape) &&
+           sg_allocate(call, step, &saved->totals, logits->dtype, &labels) &&
+           sg_result(call, y, logits->dtype, &SG_SCALAR);
+}
+
+static bool labels_forward(sg_call call, sg_tensor *y)
+{
+    const sg_label_loss *saved = sg_settings(y);
+    sg_array logits = *sg_in(y, PREDICTION);
+    return sg_make_contiguous(call, &logits, logits.dtype) &&
+           sg_copy(call, &saved->labels, sg_in(y, TARGET), SG_WRITE) &&
+           sg_kernels_for(call)->cross_entropy(call, &y->data, &logits, saved);
+}
+
+static bool labels_backward(sg_call call, const sg_tensor *y, sg_edge edge)
+{
+    return sg_kernels_for(call)->cross_entropy_grad(call, edge.dx, sg_settings(y), &y->grad,
+                                                    edge.mode);
+}
+
+/* With probabilities t for targets, y = mean over the rows of sum(-t * log_softmax(x)). */
+static bool probabilities_infer(sg_call call, sg_tensor *y)
+{
+    sg_array *log_p = sg_settings(y);
+    const sg_array *logits = sg_in(y, PREDICTION);
+    if (logits->shape.rank == 0 || !sg_same_shape(&logits->shape, &sg_in(y, TARGET)->shape))
+        return fail_to_fit(call, y);
+    return paired_infer(call, y) &&
+           sg_allocate(call, &call.graph->step, log_p, logits->dtype, &logits->shape);
+}
+
+static bool probabilities_forward(sg_call call, sg_tensor *y)
+{
+    const sg_array *log_p = sg_settings(y);
+    sg_array logits = *sg_in(y, PREDICTION);
+    return sg_make_contiguous(call, &logits, logits.dtype) &&
+           sg_kernels_for(call)->softmax(call, log_p, &logits, true) &&
+           mean_of_rule(call, y, SG_RULE_surprise, log_p, rows_of(y).outer);
+}
+
+static bool probabilities_backward(sg_call call, const sg_tensor *y, sg_edge edge)
+{
+    const sg_array *log_p = sg_settings(y);
+    int64_t rows = rows_of(y).outer;
+    if (edge.input == TARGET)
+        return mean_of_rule_grad(call, y, SG_RULE_surprise, log_p, rows, edge);
+    sg_array d_log_p;
+    return sg_scratch(call, &d_log_p, log_p->dtype, &log_p->shape) &&
+           mean_of_rule_grad(call, y, SG_RULE_surprise, log_p, rows,
+                             (sg_edge){PREDICTION, &d_log_p, SG_WRITE}) &&
+           sg_kernels_for(call)->softmax_grad(call, edge.dx, log_p, &d_log_p, true, edge.mode);
+}
+
+sg_tensor *sg_tensor_cross_entropy(sg_tensor *logits, sg_tensor *targets, sg_site site)
+{
+    static const sg_tensor_op with_labels = {
+        .op = {SG_TENSOR_OP(
+            "cross_entropy",
+            "y = mean of -log_softmax(x)[label], dx = dy * (softmax(x) - one_hot) / n")},
+        .settings_size = sizeof(sg_label_loss),
+        .infer = labels_infer,
+        .forward = labels_forward,
+        .backward = labels_backward,
+    };
+    static const sg_tensor_op with_probabilities = {
+        .op = {SG_TENSOR_OP(
+            "cross_entropy",
+            "y = mean of -sum(t * log_softmax(x)), dx = dy * (softmax(x) - t) / n")},
+        .settings_size = sizeof(sg_array),
+        .infer = probabilities_infer,
+        .forward = probabilities_forward,
+        .backward = probabilities_backward,
+    };
+    bool soft = targets && sg_is_float(targets->data.dtype);
+    return sg_tensor_apply(soft ? &with_probabilities : &with_labels,
+                           (sg_tensor *[]){logits, targets}, 2, NULL, site);
+}

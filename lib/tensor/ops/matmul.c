@@ -1,0 +1,195 @@
+/* Matrix products. For y = a b, each gradient is another product, with one factor replaced by dy
+ * and the other transposed:
+ *
+ *     a (m, k)   b (k, n)   y (m, n)          da = dy b^T        db = a^T dy
+ */
+#include "tensor/tensor.h"
+
+static sg_array transposed(const sg_array *x)
+{
+    return sg_transposed(x, x->shape.rank - 2, x->shape.rank - 1);
+}
+
+/* Views x (..., width) as one matrix (rows, width). One large product beats many small ones. */
+static bool stack_rows(sg_call call, sg_array *x)
+{
+    if (x->shape.rank == 2)
+        return true;
+    if (!sg_make_contiguous(call, x, x->dtype))
+        return false;
+    sg_split split = sg_split_at(&x->shape, x->shape.rank - 1, x->shape.rank);
+    *x = sg_reshaped(x, &SG_SHAPE(split.outer, split.length));
+    return true;
+}
+
+/* The shape of (..., m, k) times (..., k, n). False if the batches do not broadcast. */
+static bool product_shape(sg_shape a, sg_shape b, sg_shape *y)
+{
+    a.dim[a.rank - 1] = 1;
+    b.dim[b.rank - 2] = 1;
+    *y = a;
+    return sg_broadcast_shape(y, &b); /* (m, 1) and (1, n) give (m, n) */
+}
+
+/* A vector counts as a matrix: on the left of one row, on the right of one column. */
+static void factors(const sg_tensor *y, sg_array *a, sg_array *b)
+{
+    *a = sg_in(y, 0)->shape.rank == 1 ? sg_unsqueezed(sg_in(y, 0), 0) : *sg_in(y, 0);
+    *b = sg_in(y, 1)->shape.rank == 1 ? sg_unsqueezed(sg_in(y, 1), 1) : *sg_in(y, 1);
+}
+
+static bool matmul_infer(sg_call call, sg_tensor *y)
+{
+    const sg_shape *left = &sg_in(y, 0)->shape, *right = &sg_in(y, 1)->shape;
+    if (!sg_check_operands(call, y))
+        return false;
+    if (left->rank == 0 || right->rank == 0)
+        return SG_FAIL(call, "%s @ %s: rank 0 is no matrix or vector: scale with sg_mul",
+                       sg_shape_text(left).text, sg_shape_text(right).text);
+    sg_array a, b;
+    factors(y, &a, &b);
+    int64_t columns = sg_size_from_end(&a.shape, 1), rows = sg_size_from_end(&b.shape, 2);
+    if (columns != rows)
+        return SG_FAIL(call, "%s @ %s: inner sizes %" PRId64 " and %" PRId64 " differ",
+                       sg_shape_text(left).text, sg_shape_text(right).text, columns, rows);
+    sg_shape shape;
+    if (!product_shape(a.shape, b.shape, &shape))
+        return SG_FAIL(call, "%s @ %s: the batch sizes do not broadcast", sg_shape_text(left).text,
+                       sg_shape_text(right).text);
+    if (left->rank == 1) /* the axis that made a vector a matrix goes again */
+        shape = sg_without_axis(shape, shape.rank - 2);
+    if (right->rank == 1)
+        shape = sg_without_axis(shape, shape.rank - 1);
+    return sg_result(call, y, a.dtype, &shape);
+}
+
+/* The factors as the kernel takes them, and `result`, y's data or gradient, shaped to match. */
+static bool as_matrices(sg_call call, const sg_tensor *y, sg_array *a, sg_array *b,
+                        sg_array *result)
+{
+    factors(y, a, b);
+    if (b->shape.rank == 2 && !stack_rows(call, a))
+        return false;
+    sg_shape shape;
+    product_shape(a->shape, b->shape, &shape);
+    *result = sg_reshaped(result, &shape);
+    return true;
+}
+
+static bool matmul_forward(sg_call call, sg_tensor *y)
+{
+    sg_array a, b, out = y->data;
+    return as_matrices(call, y, &a, &b, &out) &&
+           sg_kernels_for(call)->matmul(call, &out, &a, &b, SG_WRITE);
+}
+
+static bool matmul_backward(sg_call call, const sg_tensor *y, sg_edge edge)
+{
+    const sg_kernels *kernels = sg_kernels_for(call);
+    sg_array a, b, dy = y->grad;
+    if (!as_matrices(call, y, &a, &b, &dy))
+        return false;
+    sg_array dx = sg_reshaped(edge.dx, edge.input == 0 ? &a.shape : &b.shape);
+    sg_array left = edge.input == 0 ? dy : transposed(&a);
+    sg_array right = edge.input == 0 ? transposed(&b) : dy;
+
+    sg_shape shape;
+    product_shape(left.shape, right.shape, &shape);
+    if (sg_same_shape(&shape, &dx.shape))
+        return kernels->matmul(call, &dx, &left, &right, edge.mode);
+    sg_array shares; /* a matrix that served a whole batch gets the sum over the batch */
+    return sg_check_shape(call, &shape) && sg_scratch(call, &shares, dx.dtype, &shape) &&
+           kernels->matmul(call, &shares, &left, &right, SG_WRITE) &&
+           sg_sum_back(call, &dx, &shares, edge.mode);
+}
+
+sg_tensor *sg_tensor_matmul(sg_tensor *a, sg_tensor *b, sg_site site)
+{
+    static const sg_tensor_op op = {
+        .op = {SG_TENSOR_OP("matmul", "y = a @ b, da = dy @ b^T, db = a^T @ dy")},
+        .infer = matmul_infer,
+        .forward = matmul_forward,
+        .backward = matmul_backward,
+    };
+    return sg_tensor_apply(&op, (sg_tensor *[]){a, b}, 2, NULL, site);
+}
+
+static bool dot_infer(sg_call call, sg_tensor *y)
+{
+    const sg_shape *a = &sg_in(y, 0)->shape, *b = &sg_in(y, 1)->shape;
+    if (a->rank != 1 || b->rank != 1)
+        return SG_FAIL(call, "%s and %s must both be vectors: use sg_matmul for matrices",
+                       sg_shape_text(a).text, sg_shape_text(b).text);
+    return matmul_infer(call, y);
+}
+
+sg_tensor *sg_tensor_dot(sg_tensor *a, sg_tensor *b, sg_site site)
+{
+    static const sg_tensor_op op = {
+        .op = {SG_TENSOR_OP("dot", "y = sum of a[i] * b[i], da = dy * b, db = dy * a")},
+        .infer = dot_infer,
+        .forward = matmul_forward,
+        .backward = matmul_backward,
+    };
+    return sg_tensor_apply(&op, (sg_tensor *[]){a, b}, 2, NULL, site);
+}
+
+/* x (rows, in) times weight (out, in) transposed, plus bias (out) in every row, is y (rows, out).
+ */
+enum { X, WEIGHT, BIAS };
+
+static bool linear_infer(sg_call call, sg_tensor *y)
+{
+    const sg_shape *x = &sg_in(y, X)->shape, *weight = &sg_in(y, WEIGHT)->shape;
+    if (!sg_check_operands(call, y))
+        return false;
+    if (weight->rank != 2 || x->rank == 0 || x->dim[x->rank - 1] != weight->dim[1])
+        return SG_FAIL(call,
+                       "input %s and weight %s do not fit: they must be (..., in) and (out, in)",
+                       sg_shape_text(x).text, sg_shape_text(weight).text);
+    const sg_shape *bias = y->node.input_count > BIAS ? &sg_in(y, BIAS)->shape : NULL;
+    if (bias && (bias->rank != 1 || bias->dim[0] != weight->dim[0]))
+        return SG_FAIL(call, "weight %s and bias %s do not fit: they must be (out, in) and (out,)",
+                       sg_shape_text(weight).text, sg_shape_text(bias).text);
+    sg_shape shape = *x;
+    shape.dim[shape.rank - 1] = weight->dim[0];
+    return sg_result(call, y, sg_in(y, X)->dtype, &shape);
+}
+
+static bool linear_forward(sg_call call, sg_tensor *y)
+{
+    sg_array x = *sg_in(y, X), weight = transposed(sg_in(y, WEIGHT)), out = y->data;
+    bool has_bias = y->node.input_count > BIAS;
+    return stack_rows(call, &x) && stack_rows(call, &out) &&
+           (!has_bias || sg_copy(call, &out, sg_in(y, BIAS), SG_WRITE)) &&
+           sg_kernels_for(call)->matmul(call, &out, &x, &weight, has_bias ? SG_ADD : SG_WRITE);
+}
+
+static bool linear_backward(sg_call call, const sg_tensor *y, sg_edge edge)
+{
+    const sg_kernels *kernels = sg_kernels_for(call);
+    if (edge.input == BIAS)
+        return sg_sum_back(call, edge.dx, &y->grad, edge.mode);
+    sg_array dy = y->grad;
+    if (!stack_rows(call, &dy))
+        return false;
+    if (edge.input == X) {
+        sg_array dx = *edge.dx;
+        return stack_rows(call, &dx) &&
+               kernels->matmul(call, &dx, &dy, sg_in(y, WEIGHT), edge.mode);
+    }
+    sg_array x = *sg_in(y, X), dy_transposed = transposed(&dy);
+    return stack_rows(call, &x) && kernels->matmul(call, edge.dx, &dy_transposed, &x, edge.mode);
+}
+
+sg_tensor *sg_tensor_linear(sg_tensor *x, sg_tensor *weight, sg_tensor *bias, sg_site site)
+{
+    static const sg_tensor_op op = {
+        .op = {SG_TENSOR_OP("linear",
+                            "y = x @ W^T + b, dx = dy @ W, dW = dy^T @ x, db = sum of dy's rows")},
+        .infer = linear_infer,
+        .forward = linear_forward,
+        .backward = linear_backward,
+    };
+    return sg_tensor_apply(&op, (sg_tensor *[]){x, weight, bias}, bias ? 3 : 2, NULL, site);
+}

@@ -1,0 +1,77 @@
+/* Softmax turns each line of scores into probabilities, p = exp(x) / sum(exp(x)).
+ *
+ *     y = p         dx = p (dy - sum(p dy))
+ *     y = log(p)    dx = dy - p sum(dy)
+ *
+ * The kernels work along the last axis. Any other axis is swapped with it, and back again. */
+#include "tensor/tensor.h"
+
+typedef struct {
+    int axis;
+    bool take_log;
+} softmax_settings;
+
+static bool softmax_infer(sg_call call, sg_tensor *y)
+{
+    softmax_settings *s = sg_settings(y);
+    const sg_array *x = sg_in(y, 0);
+    return sg_check_operands(call, y) && sg_check_axis(call, &x->shape, &s->axis) &&
+           sg_result(call, y, x->dtype, &x->shape);
+}
+
+static sg_array axis_last(const sg_tensor *y, const sg_array *x)
+{
+    const softmax_settings *s = sg_settings(y);
+    return sg_transposed(x, s->axis, x->shape.rank - 1);
+}
+
+static bool softmax_forward(sg_call call, sg_tensor *y)
+{
+    const sg_kernels *kernels = sg_kernels_for(call);
+    const softmax_settings *s = sg_settings(y);
+    sg_array x = axis_last(y, sg_in(y, 0)), out = axis_last(y, &y->data), rows;
+    if (!sg_make_contiguous(call, &x, x.dtype))
+        return false;
+    if (sg_is_contiguous(&out))
+        return kernels->softmax(call, &out, &x, s->take_log);
+    return sg_scratch(call, &rows, x.dtype, &x.shape) &&
+           kernels->softmax(call, &rows, &x, s->take_log) && sg_copy(call, &out, &rows, SG_WRITE);
+}
+
+static bool softmax_backward(sg_call call, const sg_tensor *y, sg_edge edge)
+{
+    const sg_kernels *kernels = sg_kernels_for(call);
+    const softmax_settings *s = sg_settings(y);
+    sg_array out = axis_last(y, &y->data), dy = axis_last(y, &y->grad);
+    sg_array dx = axis_last(y, edge.dx), rows;
+    if (sg_is_contiguous(&dx))
+        return kernels->softmax_grad(call, &dx, &out, &dy, s->take_log, edge.mode);
+    return sg_make_contiguous(call, &out, dx.dtype) && sg_make_contiguous(call, &dy, dx.dtype) &&
+           sg_scratch(call, &rows, dx.dtype, &dx.shape) &&
+           kernels->softmax_grad(call, &rows, &out, &dy, s->take_log, SG_WRITE) &&
+           sg_copy(call, &dx, &rows, edge.mode);
+}
+
+sg_tensor *sg_tensor_softmax(sg_tensor *x, int axis, sg_site site)
+{
+    static const sg_tensor_op op = {
+        .op = {SG_TENSOR_OP("softmax", "y = exp(x) / sum(exp(x)), dx = y * (dy - sum(y * dy))")},
+        .settings_size = sizeof(softmax_settings),
+        .infer = softmax_infer,
+        .forward = softmax_forward,
+        .backward = softmax_backward,
+    };
+    return sg_tensor_apply(&op, &x, 1, &(softmax_settings){axis, false}, site);
+}
+
+sg_tensor *sg_tensor_log_softmax(sg_tensor *x, int axis, sg_site site)
+{
+    static const sg_tensor_op op = {
+        .op = {SG_TENSOR_OP("log_softmax", "y = x - log(sum(exp(x))), dx = dy - exp(y) * sum(dy)")},
+        .settings_size = sizeof(softmax_settings),
+        .infer = softmax_infer,
+        .forward = softmax_forward,
+        .backward = softmax_backward,
+    };
+    return sg_tensor_apply(&op, &x, 1, &(softmax_settings){axis, true}, site);
+}

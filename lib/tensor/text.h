@@ -1,0 +1,18 @@
+/* Shapes and numbers as text, for messages. A struct can be returned, so there is no buffer to
+ * pass or free: printf("%s", sg_shape_text(&shape).text). */
+#ifndef SG_TENSOR_TEXT_H
+#define SG_TENSOR_TEXT_H
+
+#include "stepgrad/array.h"
+
+typedef struct sg_text {
+    char text[200];
+} sg_text;
+
+sg_text sg_shape_text(const sg_shape *shape); /* (), (3,), (2, 3) */
+sg_text sg_axis_text(int axis);
+
+/* As printf's %.*e, %.*f or %.*g would write x, but with a decimal point in every locale. */
+sg_text sg_number_text(char conversion, int precision, double x);
+
+#endif

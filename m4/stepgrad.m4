@@ -1,0 +1,95 @@
+# How configure finds stepgrad's optional dependencies.
+
+# SG_TRY_LINK(FLAGS, LIBS, PROLOGUE, BODY, IF-IT-LINKS, IF-NOT)
+AC_DEFUN([SG_TRY_LINK], [
+  sg_saved_cflags=$CFLAGS sg_saved_libs=$LIBS
+  CFLAGS="$CFLAGS $1" LIBS="$2 $LIBS"
+  AC_LINK_IFELSE([AC_LANG_PROGRAM([[$3]], [[$4]])], [sg_links=yes], [sg_links=no])
+  CFLAGS=$sg_saved_cflags LIBS=$sg_saved_libs
+  AS_IF([test "$sg_links" = yes], [$5], [$6])
+])
+
+# SG_OPTIONAL(NAME, WHAT, FINDER, WITHOUT-IT, WHERE-TO-GET-IT)
+# Adds --with-NAME, which insists, and --without-NAME. FINDER sets sg_found to what it found.
+AC_DEFUN([SG_OPTIONAL], [
+  AC_ARG_WITH([$1], [AS_HELP_STRING([--without-$1], [do not use $2])])
+  sg_found=
+  AS_IF([test "$with_$1" != no], [$3])
+  AC_MSG_CHECKING([for $2])
+  AC_MSG_RESULT([${sg_found:-no}])
+  AS_IF([test -n "$sg_found"], [sg_have_$1=yes sg_summary_$1=$sg_found],
+        [test "$with_$1" = no], [sg_summary_$1="turned off: $4"],
+        [test -n "$with_$1"], [AC_MSG_ERROR([--with-$1 was given, but it is missing: it needs $5])],
+        [sg_summary_$1="not found: $4 (it needs $5)"])
+])
+
+# SG_TRY_BLAS(FLAGS, LIBS): keeps the first that works.
+AC_DEFUN([SG_TRY_BLAS], [
+  AS_IF([test -z "$sg_found"], [
+    SG_TRY_LINK([$1], [$2], [#include <cblas.h>],
+                [float x = 0; cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, 1, 1, 1, 1, &x, 1, &x, 1, 0, &x, 1);],
+                [sg_found=CBLAS BLAS_CFLAGS="$1" BLAS_LIBS="$2"])])
+])
+
+# The reference BLAS is not looked for: it is slower than the loop that stepgrad has.
+AC_DEFUN([SG_FIND_BLAS], [
+  AC_ARG_VAR([BLAS_CFLAGS], [compiler flags for a CBLAS other than OpenBLAS])
+  AC_ARG_VAR([BLAS_LIBS], [linker flags for a CBLAS other than OpenBLAS])
+  AS_IF([test -n "$BLAS_LIBS"], [
+    SG_TRY_BLAS([$BLAS_CFLAGS], [$BLAS_LIBS])
+    AS_IF([test -z "$sg_found"], [AC_MSG_ERROR([cblas_sgemm does not link with BLAS_LIBS=$BLAS_LIBS])])])
+  PKG_CHECK_EXISTS([openblas], [
+    sg_flags=`$PKG_CONFIG --cflags openblas | sed 's/^-I/-isystem /; s/ -I/ -isystem /g'`
+    sg_libs=`$PKG_CONFIG --libs openblas`
+    SG_TRY_BLAS([$sg_flags], [$sg_libs])])
+  SG_TRY_BLAS([], [-lopenblas])
+  AS_IF([test -n "$sg_found"], [
+    AC_DEFINE([HAVE_CBLAS], [1], [CBLAS does the large matrix products.])
+    SG_TRY_LINK([$BLAS_CFLAGS], [$BLAS_LIBS], [#include <cblas.h>], [return openblas_get_parallel();],
+                [sg_found=OpenBLAS; AC_DEFINE([HAVE_OPENBLAS], [1], [The CBLAS is OpenBLAS.])])])
+])
+
+AC_DEFUN([SG_FIND_OPENMP], [
+  SG_TRY_LINK([-fopenmp], [], [#include <omp.h>], [return omp_get_max_threads();],
+              [sg_found=OpenMP OPENMP_CFLAGS=-fopenmp])
+  AC_SUBST([OPENMP_CFLAGS])
+])
+
+AC_DEFUN([SG_FIND_LIBMVEC], [
+  SG_TRY_LINK([-Werror=attributes -Werror=unknown-attributes], [], [], [],
+              [sg_flags=-Werror=unknown-attributes], [sg_flags=-Werror=attributes])
+  SG_TRY_LINK([$sg_flags], [-lmvec],
+              [__attribute__((simd("notinbranch"))) float tanhf(float); void _ZGVdN8v_tanhf(void);],
+              [_ZGVdN8v_tanhf();],
+              [sg_found=libmvec MVEC_LIBS=-lmvec
+               AC_DEFINE([HAVE_LIBMVEC], [1], [The compiler can call libmvec from a loop.])])
+  AC_SUBST([MVEC_LIBS])
+])
+
+AC_DEFUN([SG_FIND_ZLIB], [
+  SG_TRY_LINK([], [-lz], [#include <zlib.h>], [gzopen("", "rb");],
+              [sg_found=zlib ZLIB_LIBS=-lz; AC_DEFINE([HAVE_ZLIB], [1], [zlib reads gzipped files.])])
+  AC_SUBST([ZLIB_LIBS])
+])
+
+AC_DEFUN([SG_FIND_CHECK], [PKG_CHECK_MODULES([CHECK], [check >= 0.13], [sg_found=Check], [:])])
+
+# One source is linked twice over, since clang 14 gives a static function's clones a global name.
+AC_DEFUN([SG_FIND_TARGET_CLONES], [
+  AC_MSG_CHECKING([whether vector code can be chosen at run time])
+  sg_summary_clones="the compiler's default instructions"
+  SG_TRY_LINK([], [], [], [__builtin_cpu_init(); return __builtin_cpu_supports("avx512f");],
+              [AC_DEFINE([HAVE_CPU_SUPPORTS], [1], [The program can ask an x86 CPU what it has.])
+               sg_summary_clones="chosen at run time for matrix products only"], [:])
+  m4_pushdef([SG_CLONED],
+    [[__attribute__((target_clones("avx512f", "avx2", "default"))) static int f(void) { return 0; }]])
+  AC_COMPILE_IFELSE([AC_LANG_SOURCE([SG_CLONED[ int (*first)(void) = f;]])],
+                    [cp "conftest.$ac_objext" "confclone.$ac_objext"])
+  SG_TRY_LINK([-Werror], [confclone.$ac_objext], SG_CLONED[ int (*second)(void) = f;], [return second();],
+              [sg_summary_clones="AVX-512, AVX2 or SSE2, chosen at run time"
+               AC_DEFINE([HAVE_TARGET_CLONES], [1], [A function can be compiled for several CPUs.])],
+              [:])
+  m4_popdef([SG_CLONED])
+  rm -f "confclone.$ac_objext"
+  AC_MSG_RESULT([$sg_links])
+])
