@@ -11,3 +11,5 @@ pkgconfig_DATA = stepgrad.pc
 EXTRA_DIST = LICENSE
 
 include lib/local.mk
+include examples/local.mk
+include tests/local.mk

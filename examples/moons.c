@@ -1,0 +1,115 @@
+/* A 2-16-16-1 network of single numbers learns to tell two interlocking half circles apart. */
+#include <math.h>
+#include <stdio.h>
+#include <stepgrad.h>
+
+enum { POINTS = 100, WIDTH = 16, STEPS = 100 };
+
+typedef struct {
+    double x, y, label; /* the label is 1 or -1 */
+} point;
+
+typedef struct {
+    sg_value *weights[WIDTH], *bias;
+    int inputs;
+} neuron;
+
+typedef struct {
+    sg_graph *g;
+    neuron first[WIDTH], second[WIDTH], output;
+} network;
+
+static double between(sg_graph *g, double low, double high)
+{
+    return low + (high - low) * sg_random(g);
+}
+
+static point point_new(sg_graph *g, double label)
+{
+    double angle = between(g, 0, acos(-1)), radius = between(g, 0.85, 1.15);
+    return (point){label * (radius * cos(angle) - 0.5), label * (radius * sin(angle) - 0.25),
+                   label};
+}
+
+static neuron neuron_new(sg_graph *g, int inputs)
+{
+    neuron n = {.bias = sg_param(g, 0, NULL), .inputs = inputs};
+    for (int i = 0; i < inputs; i++)
+        n.weights[i] = sg_param(g, between(g, -1, 1), NULL);
+    return n;
+}
+
+static sg_value *weighted_sum(const neuron *n, sg_value **inputs)
+{
+    return sg_add(sg_dot_of(n->weights, inputs, n->inputs), n->bias);
+}
+
+/* Above 0 for the one moon, and below for the other. */
+static sg_value *score(const network *net, double x, double y)
+{
+    sg_value *input[] = {sg_const(net->g, x), sg_const(net->g, y)}, *first[WIDTH], *second[WIDTH];
+    for (int j = 0; j < WIDTH; j++)
+        first[j] = sg_relu(weighted_sum(&net->first[j], input));
+    for (int j = 0; j < WIDTH; j++)
+        second[j] = sg_relu(weighted_sum(&net->second[j], first));
+    return weighted_sum(&net->output, second);
+}
+
+static void train(const network *net, const point *points)
+{
+    sg_optimizer *opt = sg_sgd(net->g, 0.3);
+    for (int step = 0; step <= STEPS; step++) {
+        /* The hinge loss: a point costs nothing once label * score has reached 1. */
+        sg_value *losses[POINTS];
+        int right = 0;
+        for (int i = 0; i < POINTS; i++) {
+            sg_value *margin = sg_mul(points[i].label, score(net, points[i].x, points[i].y));
+            losses[i] = sg_relu(sg_sub(1, margin));
+            right += margin->data > 0;
+        }
+        sg_value *loss = sg_div(sg_sum_of(losses, POINTS), POINTS);
+        if (step % 20 == 0)
+            printf("step %3d  loss %.4f  %3d of %d right\n", step, loss->data, right, POINTS);
+
+        sg_zero_grad(net->g);
+        sg_backward(loss);
+        sg_update(opt);
+        sg_graph_reset(net->g);
+    }
+}
+
+/* Dots are where the network says "x". */
+static void draw(const network *net, const point *points)
+{
+    enum { ROWS = 16, COLUMNS = 64 };
+    const double left = -1.8, top = 1, cell_width = 3.6 / COLUMNS, cell_height = 2.0 / ROWS;
+    char picture[ROWS][COLUMNS + 1] = {{0}};
+    for (int row = 0; row < ROWS; row++)
+        for (int column = 0; column < COLUMNS; column++) {
+            double x = left + (column + 0.5) * cell_width, y = top - (row + 0.5) * cell_height;
+            picture[row][column] = score(net, x, y)->data > 0 ? '.' : ' ';
+        }
+    for (const point *p = points; p < points + POINTS; p++)
+        picture[(int)((top - p->y) / cell_height)][(int)((p->x - left) / cell_width)] =
+            p->label > 0 ? 'x' : 'o';
+    for (int row = 0; row < ROWS; row++)
+        printf("%s|%s|\n", row ? "" : "\n", picture[row]);
+}
+
+int main(void)
+{
+    network net = {.g = sg_graph_new()};
+    point points[POINTS];
+    for (int i = 0; i < POINTS; i++)
+        points[i] = point_new(net.g, i % 2 ? 1 : -1);
+    for (int j = 0; j < WIDTH; j++) {
+        net.first[j] = neuron_new(net.g, 2);
+        net.second[j] = neuron_new(net.g, WIDTH);
+    }
+    net.output = neuron_new(net.g, WIDTH);
+
+    train(&net, points);
+    draw(&net, points);
+    sg_graph_free(net.g);
+    return 0;
+}

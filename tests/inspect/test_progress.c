@@ -1,0 +1,73 @@
+/* The progress bar, in a file and on a real terminal. */
+#include "support/harness.h"
+
+#include <fcntl.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+START_TEST(a_file_gets_a_plain_line_for_each_tenth)
+{
+    FILE *file = capture();
+    sg_progress *bar = sg_progress_new(file, "epoch 1", 1000);
+    for (int done = 0; done <= 250; done++)
+        sg_progress_update(bar, done, "loss %d", 1000 - done);
+    sg_progress_update(bar, 5000, NULL);
+    sg_progress_update(bar, 1000, "it is over already");
+    sg_progress_free(bar);
+    ck_assert_str_eq(captured(file),
+                     "epoch 1 100/1000  loss 900\nepoch 1 200/1000  loss 800\nepoch 1 1000/1000\n");
+}
+END_TEST
+
+/* Runs a bar up to `done` of 4 on a terminal of this width, and gives what the terminal got. */
+static const char *on_terminal(unsigned short columns, int done)
+{
+    static char screen[1024];
+    int master = posix_openpt(O_RDWR | O_NOCTTY);
+    ck_assert(master >= 0 && grantpt(master) == 0 && unlockpt(master) == 0);
+    FILE *terminal = fdopen(open(ptsname(master), O_WRONLY | O_NOCTTY), "w");
+    ck_assert_int_eq(ioctl(master, TIOCSWINSZ, &(struct winsize){.ws_col = columns}), 0);
+    setenv("TERM", "xterm", 1);
+    sg_progress *bar = sg_progress_new(terminal, "train", 4);
+    for (int i = 1; i <= done; i++)
+        sg_progress_update(bar, i, "note");
+    sg_progress_free(bar);
+    fputs("END", terminal);
+    fflush(terminal);
+    for (size_t size = 0; !strstr(screen, "END");) {
+        ssize_t got = read(master, screen + size, sizeof screen - 1 - size);
+        ck_assert_int_gt(got, 0);
+        size += got;
+    }
+    fclose(terminal), close(master);
+    return screen;
+}
+
+START_TEST(a_terminal_gets_one_line_that_is_redrawn)
+{
+    const char *screen = on_terminal(80, 4);
+    ck_assert_ptr_nonnull(strstr(screen, "\rtrain [######..................]  25%"));
+    ck_assert_ptr_nonnull(strstr(screen, "\rtrain [########################] 100%"));
+    ck_assert_str_eq(strchr(screen, '\n'), "\nEND");
+}
+END_TEST
+
+START_TEST(a_narrow_line_is_cut_and_an_unfinished_one_is_ended)
+{
+    ck_assert_str_eq(on_terminal(11, 1), "\rtrain [###\033[K\r\nEND");
+}
+END_TEST
+
+START_TEST(a_bar_needs_some_work_to_do)
+{
+    assert_error_without_site(!sg_progress_new(stdout, "nothing", 0), "total of at least 1");
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, a_file_gets_a_plain_line_for_each_tenth);
+    tcase_add_test(tests, a_terminal_gets_one_line_that_is_redrawn);
+    tcase_add_test(tests, a_narrow_line_is_cut_and_an_unfinished_one_is_ended);
+    tcase_add_test(tests, a_bar_needs_some_work_to_do);
+}

@@ -1,0 +1,55 @@
+# The unit tests mirror lib/. Each is one file, and one program.
+unit_tests = \
+    tests/graph/test_backward \
+    tests/graph/test_errors \
+    tests/graph/test_nodes \
+    tests/graph/test_replay \
+    tests/scalar/test_values \
+    tests/tensor/test_arrays \
+    tests/tensor/test_casts \
+    tests/tensor/test_edges \
+    tests/tensor/test_large \
+    tests/tensor/test_random \
+    tests/tensor/test_random_graphs \
+    tests/tensor/test_reference \
+    tests/tensor/test_refusals \
+    tests/nn/test_batches \
+    tests/nn/test_layers \
+    tests/nn/test_optimizers \
+    tests/io/test_idx \
+    tests/inspect/test_progress \
+    tests/inspect/test_trace
+
+script_tests = tests/programs/examples.sh tests/programs/headers.sh
+TEST_EXTENSIONS = .sh
+SH_LOG_COMPILER = $(SHELL)
+AM_TESTS_ENVIRONMENT = export top_srcdir='$(top_srcdir)' CC='$(CC)';
+
+if HAVE_WRAP
+unit_tests += tests/graph/test_memory
+endif
+tests_graph_test_memory_LDADD = tests/libsupport.la lib/libparts.la $(CHECK_LIBS)
+tests_graph_test_memory_LDFLAGS = $(AM_LDFLAGS) $(OPENMP_CFLAGS) \
+    -Wl,--wrap=malloc -Wl,--wrap=calloc -Wl,--wrap=realloc
+
+tests_libsupport_la_SOURCES = \
+    tests/support/harness.c \
+    tests/support/harness.h \
+    tests/support/moons.c \
+    tests/support/moons.h \
+    tests/support/reference.c \
+    tests/support/reference.h \
+    tests/support/rules.c \
+    tests/support/rules.h
+
+if HAVE_CHECK
+check_LTLIBRARIES = tests/libsupport.la
+check_PROGRAMS = $(unit_tests)
+TESTS = $(unit_tests) $(script_tests)
+else
+check-local:
+	@echo "The tests need Check. Install it (Debian and Homebrew: check), and configure again." >&2
+	@exit 1
+endif
+
+EXTRA_DIST += $(script_tests) tests/support/checks.sh tests/data tests/reference

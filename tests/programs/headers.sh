@@ -1,0 +1,96 @@
+#!/bin/sh
+# What a compiler makes of the public headers.
+# shellcheck source=tests/support/checks.sh
+. "${top_srcdir:?}/tests/support/checks.sh"
+
+# Writes a program around some statements, which may use g, the value v and the tensor t.
+program() {
+    cat >"$scratch/program.c" <<EOF
+#include <stepgrad.h>
+void use(sg_graph *g, sg_value *v, sg_tensor *t);
+void use(sg_graph *g, sg_value *v, sg_tensor *t)
+{
+    (void)g, (void)v, (void)t;
+    $1;
+}
+EOF
+}
+
+compile() {
+    $CC -std=c11 -Wall -Wextra -Wpedantic -Wshadow -I"$top_srcdir/lib" "$@" "$scratch/program.c" 2>&1
+}
+
+is_silent() {
+    program "$1"
+    output=$(compile -fsyntax-only) && echo "$output" && [ -z "$output" ]
+}
+
+# Exactly one error, which has this text, and no warning.
+is_refused() {
+    program "$1"
+    output=$(compile -fsyntax-only)
+    echo "$output"
+    [ "$(echo "$output" | grep -c -e 'error: ' -e 'warning: ')" -eq 1 ] &&
+        echo "$output" | grep 'error: ' | grep -q "$2"
+}
+
+refuses() {
+    check "$1 is one error" is_refused "$1" "$2"
+}
+
+nested() {
+    call=v
+    for _ in $(seq "$1"); do
+        call="sg_add(sg_tanh($call), 1)"
+    done
+    echo "$call"
+}
+
+# If a macro repeated its argument, twice the depth would be many times the text.
+grows_linearly() {
+    program "$(nested 15)" && short=$(compile -E -P | wc -c)
+    program "$(nested 30)" && long=$(compile -E -P | wc -c)
+    [ "$long" -lt $((2 * short + short / 10)) ]
+}
+
+works_in_cxx() {
+    program 'sg_graph_use(g, "cpu"); sg_tensor_full(g, SG_SHAPE(2, 3), SG_F32, 0, SG_HERE)'
+    c++ -x c++ -std=c++11 -Wall -Wextra -Wpedantic -Werror -I"$top_srcdir/lib" -fsyntax-only "$scratch/program.c"
+}
+
+check "60 nested calls are silent" is_silent "$(nested 30)"
+check "nesting grows linearly" grows_linearly
+check "numbers of any type are operands" is_silent \
+    'sg_add(v, 1u); sg_sub(2.5f, t); sg_mul((char)3, v); sg_pow(t, 4LL); sg_div(v, true); sg_less(t, SG_IGNORE)'
+check "compound literals are arguments" is_silent '
+    sg_const(g, sg_view((float[]){1, 2}, SG_SHAPE(2)));
+    sg_view((double[]){v->data, 2}, SG_SHAPE(sg_input_count(v)));
+    sg_var(g, (double[]){1, 2}[1], "x");
+    sg_set(t, sg_view((const double[]){1, 2}, (sg_shape){2, {1, 2}}));
+    sg_concat((sg_tensor *[]){t, sg_linear(t, t, NULL)}, 2, -1);
+    sg_dot_of((sg_value *[]){v, v}, (sg_value *[]){v, sg_sum_of(&v, 1)}, 2)'
+check "results may go unused, and const nodes be read" is_silent '
+    const sg_value *c = v;
+    sg_label(v, "v"); sg_label(sg_input(t, 0), NULL); sg_item(c); sg_print(c); sg_print(t->grad)'
+
+refuses 'sg_backward(sg_tanh(sg_add(v, t)))' "two values, two tensors"
+refuses 'sg_mul(1, 2)' "two values, two tensors"
+refuses 'sg_div(t, t->data)' "two values, two tensors"
+refuses 'sg_exp(1.0)' "must be an sg_value \* or an sg_tensor"
+refuses 'sg_matmul(t, v)' "must be an sg_tensor"
+refuses 'sg_linear(t, t, v)' "of type sg_tensor"
+refuses 'sg_where(t, v, 0)' "tensors or numbers"
+refuses 'sg_sum(t, t)' "must be a number"
+refuses 'sg_backward(g)' "must be an sg_value"
+refuses 'sg_const(g, t)' "a number or an sg_array"
+refuses 'sg_const(v, 1)' "of type sg_graph"
+refuses 'sg_var(g, 1, 2)' "must be a string"
+refuses 'sg_set(v, t->data)' "holds a number"
+refuses 'sg_view((short[]){1}, SG_SHAPE(1))' "pointer to float, double"
+refuses 'sg_print(1)' "a value, a tensor or an array"
+refuses 'sg_sum_of(&t, 1)' "incompatible pointer type"
+
+if command -v c++ >/dev/null; then
+    check "C++ can call the functions" works_in_cxx
+fi
+finish

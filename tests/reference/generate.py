@@ -1,0 +1,275 @@
+#!/usr/bin/env python3
+"""Writes the expected values in this folder, from PyTorch and NumPy.
+
+    python3 tests/reference/generate.py
+
+A case is a line "case NAME ARGUMENT...", and then a line for each array:
+"ROLE DTYPE RANK SIZE... ELEMENT...". The roles are "in", "out", "up" (the upstream gradient)
+and "grad" (one for each float input, in order). A "text" line has "|" for each newline.
+"""
+import itertools
+import math
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+Shape = tuple[int, ...]
+Op = Callable[..., Tensor]
+ALL = -1000000  # SG_ALL
+INF, NAN = math.inf, math.nan
+RANDOM = np.random.default_rng(1)
+
+UNARY: dict[str, Op] = {
+    "neg": torch.neg, "abs": torch.abs, "square": torch.square, "sqrt": torch.sqrt,
+    "exp": torch.exp, "log": torch.log, "sin": torch.sin, "cos": torch.cos, "tanh": torch.tanh,
+    "sigmoid": torch.sigmoid, "relu": torch.relu,
+    # By default PyTorch gives x itself above 20, which is not the nearest float64.
+    "softplus": lambda x: F.softplus(x, threshold=40),
+    "gelu": lambda x: F.gelu(x, approximate="tanh"),
+}
+
+
+def step(a: Tensor, b: Tensor) -> Tensor:
+    """1 where a < b. PyTorch has no gradient here, so a slope of 0 is attached."""
+    return (a < b).to(a.dtype) + torch.where(torch.tensor(False), a + b, 0)
+
+
+BINARY: dict[str, Op] = {
+    "add": torch.add, "sub": torch.sub, "mul": torch.mul, "div": torch.div, "pow": torch.pow,
+    "maximum": torch.maximum, "minimum": torch.minimum, "less": step, "threshold": step,
+}
+
+
+def along(op: Op) -> Op:
+    return lambda x, axis: op(x) if axis == ALL else op(x, axis)
+
+
+OPS: dict[str, Op] = {
+    **UNARY, **BINARY,
+    "dot": torch.dot, "matmul": torch.matmul, "linear": F.linear,
+    "sum": along(torch.sum), "mean": along(torch.mean), "max": along(torch.amax),
+    "argmax": along(torch.argmax), "softmax": torch.softmax, "log_softmax": torch.log_softmax,
+    "reshape": lambda x, *shape: x.reshape(shape),
+    "unsqueeze": torch.unsqueeze, "transpose": torch.transpose,
+    "slice": lambda x, axis, start, stop: x.movedim(axis, 0)[start:stop].movedim(0, axis),
+    "concat": lambda *rest: torch.cat(rest[:-1], rest[-1]),
+    "gather": lambda x, ids, axis: torch.gather(x, axis, ids.long()),
+    "where": lambda mask, a, b: torch.where(mask != 0, a, b),
+    "cross_entropy": lambda x, t: F.cross_entropy(
+        x.flatten(0, -2) if x.dim() > 1 else x,
+        (t.flatten(0, -2) if t.dim() > 1 else t) if t.is_floating_point()
+        else (t.flatten() if x.dim() > 1 else t).long()),
+    "mse": F.mse_loss, "binary_cross_entropy": F.binary_cross_entropy_with_logits,
+}
+
+
+def numbers(shape: Shape, low: float = -3, high: float = 3) -> Tensor:
+    """Sixteenths, which are short to write and exact in float32."""
+    return torch.tensor(RANDOM.integers(int(16 * low), int(16 * high), shape) / 16)
+
+
+def indices(shape: Shape, limit: int, dtype: torch.dtype = torch.int64) -> Tensor:
+    return torch.tensor(RANDOM.integers(0, limit, shape)).to(dtype)
+
+
+def line(role: str, x: Tensor) -> str:
+    elements = (repr(e).removesuffix(".0") for e in x.flatten().tolist())
+    dtype = str(x.dtype).removeprefix("torch.")
+    return " ".join([role, dtype, str(x.dim()), *map(str, x.shape), *elements])
+
+
+def heading(name: str, arguments: Sequence[float]) -> str:
+    return " ".join(["case", name, *map(str, arguments)])
+
+
+def case(name: str, inputs: Sequence[Tensor], *arguments: int, ones: bool = False) -> str:
+    leaves = [x.clone().requires_grad_(x.is_floating_point()) for x in inputs]
+    out = OPS[name](*leaves, *arguments)
+    lines = [heading(name, arguments), *(line("in", x) for x in inputs), line("out", out)]
+    if out.requires_grad:
+        up = torch.ones_like(out) if ones else numbers(tuple(out.shape)).to(out.dtype)
+        out.backward(up)
+        lines.append(line("up", up))
+        lines += [line("grad", torch.zeros_like(x) if x.grad is None else x.grad)
+                  for x in leaves if x.requires_grad]
+    return "\n".join(lines)
+
+
+def elementwise() -> Iterator[str]:
+    for name in UNARY:
+        yield case(name, [numbers((3, 6), 0.125 if name in ("sqrt", "log") else -3)])
+    pairs: list[tuple[Shape, Shape]] = [((3, 6), (3, 6)), ((2, 1, 3), (2, 1)), ((), (3,))]
+    for name, (a, b) in itertools.product(BINARY, pairs):
+        yield case(name, [numbers(a, 0.125 if name == "pow" else -3),
+                          numbers(b, 0.125 if name == "div" else -3)])
+    for a, b in [((2, 3, 2, 2), (3, 1, 2)), ((2, 1, 2, 1), (1, 2, 1, 3)), ((0, 3), (3,)),
+                 ((2, 3), ()), ((1,), (2, 0))]:
+        yield case("mul", [numbers(a), numbers(b)])
+
+
+def products() -> Iterator[str]:
+    yield case("dot", [numbers((5,)), numbers((5,))])
+    for a, b in [((3, 4), (4, 2)), ((4,), (4, 3)), ((3, 4), (4,)), ((4,), (4,)),
+                 ((2, 3, 4), (4, 2)), ((3, 4), (2, 4, 2)), ((2, 3, 2), (2, 2, 3)),
+                 ((2, 1, 2, 3), (3, 3, 2)), ((3,), (2, 3, 2)), ((2, 2, 3), (3,)),
+                 ((3, 2, 0), (3, 0, 3)), ((0, 3), (3, 2)), ((0, 2, 3), (1, 3, 2)),
+                 ((5, 2), (2, 17)), ((1, 3), (3, 1))]:
+        yield case("matmul", [numbers(a), numbers(b)])
+    for x in [(5, 3), (3,), (2, 2, 3), (0, 3)]:
+        yield case("linear", [numbers(x), numbers((4, 3)), numbers((4,))])
+    yield case("linear", [numbers((2, 3)), numbers((4, 3))])
+
+
+def reductions() -> Iterator[str]:
+    for name in ["sum", "mean", "max", "argmax"]:
+        for axis in [0, 1, -1, ALL]:
+            yield case(name, [numbers((2, 5, 3), 0, 0.25)], axis)  # few values, so there are ties
+        yield case(name, [numbers((2, 18))], 1)
+        yield case(name, [numbers(())], ALL)
+    for name in ["softmax", "log_softmax"]:
+        for shape, axis in [((2, 3, 2), 0), ((2, 3, 2), 1), ((3, 4), -1), ((18,), 0), ((2, 0), 1),
+                            ((3, 1), 0)]:
+            yield case(name, [numbers(shape)], axis)
+
+
+def rearrangements() -> Iterator[str]:
+    for sizes in [(3, 4), (-1,), (2, -1, 3)]:
+        yield case("reshape", [numbers((2, 3, 2))], *sizes)
+    for axis in [0, 1, 2, -1, -3]:
+        yield case("unsqueeze", [numbers((2, 3))], axis)
+    for axes in [(0, 1), (-1, 0), (1, 1)]:
+        yield case("transpose", [numbers((2, 3, 2))], *axes)
+    for bounds in [(0, 1, 3), (1, 0, 2), (-1, -3, -1), (1, 2, 2)]:
+        yield case("slice", [numbers((3, 4))], *bounds)
+    yield case("concat", [numbers((2, 3)), numbers((1, 3)), numbers((0, 3))], 0)
+    yield case("concat", [numbers((2, 1, 2)), numbers((2, 3, 2))], -2)
+    yield case("gather", [numbers((3, 4)), indices((3, 6), 4)], 1)
+    yield case("gather", [numbers((3, 4)), indices((5, 2), 3, torch.int32)], 0)
+    yield case("gather", [numbers((2, 3, 2)), indices((2, 2, 1), 3, torch.uint8)], -2)
+    yield case("where", [indices((3, 4), 2, torch.uint8), numbers((3, 4)), numbers((3, 4))])
+    yield case("where", [indices((3, 1), 2), numbers((4,)), numbers(())])
+    yield case("where", [numbers((2, 3), -0.0625, 0.125), numbers((2, 1)), numbers((2, 2, 3))])
+
+
+def losses() -> Iterator[str]:
+    for shape, dtype in [((4, 3), torch.int64), ((2, 2, 3), torch.int32), ((2, 18), torch.uint8),
+                         ((4,), torch.int64)]:
+        yield case("cross_entropy", [numbers(shape), indices(shape[:-1], shape[-1], dtype)])
+        yield case("cross_entropy", [numbers(shape), numbers(shape, 0, 1)])
+    yield case("cross_entropy", [numbers((4, 3)), torch.tensor([2, -100, 0, -100])])
+    for shape in [(3, 2), (18,), ()]:
+        yield case("mse", [numbers(shape), numbers(shape)])
+        yield case("binary_cross_entropy", [numbers(shape, -9, 9), numbers(shape, 0, 1)])
+
+
+def edges() -> Iterator[str]:
+    """Zeros, infinities, NaN and overflow, which depend on the type."""
+    for dtype in [torch.float32, torch.float64]:
+        wide = [-1000, -89, -21, -1, 0, 1, 21, 89, 1000, NAN]
+        for name in UNARY:
+            infinities = [] if name == "gelu" else [-INF, INF]
+            yield case(name, [torch.tensor(wide + infinities, dtype=dtype)], ones=True)
+        grid = torch.cartesian_prod(*[torch.tensor([-INF, -2, 0, 0.5, 2, INF, NAN], dtype=dtype)] * 2)
+        for name in BINARY:
+            yield case(name, [grid[:, 0], grid[:, 1]], ones=True)
+        rows = torch.tensor([[-INF, -INF, 0, 0], [-INF] * 4, [1e8, 1e8, 0, -1e8], [1, NAN, 3, NAN]],
+                            dtype=dtype)
+        for name in ["softmax", "log_softmax", "max", "argmax"]:
+            yield case(name, [rows], 1, ones=True)
+        for logits, label in [([1e8, 1e8], 1), ([1000, 0], 1), ([-INF, 0], 1), ([-INF, -INF], 0),
+                              ([1, 2], -100)]:
+            yield case("cross_entropy", [torch.tensor([logits], dtype=dtype), torch.tensor([label])],
+                       ones=True)
+        yield case("binary_cross_entropy", [torch.tensor([-1000, 1000, 1000, -1000], dtype=dtype),
+                                            torch.tensor([0, 1, 0, 1], dtype=dtype)], ones=True)
+
+
+def casts() -> Iterator[str]:
+    """Every pair of types, on numbers for which NumPy's answer is defined.
+
+    NumPy has no bfloat16. PyTorch rounds to it by way of float32, so it gets numbers that are
+    exact in float32, and then there is one rounding here too.
+    """
+    names = ["float16", "bfloat16", "float32", "float64", "uint8", "int32", "int64"]
+    floats = [0, -0.0, 0.1, 1.5, 2.5, 254.99, -7.75, 1 + 3 * 2**-11, 1 + 2**-8, 2049, 65519, 65520,
+              2**-25, 3 * 2**-25, 1e-40, 3.4e38, 1e300, -INF, NAN]
+    integers = [0, 1, 255, -7, 257, 2049, 2051, 65520, 2**24 + 1, -2**31, 2**53 + 1,
+                2**60 + 2**36 + 1, -2**60 - 2**36 - 1, 2**63 - 1]
+    for source, target in itertools.product(names, names):
+        if "float" in source:
+            x = torch.tensor(floats, dtype=torch.float64).to(getattr(torch, source))
+        else:
+            x = torch.tensor([i for i in integers if fits(i, source)], dtype=getattr(torch, source))
+        keep = [fits(e, target) and (target != "bfloat16" or is_float32(e)) for e in x.tolist()]
+        x = x[torch.tensor(keep)]
+        if target == "bfloat16":
+            out = x.bfloat16()
+        else:
+            out = torch.from_numpy((x.float() if source == "bfloat16" else x).numpy().astype(target))
+        yield "\n".join(["case cast", line("in", x), line("out", out)])
+
+
+def fits(number: float, dtype: str) -> bool:
+    return "float" in dtype or bool(np.iinfo(dtype).min <= number <= np.iinfo(dtype).max)
+
+
+def is_float32(number: float) -> bool:
+    return math.isnan(number) or float(np.float32(number)) == number
+
+
+def optimizers() -> Iterator[str]:
+    """A parameter, a gradient for each of five steps, and where they take it."""
+    for lr, momentum, decay in [(0.1, 0, 0), (0.1, 0.9, 0), (0.05, 0.5, 0.1), (0.1, 0, 0.1)]:
+        yield descent("sgd", [lr, momentum, decay],
+                      lambda p: torch.optim.SGD([p], lr, momentum, weight_decay=decay))
+    for lr, beta1, beta2, eps, decay in [(1e-3, 0.9, 0.999, 1e-8, 0), (0.1, 0.5, 0.9, 0.01, 0.1)]:
+        yield descent("adam", [lr, beta1, beta2, eps, decay],
+                      lambda p: torch.optim.AdamW([p], lr, (beta1, beta2), eps, decay))
+
+
+def descent(name: str, settings: list[float], make: Callable[[Tensor], torch.optim.Optimizer]) -> str:
+    start, grads = numbers((18,)), numbers((5, 18))
+    p = start.clone().requires_grad_()
+    optimizer = make(p)
+    for grad in grads:
+        p.grad = grad.clone()
+        optimizer.step()
+    return "\n".join([heading(name, settings), line("in", start), line("in", grads), line("out", p)])
+
+
+def printouts() -> Iterator[str]:
+    arrays: list[Any] = [
+        2.0, -0.1, 1e-5, 1.5e16, 123456789.125, NAN, -INF, 0.0, np.float32(0.1), np.float32(2e7),
+        np.float16(0.3), np.int64(-2**63), np.zeros((2, 0)), [1.0, 2.0], [0.0, -0.0],
+        [[1.5, -2.25], [100, 0.125]], [1 / 3, 2 / 3, 0.5], [1e-5, 1], [1, 1001.5], [1, 1000.0],
+        [1e8, 2.5e8], [1e-100, 1 / 3], [NAN, 1.5, -INF], [NAN, INF], [NAN, 1e-9], [0.999999999, 2],
+        np.float32([0.1, 0.2, 1 / 3]), np.float32([1e6, 2e6]), np.float32([1e-4, 2e-4]),
+        np.float32([1e-7, 1 / 3]), np.float16([0.1, 99.9]), np.float16([1000, 2000]),
+        np.uint8([[1, 20], [255, 0]]), np.int32([-5, 100]), np.int64([2**62 + 1, -1]),
+        np.arange(24).reshape(2, 3, 4), np.arange(8.0).reshape(2, 1, 2, 2) / 4,
+        np.arange(40) * 11, np.arange(44).reshape(2, 22) / 8 - 1,
+        np.arange(1001) % 7, np.arange(1024).reshape(8, 2, 64) % 9,
+    ]
+    for array in map(np.asarray, arrays):
+        text = str(array).replace("\n", "|")
+        yield "\n".join(["case print", line("in", torch.from_numpy(array)), f"text {text}|"])
+
+
+def main() -> None:
+    files = {
+        "ops": itertools.chain(elementwise(), products(), reductions(), rearrangements(), losses()),
+        "edges": edges(), "casts": casts(), "optimizers": optimizers(), "printouts": printouts(),
+    }
+    origin = f"# From generate.py, with PyTorch {torch.__version__} and NumPy {np.__version__}"
+    with np.errstate(over="ignore"):
+        for name, cases in files.items():
+            Path(__file__).with_name(f"{name}.txt").write_text("\n".join([origin, *cases, ""]))
+
+
+if __name__ == "__main__":
+    main()

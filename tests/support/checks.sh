@@ -1,0 +1,23 @@
+# shellcheck shell=sh
+# For tests that are scripts: a scratch folder, `check`, and `finish`.
+passed=0 failed=0
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+# check "what should hold" COMMAND...   The command's output is shown only if it fails.
+check() {
+    claim=$1
+    shift
+    if "$@" >"$scratch/check.log" 2>&1; then
+        passed=$((passed + 1))
+    else
+        failed=$((failed + 1))
+        echo "FAILED: $claim"
+        cat "$scratch/check.log"
+    fi
+}
+
+finish() {
+    echo "$passed passed, $failed failed"
+    [ "$failed" -eq 0 ]
+}

@@ -1,0 +1,206 @@
+/* Tensor gradients against two judges that share no code with them: finite differences, and the
+ * same expression built from values. */
+#include "support/rules.h"
+
+enum { MOST_LEAVES = 32 };
+static sg_tensor *leaves[MOST_LEAVES];
+static int leaf_count;
+
+static int below(int64_t limit)
+{
+    return (int)(sg_random(g) * (double)limit);
+}
+
+static sg_tensor *leaf(sg_shape shape)
+{
+    return leaves[leaf_count++] = variable(sg_randn(g, shape, SG_F64));
+}
+
+/* A shape that broadcasts with this one: some axes dropped, some shrunk to 1, some grown from 1. */
+static sg_shape partner_of(sg_shape shape)
+{
+    sg_shape partner = {.rank = below(shape.rank + 1)};
+    for (int i = 0; i < partner.rank; i++) {
+        int64_t size = shape.dim[shape.rank - partner.rank + i];
+        partner.dim[i] = below(3) ? size : size == 1 ? 2 : 1;
+    }
+    return partner;
+}
+
+static sg_tensor *random_indices(sg_shape shape, int64_t limit)
+{
+    return sg_cast(sg_mul(sg_rand(g, shape, SG_F64), limit), SG_I64);
+}
+
+/* Indices and masks are copied into constants, or a replay would draw them anew. */
+static sg_tensor *random_op(sg_tensor *x)
+{
+    sg_shape shape = x->data.shape;
+    int axis = below(shape.rank), start = below(shape.dim[axis]);
+    int64_t width = shape.dim[shape.rank - 1];
+    switch (below(13)) {
+    case 0:
+        return sg_transpose(x, axis, below(shape.rank));
+    case 1:
+        return sg_slice(x, axis, start, start + 1 + below(shape.dim[axis] - start));
+    case 2:
+        return sg_mul(x, leaf(partner_of(shape)));
+    case 3:
+        return sg_div(leaf(partner_of(shape)), sg_add(sg_square(x), 1));
+    case 4:
+        return sg_add(sg_tanh(x), sg_unsqueeze(sg_mean(x, axis), axis));
+    case 5:
+        return below(2) ? sg_softmax(x, axis) : sg_log_softmax(x, axis);
+    case 6:
+        return sg_matmul(x, leaf(SG_SHAPE(width, 1 + below(3))));
+    case 7:
+        return shape.rank > 1 ? sg_tanh(sg_matmul(x, sg_transpose(x, -1, -2))) : sg_mul(x, x);
+    case 8:
+        return sg_concat((sg_tensor *[]){x, sg_sin(x)}, 2, axis);
+    case 9:
+        return sg_gather(x, axis, sg_const(g, random_indices(shape, shape.dim[axis])->data));
+    case 10:
+        return sg_where(sg_const(g, random_indices(partner_of(shape), 2)->data), x,
+                        leaf(SG_SCALAR));
+    case 11:
+        return sg_linear(x, leaf(SG_SHAPE(2, width)), leaf(SG_SHAPE(2)));
+    default:
+        return sg_reshape(x, SG_SHAPE(shape.dim[axis], -1));
+    }
+}
+
+static double nudged(sg_tensor *root, sg_tensor *x, double *numbers, int64_t i, double h)
+{
+    double original = numbers[i];
+    numbers[i] += h;
+    sg_set(x, sg_view(numbers, x->data.shape));
+    sg_forward(root);
+    numbers[i] = original;
+    sg_set(x, sg_view(numbers, x->data.shape));
+    return sg_item(root);
+}
+
+START_TEST(random_shapes_and_strides_agree_with_finite_differences)
+{
+    const double h = 1e-6;
+    sg_seed(g, _i);
+    sg_shape shape = {.rank = 1 + below(4)};
+    for (int i = 0; i < shape.rank; i++)
+        shape.dim[i] = 1 + below(3);
+    sg_tensor *y = leaf(shape);
+    for (int depth = 0; depth < 8; depth++)
+        y = random_op(y);
+    sg_tensor *root =
+        sg_mean(sg_mul(y, sg_const(g, sg_randn(g, y->data.shape, SG_F64)->data)), SG_ALL);
+    ck_assert_int_eq(sg_backward(root), 0);
+
+    for (int k = 0; k < leaf_count; k++) {
+        sg_tensor *x = leaves[k];
+        double *numbers = doubles_of(x->data), *slopes = doubles_of(x->data);
+        for (int64_t i = 0; i < sg_count(x->data); i++)
+            slopes[i] =
+                (nudged(root, x, numbers, i, h) - nudged(root, x, numbers, i, -h)) / (2 * h);
+        assert_elements_at(x->grad, slopes, sg_count(x->data), 1e-7, SG_HERE);
+        free(numbers), free(slopes);
+    }
+}
+END_TEST
+
+static void values_from(sg_tensor *t, sg_value **values)
+{
+    double *numbers = doubles_of(t->data);
+    for (int64_t i = 0; i < sg_count(t->data); i++)
+        values[i] = sg_var(g, numbers[i], NULL);
+    free(numbers);
+}
+
+static void assert_like_values(sg_array got, sg_value **values, bool grads, double tolerance)
+{
+    double *expected = doubles_of(got);
+    for (int64_t i = 0; i < sg_count(got); i++)
+        expected[i] = grads ? values[i]->grad : values[i]->data;
+    assert_elements_at(got, expected, sg_count(got), tolerance, SG_HERE);
+    free(expected);
+}
+
+/* Long enough for the vector code, its leftovers and a second block, with the edges mixed in. */
+START_TEST(the_vectorised_loops_agree_with_the_ops_on_values)
+{
+    enum { N = 1100 };
+    static const double edges[] = {0, 1, -1, 2, -2, 0.5, 30, -30, INFINITY, -INFINITY, NAN};
+    const rule *r = &rules[_i / 2];
+    sg_dtype type = _i % 2 ? SG_F32 : SG_F64;
+    double numbers[2][N];
+    for (int i = 0; i < N; i++) {
+        bool edge = i < COUNT(edges) * COUNT(edges);
+        numbers[0][i] = edge ? edges[i % COUNT(edges)] : 6 * sg_random(g) - 3;
+        numbers[1][i] = edge ? edges[i / COUNT(edges)] : 6 * sg_random(g) - 3;
+        if (edge && fabs(numbers[1][i]) == 30)
+            numbers[1][i] /= 10; /* 30^30 is beyond float32 */
+    }
+    sg_tensor *a = variable(sg_cast(sg_const(g, sg_view(numbers[0], SG_SHAPE(N))), type));
+    sg_tensor *b = variable(sg_cast(sg_const(g, sg_view(numbers[1], SG_SHAPE(N))), type));
+    sg_tensor *y = rule_on_tensors(r, a, b);
+    sg_backward(sg_sum(y, SG_ALL));
+
+    sg_value *as[N], *bs[N], *ys[N];
+    values_from(a, as), values_from(b, bs);
+    for (int i = 0; i < N; i++)
+        ys[i] = rule_on_values(r, as[i], bs[i]);
+    sg_backward(sg_sum_of(ys, N));
+    double tolerance = type == SG_F32 ? 2e-6 : 1e-14;
+    assert_like_values(y->data, ys, false, tolerance);
+    assert_like_values(a->grad, as, true, tolerance);
+    assert_like_values(b->grad, bs, true, tolerance);
+}
+END_TEST
+
+START_TEST(a_classifier_of_tensors_agrees_with_one_of_values)
+{
+    enum { ROWS = 5, IN = 3, OUT = 4 };
+    const int64_t labels[ROWS] = {3, 0, 1, 1, 2};
+    sg_tensor *x = leaf(SG_SHAPE(ROWS, IN)), *w = leaf(SG_SHAPE(OUT, IN)), *b = leaf(SG_SHAPE(OUT));
+    sg_tensor *loss =
+        sg_cross_entropy(sg_tanh(sg_linear(x, w, b)), sg_const(g, sg_view(labels, SG_SHAPE(ROWS))));
+    sg_backward(loss);
+
+    sg_value *xs[ROWS * IN] = {0}, *ws[OUT * IN] = {0}, *bs[OUT] = {0}, *losses[ROWS], *exps[OUT];
+    values_from(x, xs), values_from(w, ws), values_from(b, bs);
+    for (int64_t r = 0; r < ROWS; r++) {
+        for (int64_t j = 0; j < OUT; j++)
+            exps[j] = sg_exp(sg_tanh(sg_add(sg_dot_of(xs + r * IN, ws + j * IN, IN), bs[j])));
+        losses[r] = sg_neg(sg_log(sg_div(exps[labels[r]], sg_sum_of(exps, OUT))));
+    }
+    sg_value *mean = sg_div(sg_sum_of(losses, ROWS), ROWS);
+    sg_backward(mean);
+    assert_close(sg_item(loss), mean->data, 1e-14);
+    assert_like_values(x->grad, xs, true, 1e-14);
+    assert_like_values(w->grad, ws, true, 1e-14);
+    assert_like_values(b->grad, bs, true, 1e-14);
+}
+END_TEST
+
+START_TEST(one_backward_crosses_the_bridge_both_ways)
+{
+    sg_value *a = sg_var(g, 2, "a"), *b = sg_var(g, 3, "b");
+    sg_tensor *w = F32(SG_SHAPE(3), 10, 20, 30);
+    sg_tensor *t =
+        sg_to_tensor((sg_value *[]){sg_mul(a, b), a, sg_const(g, 1)}, SG_SHAPE(3), SG_F32);
+    sg_value *y = sg_mul(sg_to_value(sg_dot(t, w)), b); /* (10ab + 20a + 30) b */
+    sg_backward(y);
+    ck_assert(y->data == 390 && a->grad == 150 && b->grad == 190);
+    assert_elements(w->grad, 0, 18, 6, 3);
+    sg_set(a, 1);
+    sg_forward(y);
+    ck_assert_double_eq(y->data, 240);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, random_shapes_and_strides_agree_with_finite_differences, 0, 200);
+    tcase_add_loop_test(tests, the_vectorised_loops_agree_with_the_ops_on_values, 0,
+                        2 * rule_count);
+    tcase_add_test(tests, a_classifier_of_tensors_agrees_with_one_of_values);
+    tcase_add_test(tests, one_backward_crosses_the_bridge_both_ways);
+}
