@@ -1,0 +1,80 @@
+#!/bin/sh
+# Uses an installed stepgrad as a user would:  installed.sh PREFIX SOURCE_FOLDER
+prefix=$1 root=$2
+# shellcheck source=tests/support/checks.sh
+. "$root/tests/support/checks.sh"
+export PKG_CONFIG_PATH="$prefix/lib/pkgconfig"
+library=$prefix/lib/libstepgrad.so
+
+# Builds $scratch/program, with no warning from either compiler.
+build() {
+    for compiler in clang gcc; do
+        # shellcheck disable=SC2046 # a list of flags
+        $compiler -std=c11 -O2 -Wall -Wextra -Wpedantic -Wshadow -Werror "$1" -o "$scratch/program" \
+            $(pkg-config --cflags --libs stepgrad) || return 1
+    done
+}
+
+# Each ```c block of a page that has a main must print the ```text block that follows it.
+examples_work() {
+    rm -f "$scratch"/example-*
+    awk -v stem="$scratch/example-" '
+        /^```c$/ { file = stem (++n) ".c"; next }
+        /^```text$/ { file = stem n ".txt"; next }
+        /^```/ { file = ""; next }
+        file { print >file }' "$1"
+    programs=$(grep -l 'int main' "$scratch"/example-*.c) || return 1
+    for program in $programs; do
+        build "$program" && "$scratch/program" | diff - "${program%.c}.txt" || return 1
+    done
+}
+
+exports_only_the_headers_names() {
+    names=$(nm -D --defined-only "$library" | awk '{ print $3 }') && [ -n "$names" ] || return 1
+    for name in $names; do
+        grep -qrE "\\b$name\\(" "$prefix/include" || { echo "$name is exported" && return 1; }
+    done
+}
+
+# Each of these is called only from a loop that was vectorised, for AVX2 and for AVX-512.
+calls_vector_maths() {
+    nm -D --undefined-only "$library" >"$scratch/undefined"
+    for name in v_exp v_log v_log1p v_sin v_cos v_tanh vv_pow; do
+        for symbol in "dN8${name}f" "dN4$name" "eN16${name}f" "eN8$name"; do
+            grep -q "_ZGV$symbol@" "$scratch/undefined" || { echo "no _ZGV$symbol" && return 1; }
+        done
+    done
+}
+
+check "the README's program works" examples_work "$root/README.md"
+check "the manual's programs work" examples_work "$root/docs/api.md"
+check "only public names are exported" exports_only_the_headers_names
+if [ "$(uname -m)" = x86_64 ]; then
+    check "the elementwise loops are vectorised" calls_vector_maths
+fi
+
+# The programs that the interface was designed around, where they lie beside the source.
+programs=$root/../shared/programs
+
+neuron_works() {
+    build "$programs/neuron.c" && "$scratch/program" >"$scratch/output" &&
+        printf 'loss 0.144659  dw -0.846033\nloss 0.086338\n' | diff - "$scratch/output"
+}
+
+moons_works() {
+    build "$programs/moons.c" && "$scratch/program" "$root/tests/data" >"$scratch/output" &&
+        tail -n +2 "$root/tests/data/moons_loss.csv" | paste -d, "$scratch/output" - |
+        awk -F, '$2 ~ /^[0-9]/ && ($2 - $4) ^ 2 < 1e-18 { good++ } END { exit good != 100 }'
+}
+
+fashion_works() {
+    build "$programs/fashion.c" && "$scratch/program" |
+        awk '{ print } $2 == 5 && $4 >= 0.855 && $4 <= 1 { good = 1 } END { exit !good }'
+}
+
+if [ -d "$programs" ]; then
+    check "neuron.c prints what its comments say" neuron_works
+    check "moons.c has micrograd's 100 losses" moons_works
+    check "fashion.c reaches 85.5%" fashion_works
+fi
+finish
