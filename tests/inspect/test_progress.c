@@ -67,7 +67,12 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_file_gets_a_plain_line_for_each_tenth);
+    tcase_add_test(tests, a_bar_needs_some_work_to_do);
+    int terminal = posix_openpt(O_RDWR | O_NOCTTY);
+    if (terminal < 0 || close(terminal) != 0) {
+        puts("The tests on a terminal are left out: this system has no pseudo-terminals.");
+        return;
+    }
     tcase_add_test(tests, a_terminal_gets_one_line_that_is_redrawn);
     tcase_add_test(tests, a_narrow_line_is_cut_and_an_unfinished_one_is_ended);
-    tcase_add_test(tests, a_bar_needs_some_work_to_do);
 }
