@@ -14,6 +14,7 @@ LT_INIT([pic-only])
 m4_ifndef([PKG_PROG_PKG_CONFIG], [m4_fatal([pkg-config is missing: install it, and run autoreconf -i again])])
 PKG_PROG_PKG_CONFIG
 AC_SEARCH_LIBS([tanh], [m])
+AC_SEARCH_LIBS([pthread_once], [pthread])
 
 # The flags that the code relies on. No multiplication is fused with an addition, so a rule gives
 # the same bits wherever it is compiled. errno and floating-point traps are never read, and

@@ -46,6 +46,22 @@ calls_vector_maths() {
     done
 }
 
+# Large enough for BLAS and threads, and slow enough for any thread of theirs to go wrong.
+works_when_static() {
+    cat >"$scratch/static.c" <<EOF
+#include <stepgrad.h>
+int main(void)
+{
+    sg_tensor *x = sg_full(sg_graph_new(), SG_SHAPE(2000, 2000), SG_F32, 1);
+    return sg_item(sg_mean(sg_matmul(x, x), SG_ALL)) != 2000;
+}
+EOF
+    # shellcheck disable=SC2046 # a list of flags
+    gcc -static "$scratch/static.c" -o "$scratch/static" $(pkg-config --static --cflags --libs stepgrad) &&
+        "$scratch/static"
+}
+
+check "a static program works" works_when_static
 check "the README's program works" examples_work "$root/README.md"
 check "the manual's programs work" examples_work "$root/docs/api.md"
 check "only public names are exported" exports_only_the_headers_names

@@ -5,6 +5,7 @@ pkginclude_HEADERS = \
     lib/stepgrad/graph.h \
     lib/stepgrad/inspect.h \
     lib/stepgrad/io.h \
+    lib/stepgrad/linkage.h \
     lib/stepgrad/nn.h \
     lib/stepgrad/short_names.h \
     lib/stepgrad/tensor.h \

@@ -20,8 +20,10 @@ bool sg_arena_next_block(sg_arena *arena, size_t size)
         last = *link;
     if (!*link) {
         size_t usual = last ? last->size + last->size / 2 : SMALLEST_BLOCK;
-        size_t capacity = size < usual ? usual : size + SMALLEST_BLOCK;
+        size_t least = size + SMALLEST_BLOCK, capacity = size < usual ? usual : least;
         block *fresh = malloc(sizeof *fresh + capacity);
+        if (!fresh && least < capacity)
+            fresh = malloc(sizeof *fresh + (capacity = least));
         if (!fresh)
             return false;
         *fresh = (block){.size = capacity};

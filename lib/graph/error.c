@@ -7,19 +7,23 @@
 
 static _Thread_local void (*handler)(const char *message, void *user);
 static _Thread_local void *handler_user;
-static _Thread_local bool has_reported;
+static _Thread_local bool has_reported; /* since an error was last cleared */
+_Thread_local bool sg_stray_null;
 
 void sg_on_error(void (*new_handler)(const char *message, void *user), void *user)
 {
     handler = new_handler;
     handler_user = user;
-    has_reported = false;
+    sg_clear_error(NULL);
 }
 
 static void compose(char message[SG_MESSAGE_SIZE], sg_call call, const char *cause)
 {
     snprintf(message, SG_MESSAGE_SIZE, "%.1000s%ssg_%.100s: %.7000s", call.site ? call.site : "",
              call.site ? ": " : "", call.name, cause);
+    for (char *c = message; *c; c++)
+        if ((unsigned char)*c < ' ') /* from a name or a path: it must not drive the terminal */
+            *c = '?';
 }
 
 void sg_keep_error(sg_call call, const char *cause)
@@ -48,11 +52,12 @@ void sg_report(sg_call call, const char *format, ...)
     exit(EXIT_FAILURE);
 }
 
-/* A NULL is passed along quietly only if an error can explain it. */
+/* A NULL is passed along quietly only while there is an error that can explain it. */
 void sg_report_null(sg_call call, const char *what)
 {
     if (call.graph ? !sg_error(call.graph) : !has_reported)
         sg_report(call, "%s is NULL", what);
+    sg_stray_null |= !call.graph;
 }
 
 const char *sg_error(sg_graph *g)
@@ -64,4 +69,5 @@ void sg_clear_error(sg_graph *g)
 {
     if (g)
         g->error[0] = '\0';
+    has_reported = sg_stray_null = false;
 }

@@ -28,6 +28,7 @@ void sg_graph_free(sg_graph *g)
 {
     if (!g)
         return;
+    sg_clear_error(g);
     if (g->on_free)
         g->on_free(g);
     sg_arena_free(&g->step);

@@ -10,6 +10,7 @@ void sg_report_input(const sg_node *node, int i, const sg_node *input)
         sg_report(sg_call_of(node), "input %d belongs to a different graph than input 0", i);
     else
         sg_report_null(sg_call_of(node), "an input");
+    sg_stray_null |= input != NULL;
 }
 
 double sg_node_item(const sg_node *node, sg_site site)

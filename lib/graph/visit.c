@@ -60,6 +60,6 @@ bool sg_visit(sg_node *root, sg_call call)
     g->order.count = search(root, g->stack, g->order.nodes);
     for (int64_t i = 0; i < g->order.count; i++)
         g->order.nodes[i]->visited = false; /* or the next search would skip it */
-    g->fresh_time = g->reset_time;
+    g->fresh_time = g->reset_time;          /* any change since then may concern this new order */
     return true;
 }

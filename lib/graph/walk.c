@@ -44,8 +44,8 @@ bool sg_backward_prepare(sg_node *root, sg_call call)
         for (int64_t i = 0; i < g->order.count; i++)
             notice_changes(g->order.nodes[i]);
     if (root->stale)
-        return SG_FAIL(call, "a leaf has changed since the nodes above it were computed: call "
-                             "sg_forward first");
+        return SG_FAIL(call, "a leaf has changed, or a random node was drawn anew, since the "
+                             "nodes above it were computed: call sg_forward first");
 
     /* Leaves add up the gradients of one backward after another. Inner nodes start from zero. */
     for (int64_t i = 0; i < g->order.count; i++) {

@@ -120,7 +120,7 @@ static bool check_leaf(sg_call call, const sg_batches *b, int i, sg_tensor *leaf
 {
     if (i == b->sources)
         return !leaf || SG_FAIL(call, "these batches have no y, so pass NULL for it");
-    if (!sg_settable(call, (sg_node *)leaf))
+    if (!sg_given(call, leaf, i == X ? "x" : "y") || !sg_settable(call, &leaf->node))
         return false;
     if (leaf->node.graph != b->graph)
         return SG_FAIL(call, "the leaf and the batches belong to different graphs");

@@ -6,10 +6,11 @@
 
 bool sg_check_list(sg_call call, const void *list, int64_t n)
 {
-    if (!list)
-        return SG_FAIL(call, "the list of inputs is NULL");
-    return (n >= 1 && n <= INT_MAX / 2) ||
-           SG_FAIL(call, "n is %" PRId64 ", and must be from 1 to %d", n, INT_MAX / 2);
+    if (list && n >= 1 && n <= INT_MAX / 2)
+        return true;
+    sg_stray_null = true;
+    return list ? SG_FAIL(call, "there are %" PRId64 " inputs, not 1 to %d", n, INT_MAX / 2)
+                : SG_FAIL(call, "the list of inputs is NULL");
 }
 
 /* y = x[0] + x[1] + ...      dy/dx[i] = 1 */

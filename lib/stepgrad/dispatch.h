@@ -50,6 +50,9 @@
 #define SG_NUMBER_(v, x, type) SG_ANY_(v##given, x);                                               \
     _Static_assert(SG_IS_NUMBER_(v##given), "stepgrad: this argument must be a number");           \
     type v = (type)SG_IF_NUMBER_(v##given, v##given, 0)
+#define SG_WHOLE_(v, x, type) SG_NUMBER_(v, x, type);                                              \
+    _Static_assert(_Generic((v##given), float: 0, double: 0, long double: 0, default: 1),          \
+                   "stepgrad: an axis, an index, a size or a dtype must be an integer")
 #define SG_POINTER_(v, x, type) SG_ANY_(v##given, x);                                              \
     _Static_assert(SG_IS_(v##given, type *) | SG_IS_(v##given, void *),                            \
                    "stepgrad: this argument must be of type " #type " *");                         \
@@ -58,15 +61,16 @@
     const char *v = _Generic((v##given), char *: v##given, const char *: v##given,                 \
                              void *: v##given, default: NULL);                                     \
     _Static_assert(_Generic((v##given), char *: 1, const char *: 1, void *: 1, default: 0),        \
-                   "stepgrad: a name must be a string, or NULL")
-#define SG_INT_(v, x) SG_NUMBER_(v, x, int)
-#define SG_INT64_(v, x) SG_NUMBER_(v, x, int64_t)
+                   "stepgrad: a name is needed here, and must be a string or NULL")
+#define SG_INT_(v, x) SG_WHOLE_(v, x, int)
+#define SG_INT64_(v, x) SG_WHOLE_(v, x, int64_t)
 #define SG_DOUBLE_(v, x) SG_NUMBER_(v, x, double)
-#define SG_DTYPE_(v, x) SG_NUMBER_(v, x, sg_dtype)
+#define SG_DTYPE_(v, x) SG_WHOLE_(v, x, sg_dtype)
 #define SG_SHAPE_(v, x) sg_shape v = (x)
 #define SG_FILE_(v, x) SG_POINTER_(v, x, FILE)
 #define SG_GRAPH_(v, x) SG_POINTER_(v, x, sg_graph)
 #define SG_LAYER_(v, x) SG_POINTER_(v, x, sg_layer)
+#define SG_OPTIMIZER_(v, x) SG_POINTER_(v, x, sg_optimizer)
 #define SG_OPTIONAL_(v, x) SG_POINTER_(v, x, sg_tensor)
 #define SG_ARRAY_(v, x) SG_ANY_(v##given, x);                                                      \
     _Static_assert(SG_IS_(v##given, sg_array), "stepgrad: this argument must be an sg_array");     \
@@ -146,7 +150,14 @@
     _Generic((b), sg_array: sg_tensor_const(a, SG_AS_ARRAY_(b), SG_HERE),                          \
              default: sg_value_const(a, SG_AS_NUMBER_(b), SG_HERE))
 
-#define SG_LEAF_(id, ...) SG_NAMED_(SG_LEAF_BODY_, id, __VA_ARGS__)
+/* If the name was forgotten, this gives ", 0" in its place, for SG_TEXT_ to refuse. */
+#define SG_IF_ALONE_(...) SG_PICK_(__VA_ARGS__, SG_NOT_, SG_NOT_, SG_NOT_, SG_NOT_, SG_NOT_,       \
+    SG_NOT_, SG_NOT_, SG_NOT_, SG_NOT_, SG_NOT_, SG_NOT_, SG_NOT_, SG_NOT_, SG_ZERO_, )()
+#define SG_PICK_(a, b, c, d, e, f, g, h, i, j, k, l, m, n, picked, ...) picked
+#define SG_NOT_()
+#define SG_ZERO_() , 0
+#define SG_LEAF_(id, on_number, on_array, g, ...)                                                  \
+    SG_NAMED_(SG_LEAF_BODY_, id, on_number, on_array, g, __VA_ARGS__ SG_IF_ALONE_(__VA_ARGS__))
 #define SG_LEAF_BODY_(a, b, c, d, on_number, on_array, g, ...)                                     \
     SG_GRAPH_(a, g);                                                                               \
     SG_CONTENTS_(b, SG_FIRST_(__VA_ARGS__));                                                       \

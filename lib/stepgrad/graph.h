@@ -6,18 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* The library exports what stands between these two, and hides all else. */
-#ifdef __cplusplus
-#define SG_PUBLIC_BEGIN_                               \
-    _Pragma("GCC visibility push(default)") extern "C" \
-    {
-#define SG_PUBLIC_END_ \
-    }                  \
-    _Pragma("GCC visibility pop")
-#else
-#define SG_PUBLIC_BEGIN_ _Pragma("GCC visibility push(default)")
-#define SG_PUBLIC_END_ _Pragma("GCC visibility pop")
-#endif
+#include "linkage.h"
 
 SG_PUBLIC_BEGIN_
 
@@ -37,7 +26,7 @@ typedef struct sg_node {
     sg_graph *graph;
     sg_site site;
     const char *label;
-    uint64_t time; /* the graph's clock when the data last changed */
+    uint64_t time; /* the graph's clock at the latest change here, or noticed below */
     int input_count;
     bool wants_grad; /* it is a variable or a parameter, or was computed from one */
     bool has_grad;   /* backward has reached it since its gradient was cleared */
@@ -60,7 +49,7 @@ void sg_zero_grad(sg_graph *g); /* clears the gradient of every leaf */
 
 /* An error goes to this thread's handler; the default one, which NULL restores, prints it and
  * ends the program. If the handler returns, the call gives NULL or nonzero. The graph then keeps
- * its first error, and refuses to be read or changed until that is cleared. */
+ * its first error, and refuses backward, forward, sg_set, updates and reads until it is cleared. */
 void sg_on_error(void (*handler)(const char *message, void *user), void *user);
 const char *sg_error(sg_graph *g);
 void sg_clear_error(sg_graph *g);

@@ -17,13 +17,7 @@
 #define sg_next_batch(...) sg_next_batch_at(__VA_ARGS__, SG_HERE)
 #define sg_refill_batch(...) sg_refill_batch_at(__VA_ARGS__, SG_HERE)
 
-/* Networks */
-#define sg_param_at(...) sg_graph_param(__VA_ARGS__, SG_HERE)
-#define sg_linear_layer(...) sg_layer_linear(__VA_ARGS__, SG_HERE)
-#define sg_linear_layer_no_bias(...) sg_layer_linear_no_bias(__VA_ARGS__, SG_HERE)
-#define sg_sgd(...) sg_optimizer_sgd(__VA_ARGS__, SG_HERE)
-#define sg_adam(...) sg_optimizer_adam(__VA_ARGS__, SG_HERE)
-#define sg_update(...) sg_optimizer_update(__VA_ARGS__, SG_HERE)
+/* No block of its own surrounds this call, in which a borrowed compound literal would die. */
 #define sg_batches_new(...) sg_batches_new_at(__VA_ARGS__, SG_HERE)
 
 #ifndef __cplusplus /* the rest needs _Generic, so C++ calls the functions */
@@ -123,6 +117,17 @@
 #define sg_mse(x, y) SG_PAIR_(sg_tensor_mse, x, y)
 #define sg_binary_cross_entropy(logits, y) SG_PAIR_(sg_tensor_binary_cross_entropy, logits, y)
 
+/* Networks */
+#define sg_param_at(g, i) SG_CALL2_(__COUNTER__, sg_graph_param, SG_GRAPH_, g, SG_INT64_, i)
+#define sg_linear_layer(g, name, in, out)                                                \
+    SG_CALL4_(__COUNTER__, sg_layer_linear, SG_GRAPH_, g, SG_TEXT_, name, SG_INT64_, in, \
+              SG_INT64_, out)
+#define sg_linear_layer_no_bias(g, name, in, out)                                                \
+    SG_CALL4_(__COUNTER__, sg_layer_linear_no_bias, SG_GRAPH_, g, SG_TEXT_, name, SG_INT64_, in, \
+              SG_INT64_, out)
+#define sg_sgd(g, lr) SG_CALL2_(__COUNTER__, sg_optimizer_sgd, SG_GRAPH_, g, SG_DOUBLE_, lr)
+#define sg_adam(g, lr) SG_CALL2_(__COUNTER__, sg_optimizer_adam, SG_GRAPH_, g, SG_DOUBLE_, lr)
+#define sg_update(opt) SG_CALL1_(__COUNTER__, sg_optimizer_update, SG_OPTIMIZER_, opt)
 #define sg_apply(layer, x) SG_CALL2_(__COUNTER__, sg_layer_apply, SG_LAYER_, layer, SG_TENSOR_, x)
 #define sg_accuracy(logits, labels) SG_PAIR_(sg_tensor_accuracy, logits, labels)
 #define sg_init_uniform(leaf, low, high)                                                          \

@@ -57,6 +57,7 @@ START_TEST(a_null_that_no_error_explains_is_reported)
     sg_value *missing = sg_as_value(sg_find_param(g, "misspelt"));
     assert_error(!sg_tanh(missing), "sg_tanh: an input is NULL");
     assert_error(!sg_add(missing, sg_const(g, 1)), "sg_add: an input is NULL");
+    assert_error(!sg_exp(missing), "sg_exp: an input is NULL"); /* the others are cleared */
 }
 END_TEST
 
@@ -75,6 +76,43 @@ START_TEST(a_failed_bias_cannot_pass_for_no_bias)
     sg_graph_reset(g);
     ck_assert_ptr_null(sg_error(g));
     ck_assert_double_eq(sg_item(sg_linear(ones(SG_SHAPE(2)), w, NULL)), 3);
+}
+END_TEST
+
+/* None of these failures can tell g of itself. */
+static sg_tensor *stray_null(int which, sg_tensor *mine, sg_graph *other)
+{
+    sg_value *v = sg_const(g, 1);
+    switch (which) {
+    case 0:
+        return sg_concat(&mine, 0, 0);
+    case 1:
+        return sg_to_tensor(&v, SG_SHAPE(-1), SG_F32);
+    case 2:
+        return sg_tanh(sg_as_tensor(sg_find_param(g, "misspelt")));
+    default:
+        return sg_add(sg_full(other, SG_SHAPE(1), SG_F32, 0), mine);
+    }
+}
+
+START_TEST(nor_can_a_bias_whose_failure_the_graph_never_heard_of)
+{
+    sg_graph *other = sg_graph_new();
+    sg_tensor *x = ones(SG_SHAPE(1)), *w = ones(SG_SHAPE(1, 1));
+    for (int which = 0; which < 4; which++) {
+        assert_error(sg_backward(sg_linear(x, w, stray_null(which, x, other))), "sg_");
+        ck_assert_int_eq(sg_backward(sg_linear(x, w, NULL)), 0);
+    }
+    sg_load("/no/such/file"); /* which gives no NULL */
+    assert_error(sg_backward(sg_linear(x, w, NULL)) == 0, "/no/such/file");
+    sg_graph_free(other);
+}
+END_TEST
+
+START_TEST(a_name_in_a_message_cannot_drive_the_terminal)
+{
+    sg_param(g, 1, "a\033[2J\n");
+    assert_error(!sg_param(g, 1, "a\033[2J\n"), "\"a?[2J?\"");
 }
 END_TEST
 
@@ -122,8 +160,8 @@ END_TEST
 START_TEST(a_list_needs_at_least_one_input)
 {
     sg_value *x = sg_var(g, 1, "x");
-    assert_error(!sg_sum_of(&x, 0), "n is 0");
-    assert_error(!sg_dot_of(&x, &x, -1), "n is -1");
+    assert_error(!sg_sum_of(&x, 0), "there are 0 inputs");
+    assert_error(!sg_dot_of(&x, &x, -1), "there are -1 inputs");
     assert_error(!sg_dot_of(&x, NULL, 1), "list of inputs is NULL");
     assert_error(!sg_sum_of((sg_value *[]){NULL, x}, 2), "an input is NULL");
     assert_error(!sg_concat(NULL, 2, 0), "list of inputs is NULL");
@@ -175,6 +213,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, null_is_passed_along_quietly);
     tcase_add_test(tests, a_null_that_no_error_explains_is_reported);
     tcase_add_test(tests, a_failed_bias_cannot_pass_for_no_bias);
+    tcase_add_test(tests, nor_can_a_bias_whose_failure_the_graph_never_heard_of);
+    tcase_add_test(tests, a_name_in_a_message_cannot_drive_the_terminal);
     tcase_add_test(tests, a_failed_array_is_kept_as_the_graphs_error);
     tcase_add_test(tests, the_graph_keeps_its_first_error);
     tcase_add_test(tests, two_graphs_cannot_meet_in_one_op);

@@ -2,11 +2,13 @@
  * assertions may allocate too, so none stands between the start and the end of a count. */
 #include "support/harness.h"
 
-static int allocations, failing; /* allocation number `failing` gets NULL */
+static int allocations, failing; /* from number `failing` on, if that is not 0, they get NULL */
+static size_t most = SIZE_MAX;
 
-static bool granted(void)
+static bool granted(size_t size)
 {
-    return ++allocations != failing;
+    allocations++;
+    return (!failing || allocations < failing) && size <= most;
 }
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names */
@@ -16,17 +18,17 @@ void *__real_realloc(void *old, size_t size), *__wrap_realloc(void *old, size_t 
 
 void *__wrap_malloc(size_t size)
 {
-    return granted() ? __real_malloc(size) : NULL;
+    return granted(size) ? __real_malloc(size) : NULL;
 }
 
 void *__wrap_calloc(size_t count, size_t size)
 {
-    return granted() ? __real_calloc(count, size) : NULL;
+    return granted(size) ? __real_calloc(count, size) : NULL;
 }
 
 void *__wrap_realloc(void *old, size_t size)
 {
-    return granted() ? __real_realloc(old, size) : NULL;
+    return granted(size) ? __real_realloc(old, size) : NULL;
 }
 /* NOLINTEND(bugprone-reserved-identifier) */
 
@@ -126,10 +128,22 @@ START_TEST(a_graph_or_an_array_that_cannot_be_allocated_is_an_error)
 {
     for (int later = 1; later <= 2; later++) {
         failing = allocations + later;
-        assert_error_without_site(!sg_graph_new(), "out of memory");
+        bool failed = !sg_graph_new();
+        failing = 0;
+        assert_error_without_site(failed, "out of memory");
     }
     failing = allocations + 1;
-    assert_error(!sg_array_ok(sg_array_new(SG_F32, SG_SHAPE(2))), "out of memory");
+    sg_array array = sg_array_new(SG_F32, SG_SHAPE(2));
+    failing = 0;
+    assert_error(!sg_array_ok(array), "out of memory");
+}
+END_TEST
+
+START_TEST(a_small_tensor_after_a_large_one_needs_only_its_own_room)
+{
+    sg_full(g, SG_SHAPE(10000000), SG_U8, 0);
+    most = 1000000;
+    ck_assert_ptr_nonnull(sg_full(g, SG_SHAPE(100000), SG_U8, 0));
 }
 END_TEST
 
@@ -172,5 +186,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_steady_replay_allocates_nothing);
     tcase_add_test(tests, each_allocation_of_a_step_may_fail_and_the_graph_goes_on);
     tcase_add_test(tests, a_graph_or_an_array_that_cannot_be_allocated_is_an_error);
+    tcase_add_test(tests, a_small_tensor_after_a_large_one_needs_only_its_own_room);
     tcase_add_test(tests, a_size_that_overflows_is_refused_before_any_allocation);
 }

@@ -90,6 +90,19 @@ START_TEST(a_large_parameter_moves_in_every_element)
 }
 END_TEST
 
+START_TEST(an_infinite_parameter_with_no_gradient_stays_as_it_is)
+{
+    sg_tensor *p = sg_param(g, sg_view((float[]){-INFINITY, 0}, SG_SHAPE(2)), "p");
+    sg_backward(sg_cross_entropy(p, I64(SG_SCALAR, 1)));
+    sg_optimizer *sgd = sg_sgd(g, 1);
+    sg_update(sgd);
+    sgd->momentum = 0.9;
+    sg_update(sgd);
+    sg_update(sg_adam(g, 1));
+    assert_elements(p->data, 0, -INFINITY, 0);
+}
+END_TEST
+
 START_TEST(a_refused_update_moves_nothing)
 {
     assert_error(!sg_sgd(g, -0.1), "lr is -0.1");
@@ -114,5 +127,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_parameter_that_backward_did_not_reach_is_left_alone);
     tcase_add_test(tests, parameters_and_momentum_can_be_added_later);
     tcase_add_test(tests, a_large_parameter_moves_in_every_element);
+    tcase_add_test(tests, an_infinite_parameter_with_no_gradient_stays_as_it_is);
     tcase_add_test(tests, a_refused_update_moves_nothing);
 }

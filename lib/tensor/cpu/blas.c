@@ -4,27 +4,29 @@
 #if HAVE_CBLAS
 #include <cblas.h>
 #include <limits.h>
+#include <pthread.h>
 #include <string.h>
 #ifdef _OPENMP
 #include <omp.h>
 #endif
 
-static bool blas_is_slow; /* set once, before main */
+static pthread_once_t prepared = PTHREAD_ONCE_INIT;
+static bool blas_is_slow;
 
-#if HAVE_OPENBLAS
-__attribute__((constructor)) static void prepare_openblas(void)
+/* At the first product. In a static program, OpenBLAS is not ready for this before main. */
+static void prepare_blas(void)
 {
+#if HAVE_OPENBLAS
     /* A thread pool of its own would fight OpenMP's for the cores. matmul.c shares out the work. */
     if (openblas_get_parallel() == OPENBLAS_THREAD)
         openblas_set_num_threads(1);
 #if HAVE_CPU_SUPPORTS
     /* Before 0.3.25 it takes some new CPUs for a Pentium 4. Our own loop is then much faster. */
-    __builtin_cpu_init();
     blas_is_slow =
         strcmp(openblas_get_corename(), "Prescott") == 0 && __builtin_cpu_supports("avx2");
 #endif
-}
 #endif
+}
 
 /* BLAS takes a matrix whose rows, or whose columns, are contiguous and `pitch` apart. */
 typedef struct {
@@ -51,6 +53,7 @@ static layout layout_of(const sg_matrix *m)
 bool sg_blas_multiply(sg_dtype type, const sg_matrix *out, const sg_matrix *a, const sg_matrix *b,
                       sg_mode mode)
 {
+    pthread_once(&prepared, prepare_blas);
     layout la = layout_of(a), lb = layout_of(b), lo = layout_of(out);
     if (blas_is_slow || !la.pitch || !lb.pitch || !lo.pitch || lo.order != CblasNoTrans)
         return false;

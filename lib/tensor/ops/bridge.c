@@ -39,8 +39,10 @@ sg_tensor *sg_tensor_from_values(sg_value *const *x, sg_shape shape, sg_dtype ty
         .backward = to_tensor_backward,
     };
     sg_call call = {NULL, site, op.op.name};
-    if (!sg_check_shape(call, &shape))
+    if (!sg_check_shape(call, &shape)) {
+        sg_stray_null = true;
         return NULL;
+    }
     int64_t n = sg_shape_count(&shape);
     if (!sg_check_list(call, x, n))
         return NULL;

@@ -191,5 +191,8 @@ sg_tensor *sg_tensor_linear(sg_tensor *x, sg_tensor *weight, sg_tensor *bias, sg
         .forward = linear_forward,
         .backward = linear_backward,
     };
+    if (x && !bias && sg_stray_null)
+        sg_keep_error(sg_call_on(&x->node, op.op.name, site),
+                      "the bias is NULL, and may be the result of a call that failed");
     return sg_tensor_apply(&op, (sg_tensor *[]){x, weight, bias}, bias ? 3 : 2, NULL, site);
 }

@@ -1,6 +1,12 @@
 /* The optimizers' rules, as PyTorch has them. Settings are copied to variables of the type `real`
  * first, or the loops would widen every element to double. */
 
+/* No decay is not the same as 0 p, which is NaN for a mask of -infinity. */
+SG_INLINE real with_decay(real grad, real decay, real p)
+{
+    return decay == 0 ? grad : grad + decay * p;
+}
+
 /* g = grad + decay p      velocity = momentum velocity + g      p -= lr velocity */
 SG_VECTORISED static void sgd_elements(const void *job, int64_t start, int64_t stop)
 {
@@ -11,12 +17,12 @@ SG_VECTORISED static void sgd_elements(const void *job, int64_t start, int64_t s
     if (step->momentum == 0) {
 #pragma omp simd
         for (int64_t i = start; i < stop; i++)
-            p[i] -= lr * (grad[i] + decay * p[i]);
+            p[i] -= lr * with_decay(grad[i], decay, p[i]);
         return;
     }
 #pragma omp simd
     for (int64_t i = start; i < stop; i++) {
-        velocity[i] = momentum * velocity[i] + (grad[i] + decay * p[i]);
+        velocity[i] = momentum * velocity[i] + with_decay(grad[i], decay, p[i]);
         p[i] -= lr * velocity[i];
     }
 }
