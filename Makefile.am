@@ -9,8 +9,10 @@ LDADD = tests/libsupport.la lib/libstepgrad.la $(CHECK_LIBS)
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = stepgrad.pc
 EXTRA_DIST = LICENSE README.md docs quickstart
+CLEANFILES =
 
 include lib/local.mk
+include cli/local.mk
 include examples/local.mk
 include tests/local.mk
 include bench/local.mk

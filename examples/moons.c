@@ -1,4 +1,7 @@
-/* A 2-16-16-1 network of single numbers learns to tell two interlocking half circles apart. */
+/* A 2-16-16-1 network of single numbers learns to tell two interlocking half circles apart.
+ *
+ *     moons [PLOT.svg]      also plots the points and the decision boundary
+ */
 #include <math.h>
 #include <stdio.h>
 #include <stepgrad.h>
@@ -78,25 +81,29 @@ static void train(const network *net, const point *points)
     }
 }
 
-/* Dots are where the network says "x". */
-static void draw(const network *net, const point *points)
+static const char *moon_of(double label)
 {
-    enum { ROWS = 16, COLUMNS = 64 };
-    const double left = -1.8, top = 1, cell_width = 3.6 / COLUMNS, cell_height = 2.0 / ROWS;
-    char picture[ROWS][COLUMNS + 1] = {{0}};
-    for (int row = 0; row < ROWS; row++)
-        for (int column = 0; column < COLUMNS; column++) {
-            double x = left + (column + 0.5) * cell_width, y = top - (row + 0.5) * cell_height;
-            picture[row][column] = score(net, x, y)->data > 0 ? '.' : ' ';
-        }
-    for (const point *p = points; p < points + POINTS; p++)
-        picture[(int)((top - p->y) / cell_height)][(int)((p->x - left) / cell_width)] =
-            p->label > 0 ? 'x' : 'o';
-    for (int row = 0; row < ROWS; row++)
-        printf("%s|%s|\n", row ? "" : "\n", picture[row]);
+    return label > 0 ? "upper moon" : "lower moon";
 }
 
-int main(void)
+static const char *classify(double x, double y, void *user)
+{
+    const network *net = user;
+    sg_graph_reset(net->g);
+    return moon_of(score(net, x, y)->data);
+}
+
+static void plot(network *net, const point *points, const char *path)
+{
+    sg_plot *picture = sg_plot_new("Two moons, and where the network puts the boundary", "x", "y");
+    for (const point *p = points; p < points + POINTS; p++)
+        sg_plot_dot(picture, moon_of(p->label), p->x, p->y);
+    sg_plot_regions(picture, classify, net);
+    sg_plot_save(picture, path);
+    sg_plot_free(picture);
+}
+
+int main(int argc, char **argv)
 {
     network net = {.g = sg_graph_new()};
     point points[POINTS];
@@ -109,7 +116,8 @@ int main(void)
     net.output = neuron_new(net.g, WIDTH);
 
     train(&net, points);
-    draw(&net, points);
+    if (argc > 1)
+        plot(&net, points, argv[1]);
     sg_graph_free(net.g);
     return 0;
 }

@@ -1,17 +1,25 @@
-/* One neuron, and every step of its backward pass. */
+/* One neuron, and every step of its backward pass.
+ *
+ *     neuron [PAGE.html]      also writes a page that plays the graph
+ */
 #include <stdio.h>
 #include <stepgrad.h>
 
-int main(void)
+int main(int argc, char **argv)
 {
     sg_graph *g = sg_graph_new();
     sg_value *x = sg_const(g, 2.0);
     sg_value *w = sg_var(g, -0.5, "w");
     sg_value *b = sg_var(g, 1.5, "b");
 
-    sg_value *sum = sg_label(sg_add(sg_label(sg_mul(x, w), "xw"), b), "sum");
+    sg_value *xw = sg_label(sg_mul(x, w), "xw");
+    sg_value *sum = sg_label(sg_add(xw, b), "sum");
     sg_value *y = sg_label(sg_tanh(sum), "y");
-    sg_value *loss = sg_label(sg_pow(sg_label(sg_sub(1, y), "error"), 2), "loss");
+    sg_value *error = sg_label(sg_sub(1, y), "error");
+    sg_value *loss = sg_label(sg_pow(error, 2), "loss");
+
+    if (argc > 1)
+        sg_save_html(loss, argv[1]);
 
     /* sg_backward(loss) does the same in silence. */
     puts("Each line is: gradient += upstream gradient * local derivative = contribution\n");

@@ -1,12 +1,14 @@
 include_HEADERS = lib/stepgrad.h
 pkginclude_HEADERS = \
     lib/stepgrad/array.h \
+    lib/stepgrad/custom.h \
     lib/stepgrad/dispatch.h \
     lib/stepgrad/graph.h \
     lib/stepgrad/inspect.h \
     lib/stepgrad/io.h \
     lib/stepgrad/linkage.h \
     lib/stepgrad/nn.h \
+    lib/stepgrad/plot.h \
     lib/stepgrad/short_names.h \
     lib/stepgrad/tensor.h \
     lib/stepgrad/value.h
@@ -18,6 +20,7 @@ lib_libparts_la_CFLAGS = $(SG_CFLAGS) $(SG_WARNINGS) $(SG_LIB_CFLAGS) $(OPENMP_C
 lib_libparts_la_LIBADD = $(BLAS_LIBS) $(ZLIB_LIBS) $(MVEC_LIBS)
 lib_libparts_la_SHORTNAME = sg
 lib_libparts_la_SOURCES = \
+    lib/info.c \
     lib/no_site.c \
     lib/stepgrad.c \
     lib/graph/arena.c \
@@ -52,6 +55,7 @@ lib_libparts_la_SOURCES = \
     lib/tensor/print.c \
     lib/tensor/random.c \
     lib/tensor/random.h \
+    lib/tensor/read.c \
     lib/tensor/rules.h \
     lib/tensor/shape.c \
     lib/tensor/shape.h \
@@ -62,6 +66,9 @@ lib_libparts_la_SOURCES = \
     lib/tensor/view.c \
     lib/tensor/ops/bridge.c \
     lib/tensor/ops/cast.c \
+    lib/tensor/ops/custom.h \
+    lib/tensor/ops/custom_tensor.c \
+    lib/tensor/ops/custom_value.c \
     lib/tensor/ops/elementwise.c \
     lib/tensor/ops/losses.c \
     lib/tensor/ops/matmul.c \
@@ -98,10 +105,57 @@ lib_libparts_la_SOURCES = \
     lib/io/idx.c \
     lib/io/reader.c \
     lib/io/reader.h \
+    lib/io/writer.c \
+    lib/io/writer.h \
+    lib/inspect/aside.c \
+    lib/inspect/bad_numbers.c \
+    lib/inspect/derivative.c \
+    lib/inspect/dot.c \
+    lib/inspect/gradcheck.c \
+    lib/inspect/habits.c \
+    lib/inspect/html.c \
+    lib/inspect/index.c \
+    lib/inspect/index.h \
+    lib/inspect/layout.c \
+    lib/inspect/layout.h \
+    lib/inspect/pen.c \
+    lib/inspect/pen.h \
+    lib/inspect/picture.c \
+    lib/inspect/picture.h \
+    lib/inspect/plot.c \
+    lib/inspect/plot.h \
+    lib/inspect/plot_svg.c \
     lib/inspect/progress.c \
-    lib/inspect/trace.c
+    lib/inspect/stepper.c \
+    lib/inspect/stepper.h \
+    lib/inspect/terminal.c \
+    lib/inspect/trace.c \
+    lib/inspect/watch.c \
+    lib/inspect/watch.h
 
 lib_LTLIBRARIES = lib/libstepgrad.la
 lib_libstepgrad_la_SOURCES =
 lib_libstepgrad_la_LIBADD = lib/libparts.la
 lib_libstepgrad_la_LDFLAGS = -version-info 0:0:0 -no-undefined $(OPENMP_CFLAGS)
+
+# The page that sg_save_html writes is put together here, and compiled in as a list of bytes.
+page_frame = lib/inspect/page/page.html
+page_style = lib/inspect/page/page.css
+page_scripts = \
+    lib/inspect/page/frames.js \
+    lib/inspect/page/elements.js \
+    lib/inspect/page/camera.js \
+    lib/inspect/page/drawing.js \
+    lib/inspect/page/table.js \
+    lib/inspect/page/panel.js \
+    lib/inspect/page/controls.js
+EXTRA_DIST += $(page_frame) $(page_style) $(page_scripts)
+CLEANFILES += lib/inspect/page.bytes
+
+BUILT_SOURCES = lib/inspect/page.bytes
+lib/inspect/page.bytes: $(page_frame) $(page_style) $(page_scripts)
+	$(AM_V_GEN)$(MKDIR_P) lib/inspect && (cd '$(top_srcdir)' && \
+	    sed '/the style/,$$d' $(page_frame) && cat $(page_style) && \
+	    sed '1,/the style/d; /the scripts/,$$d' $(page_frame) && cat $(page_scripts) && \
+	    sed '1,/the scripts/d' $(page_frame)) >$@.html && \
+	od -An -v -tu1 $@.html | sed 's/[0-9][0-9]*/&,/g' >$@ && rm $@.html

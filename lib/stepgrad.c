@@ -1,7 +1,9 @@
-/* Wires the layers together: a graph is the core, with a device for its tensors. */
+/* Wires the layers together: a graph is the core, a device for its tensors, and a watcher if the
+ * environment asks for one. */
 #include <stdlib.h>
 
 #include "config.h"
+#include "inspect/watch.h"
 #include "tensor/device.h"
 
 const char *sg_version(void)
@@ -15,7 +17,8 @@ sg_graph *sg_graph_new(void)
     sg_call call = {g, NULL, "graph_new"};
     const char *name = getenv("STEPGRAD_DEVICE");
     bool chosen = name && name[0];
-    if (g && sg_device_attach(call) && (!chosen || sg_device_choose(call, name, "STEPGRAD_DEVICE")))
+    if (g && sg_device_attach(call) && sg_watcher_attach(call) &&
+        (!chosen || sg_device_choose(call, name, "STEPGRAD_DEVICE")))
         return g;
     sg_graph_free(g);
     return NULL;

@@ -6,10 +6,12 @@
 #define STEPGRAD_H
 
 #include "stepgrad/array.h"
+#include "stepgrad/custom.h"
 #include "stepgrad/graph.h"
 #include "stepgrad/inspect.h"
 #include "stepgrad/io.h"
 #include "stepgrad/nn.h"
+#include "stepgrad/plot.h"
 #include "stepgrad/short_names.h"
 #include "stepgrad/tensor.h"
 #include "stepgrad/value.h"

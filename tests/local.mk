@@ -7,6 +7,7 @@ unit_tests = \
     tests/scalar/test_values \
     tests/tensor/test_arrays \
     tests/tensor/test_casts \
+    tests/tensor/test_custom \
     tests/tensor/test_edges \
     tests/tensor/test_large \
     tests/tensor/test_random \
@@ -17,10 +18,17 @@ unit_tests = \
     tests/nn/test_layers \
     tests/nn/test_optimizers \
     tests/io/test_idx \
+    tests/inspect/test_checks \
+    tests/inspect/test_derivatives \
+    tests/inspect/test_gradcheck \
+    tests/inspect/test_pictures \
+    tests/inspect/test_plots \
     tests/inspect/test_progress \
+    tests/inspect/test_stepper \
+    tests/inspect/test_terminal \
     tests/inspect/test_trace
 
-script_tests = tests/programs/examples.sh tests/programs/headers.sh
+script_tests = tests/programs/examples.sh tests/programs/explain.sh tests/programs/headers.sh
 TEST_EXTENSIONS = .sh
 SH_LOG_COMPILER = $(SHELL)
 AM_TESTS_ENVIRONMENT = export top_srcdir='$(top_srcdir)' CC='$(CC)';
@@ -32,6 +40,8 @@ tests_graph_test_memory_LDADD = tests/libsupport.la lib/libparts.la $(CHECK_LIBS
 tests_graph_test_memory_LDFLAGS = $(AM_LDFLAGS) $(OPENMP_CFLAGS) \
     -Wl,--wrap=malloc -Wl,--wrap=calloc -Wl,--wrap=realloc
 
+tests_page_write_pages_LDADD = lib/libstepgrad.la
+
 tests_libsupport_la_SOURCES = \
     tests/support/harness.c \
     tests/support/harness.h \
@@ -40,11 +50,13 @@ tests_libsupport_la_SOURCES = \
     tests/support/reference.c \
     tests/support/reference.h \
     tests/support/rules.c \
-    tests/support/rules.h
+    tests/support/rules.h \
+    tests/support/terminal.c \
+    tests/support/terminal.h
 
 if HAVE_CHECK
 check_LTLIBRARIES = tests/libsupport.la
-check_PROGRAMS = $(unit_tests)
+check_PROGRAMS = $(unit_tests) tests/page/write_pages
 TESTS = $(unit_tests) $(script_tests)
 else
 check-local:
@@ -52,4 +64,5 @@ check-local:
 	@exit 1
 endif
 
-EXTRA_DIST += $(script_tests) tests/support/checks.sh tests/data tests/reference
+EXTRA_DIST += $(script_tests) tests/support/checks.sh tests/data tests/reference \
+    tests/page/scenarios.js

@@ -1,6 +1,7 @@
 /* The blocks behind an arena: a list that only grows. */
 #include "graph/arena.h"
 
+#include <stdint.h>
 #include <stdlib.h>
 
 enum { SMALLEST_BLOCK = 1 << 16 };
@@ -48,4 +49,12 @@ void sg_arena_free(sg_arena *arena)
         free(arena->first);
         arena->first = next;
     }
+}
+
+bool sg_arena_holds(const sg_arena *arena, const void *address)
+{
+    const block *b = arena->first;
+    while (b && (uintptr_t)address - (uintptr_t)b->memory >= b->size)
+        b = b->next;
+    return b != NULL;
 }

@@ -26,6 +26,7 @@ typedef struct sg_arena {
 bool sg_arena_next_block(sg_arena *arena, size_t size);
 void sg_arena_reset(sg_arena *arena);
 void sg_arena_free(sg_arena *arena);
+bool sg_arena_holds(const sg_arena *arena, const void *address);
 
 /* Gives `size` bytes, aligned for a double or a pointer, or NULL if memory has run out. */
 static inline void *sg_arena_take(sg_arena *arena, size_t size)

@@ -17,7 +17,9 @@ void sg_graph_reset(sg_graph *g)
 {
     if (!sg_given((sg_call){.name = "graph_reset"}, g, "the graph"))
         return;
+    sg_notify((sg_call){g, NULL, "graph_reset"}, SG_ON_RESET, NULL);
     sg_arena_reset(&g->step);
+    g->walks++;
     g->step_nodes = 0;
     g->vars = g->order = (sg_list){0}; /* the next root may have the address of the last */
     g->reset_time = g->clock;

@@ -18,9 +18,15 @@ typedef struct sg_kind {
 /* A node is computed by an op, or is one of four sorts of leaf. */
 typedef enum sg_role { SG_COMPUTED, SG_CONST, SG_VAR, SG_PARAM, SG_BUFFER } sg_role;
 
+/* Why an op may turn good numbers into bad ones, in words for a learner. Any may be NULL. */
+typedef struct sg_trouble {
+    const char *nan, *infinity, *gradient;
+} sg_trouble;
+
 typedef struct sg_op {
     const char *name;
     const char *formula; /* to show a learner */
+    const sg_trouble *trouble;
     const sg_kind *kind;
     sg_role role;
     bool random;                     /* gives other numbers each time */
@@ -32,6 +38,19 @@ typedef struct sg_list {
     sg_node **nodes;
     int64_t count, capacity;
 } sg_list;
+
+/* What an observer is told of, and about whom. It gives false to stop the call. The last two
+ * hand it the work itself, to do in its own way. */
+typedef enum sg_event {
+    SG_ON_NODE,     /* a node is about to be used */
+    SG_ON_MEMORY,   /* the elements at an address are */
+    SG_ON_BACKWARD, /* a root is about to get its gradient */
+    SG_ON_STEP,     /* an sg_step has been taken */
+    SG_ON_UPDATE,   /* an optimizer is about to move the parameters */
+    SG_ON_RESET,
+    SG_DO_FORWARD, /* compute this node */
+    SG_DO_WALK     /* walk back along the order */
+} sg_event;
 
 struct sg_graph {
     sg_arena step;    /* taken back by every reset */
@@ -47,12 +66,15 @@ struct sg_graph {
     uint64_t reset_time; /* the clock at the last reset */
     uint64_t fresh_time; /* the clock when the nodes in `order` were known to be up to date */
 
+    uint64_t walks; /* counts backward passes and resets */
+
     bool grad_enabled, training;
+    bool hold_draws; /* a replay leaves random nodes as they are */
     char error[SG_MESSAGE_SIZE];
 
     /* The layers above reach in here; the core never calls up by name. */
-    bool (*observer)(sg_node *node, void *user); /* if set, takes each step of backward */
-    void *observer_user;
+    bool (*observer)(sg_call call, sg_event event, const void *subject); /* usually NULL */
+    struct sg_watcher *watcher;
     struct sg_device *device;
     void (*on_free)(sg_graph *g);
 };
@@ -75,8 +97,8 @@ bool sg_visit(sg_node *root, sg_call call);
 
 /* walk.c: backward, in the parts before and after the root gets its own gradient */
 bool sg_backward_prepare(sg_node *root, sg_call call);
-bool sg_backward_walk(sg_graph *g);
-bool sg_backward_from_one(sg_node *root, sg_call call);
+bool sg_backward_walk(sg_call call);
+bool sg_visit_fresh(sg_node *root, sg_call call); /* sg_visit, and an error if the root is stale */
 
 static inline sg_call sg_call_on(const sg_node *node, const char *name, sg_site site)
 {
@@ -89,10 +111,23 @@ static inline sg_call sg_call_of(const sg_node *node)
     return sg_call_on(node, node->op->name, node->site);
 }
 
+static inline bool sg_notify(sg_call call, sg_event event, const void *subject)
+{
+    return !call.graph->observer || call.graph->observer(call, event, subject);
+}
+
+static inline bool sg_compute(sg_node *node)
+{
+    if (node->graph->observer)
+        return sg_notify(sg_call_of(node), SG_DO_FORWARD, node);
+    return node->op->forward(node);
+}
+
 /* A graph with an error refuses quietly: the handler has heard of it already. */
 static inline bool sg_usable(sg_call call, const sg_node *node)
 {
-    return sg_given(call, node, "the node") && !sg_error(node->graph);
+    return sg_given(call, node, "the node") && !sg_error(node->graph) &&
+           sg_notify(call, SG_ON_NODE, node);
 }
 
 static inline void *sg_take(sg_call call, sg_arena *arena, size_t size)

@@ -49,6 +49,11 @@ const char *sg_node_op_name(const sg_node *node, sg_site site)
     return sg_given(sg_call_on(node, "op_name", site), node, "the node") ? node->op->name : NULL;
 }
 
+bool sg_node_wants_grad(const sg_node *node, sg_site site)
+{
+    return sg_given(sg_call_on(node, "wants_grad", site), node, "the node") && node->wants_grad;
+}
+
 int sg_node_input_count(const sg_node *node, sg_site site)
 {
     sg_call call = sg_call_on(node, "input_count", site);

@@ -154,7 +154,8 @@ int sg_optimizer_update(sg_optimizer *opt, sg_site site)
 {
     optimizer *whole = (optimizer *)opt;
     sg_call call = {whole ? whole->graph : NULL, site, "update"};
-    if (!sg_given(call, whole, "the optimizer") || sg_error(call.graph))
+    if (!sg_given(call, whole, "the optimizer") || sg_error(call.graph) ||
+        !sg_notify(call, SG_ON_UPDATE, opt))
         return -1;
     return prepare(call, whole) && update(call, whole) ? 0 : -1;
 }

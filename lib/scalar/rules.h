@@ -70,3 +70,54 @@ BINARY(less, "y = 1 if a < b, else 0, dy/da = 0, dy/db = 0",
        a < b ? 1 : 0, 0, 0)
 BINARY(threshold, "y = 1 if x < alpha, else 0, dy/dx = 0",
        a < b ? 1 : 0, 0, 0)
+
+/* Backward needs nothing below this line.
+ *
+ * For sg_derivative, each rule gives the derivative by input i once more, built out of ops, so that
+ * it can be differentiated in turn. A step is detached, so that no derivative flows through it. */
+#ifdef SLOPE
+#define STEP(low, high) OP(detach, OP(less, low, high))
+#define SIGN(a, b) OP(sub, STEP(b, a), STEP(a, b))
+#define GELU_U OP(mul, x, OP(add, NUM(gelu_linear), OP(mul, NUM(gelu_cubic), OP(square, x))))
+#define GELU_DU OP(add, NUM(gelu_linear), OP(mul, NUM(3 * gelu_cubic), OP(square, x)))
+
+SLOPE(add, NUM(1))
+SLOPE(sub, NUM(i == 0 ? 1 : -1))
+SLOPE(neg, NUM(-1))
+SLOPE(mul, i == 0 ? b : a)
+SLOPE(div, i == 0 ? OP(div, NUM(1), b) : OP(neg, OP(div, y, b)))
+SLOPE(pow, i == 0 /* at a = 0, the steps keep 0 from meeting infinity */
+    ? OP(mul, b, OP(pow, a, OP(sub, b, STEP(NUM(0), OP(add, OP(abs, a), OP(abs, b))))))
+    : OP(mul, y, OP(log, OP(add, a, OP(sub, NUM(1),
+                                       STEP(NUM(0), OP(add, OP(abs, a), STEP(b, NUM(0)))))))))
+SLOPE(tanh, OP(sub, NUM(1), OP(square, y)))
+SLOPE(abs, SIGN(x, NUM(0)))
+SLOPE(square, OP(mul, NUM(2), x))
+SLOPE(sqrt, OP(div, NUM(0.5), y))
+SLOPE(exp, y)
+SLOPE(log, OP(div, NUM(1), x))
+SLOPE(sin, OP(cos, x))
+SLOPE(cos, OP(neg, OP(sin, x)))
+SLOPE(sigmoid, OP(mul, y, OP(sub, NUM(1), y)))
+SLOPE(softplus, OP(sigmoid, x))
+SLOPE(gelu, OP(add, OP(sigmoid, GELU_U),
+                    OP(mul, OP(mul, y, OP(sigmoid, OP(neg, GELU_U))), GELU_DU)))
+SLOPE(relu, STEP(NUM(0), x))
+SLOPE(maximum, OP(div, OP(add, NUM(1), SIGN(x, i == 0 ? b : a)), NUM(2)))
+SLOPE(minimum, OP(div, OP(sub, NUM(1), SIGN(x, i == 0 ? b : a)), NUM(2)))
+SLOPE(less, NUM(0))
+SLOPE(threshold, NUM(0))
+#endif
+
+/* For STEPGRAD_CHECK, a rule may say why it gives NaN, infinity, or such a gradient. */
+#ifdef TROUBLE
+TROUBLE(div, "0 divided by 0 has no value", "division by zero, or by a number too close to it",
+        "the divisor is too close to 0")
+TROUBLE(pow, "a negative base has no power but a whole one", "0 to a negative power, or an overflow",
+        "the exponent's gradient takes the log of the base, which must not be negative, and the "
+        "base's is infinite at 0 for an exponent below 1")
+TROUBLE(sqrt, .nan = "the square root of a negative number",
+        .gradient = "the square root is infinitely steep at 0")
+TROUBLE(log, "the log of a negative number", "the log of zero", "the log is too steep so near to 0")
+TROUBLE(exp, .infinity = "exp overflows above 88.7 in float32, and above 709.7 in float64")
+#endif

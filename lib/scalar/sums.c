@@ -33,10 +33,21 @@ static bool sum_of_backward(sg_node *y)
     return sg_pass_back(y, y->input_count, sum_of_chain);
 }
 
+static sg_value *sum_of_slope(sg_value *y, int i, sg_site site)
+{
+    (void)i;
+    return sg_value_number(1, y, site);
+}
+
 sg_value *sg_value_sum_of(sg_value *const *x, int64_t n, sg_site site)
 {
-    static const sg_value_op op = SG_VALUE_OP(sum_of, "y = sum of x[i], dy/dx[i] = 1");
-    if (!sg_check_list((sg_call){x ? sg_graph_of_values(x, n) : NULL, site, "sum_of"}, x, n))
+    static const sg_value_op op = {
+        .op = {SG_VALUE_OP("sum_of", "y = sum of x[i], dy/dx[i] = 1"), .forward = sum_of_forward,
+               .backward = sum_of_backward},
+        .chain = sum_of_chain,
+        .slope = sum_of_slope,
+    };
+    if (!sg_check_list((sg_call){sg_graph_of_values(x, n), site, "sum_of"}, x, n))
         return NULL;
     return sg_value_apply(&op.op, x, (int)n, site);
 }
@@ -52,10 +63,15 @@ static bool dot_of_forward(sg_node *y)
     return sg_set_result(y, sum);
 }
 
-static inline double dot_of_chain(const sg_node *y, int i, double dy)
+static inline int partner(const sg_node *y, int i)
 {
     int n = y->input_count / 2;
-    return dy * sg_input_data(y, i < n ? i + n : i - n);
+    return i < n ? i + n : i - n;
+}
+
+static inline double dot_of_chain(const sg_node *y, int i, double dy)
+{
+    return dy * sg_input_data(y, partner(y, i));
 }
 
 static bool dot_of_backward(sg_node *y)
@@ -63,15 +79,25 @@ static bool dot_of_backward(sg_node *y)
     return sg_pass_back(y, y->input_count, dot_of_chain);
 }
 
+static sg_value *dot_of_slope(sg_value *y, int i, sg_site site)
+{
+    (void)site;
+    return (sg_value *)y->node.inputs[partner(&y->node, i)];
+}
+
 sg_value *sg_value_dot_of(sg_value *const *a, sg_value *const *b, int64_t n, sg_site site)
 {
-    static const sg_value_op op =
-        SG_VALUE_OP(dot_of, "y = sum of a[i] * b[i], dy/da[i] = b[i], dy/db[i] = a[i]");
-    sg_call call = {a ? sg_graph_of_values(a, n) : NULL, site, "dot_of"};
+    static const sg_value_op op = {
+        .op = {SG_VALUE_OP("dot_of", "y = sum of a[i] * b[i], dy/da[i] = b[i], dy/db[i] = a[i]"),
+               .forward = dot_of_forward, .backward = dot_of_backward},
+        .chain = dot_of_chain,
+        .slope = dot_of_slope,
+    };
+    sg_call call = {sg_graph_of_values(a, n), site, "dot_of"};
     if (!sg_check_list(call, a, n) || !sg_check_list(call, b, n))
         return NULL;
     sg_value *y = sg_value_new(call.graph, &op.op, 2 * (int)n, site);
     bool connected = y && sg_connect_values(&y->node, 0, a, (int)n) &&
                      sg_connect_values(&y->node, (int)n, b, (int)n);
-    return connected && dot_of_forward(&y->node) ? y : NULL;
+    return connected && sg_compute(&y->node) ? y : NULL;
 }

@@ -13,18 +13,10 @@ typedef double sg_chain_rule(const sg_node *y, int i, double dy);
 typedef struct sg_value_op {
     sg_op op;
     sg_chain_rule *chain;
+    sg_value *(*slope)(sg_value *y, int i, sg_site site); /* that derivative, built out of ops */
 } sg_value_op;
 
-/* The descriptor of an op from its three functions: NAME_forward, NAME_backward, NAME_chain. */
-#define SG_VALUE_OP(id, text)        \
-    {                                \
-        {.name = #id,                \
-         .formula = (text),          \
-         .kind = &sg_value_kind,     \
-         .forward = id##_forward,    \
-         .backward = id##_backward}, \
-            id##_chain               \
-    }
+#define SG_VALUE_OP(id, text) .name = (id), .formula = (text), .kind = &sg_value_kind
 
 static inline double sg_input_data(const sg_node *y, int i)
 {
@@ -54,7 +46,7 @@ static inline bool sg_pass_back(sg_node *y, int input_count, sg_chain_rule *chai
 /* The graph of the first of these values that is not NULL. */
 static inline sg_graph *sg_graph_of_values(sg_value *const *values, int64_t n)
 {
-    for (int64_t i = 0; i < n; i++)
+    for (int64_t i = 0; values && i < n; i++)
         if (values[i])
             return values[i]->node.graph;
     return NULL;
@@ -82,7 +74,7 @@ static inline sg_value *sg_value_apply(const sg_op *op, sg_value *const *inputs,
                                        sg_site site)
 {
     sg_value *y = sg_value_new(sg_graph_of_values(inputs, n), op, n, site);
-    return y && sg_connect_values(&y->node, 0, inputs, n) && op->forward(&y->node) ? y : NULL;
+    return y && sg_connect_values(&y->node, 0, inputs, n) && sg_compute(&y->node) ? y : NULL;
 }
 
 bool sg_check_list(sg_call call, const void *list, int64_t n); /* n nodes fit in one op */

@@ -66,7 +66,8 @@ int64_t sg_count(sg_array array); /* the number of elements; 0 if the array is n
 /* Copies the elements to `out`, in row-major order, cast to `type`. */
 int sg_read(sg_array array, sg_dtype type, void *out);
 int sg_read_at(sg_array array, sg_dtype type, void *out, sg_site site);
-int sg_array_print(FILE *file, sg_array array, sg_site site); /* laid out as NumPy does */
+double sg_array_element(sg_array array, int64_t index, sg_site site); /* one of them */
+int sg_array_print(FILE *file, sg_array array, sg_site site);         /* laid out as NumPy does */
 
 /* "float16", "bfloat16", "float32", "float64", "uint8", "int32" and "int64". */
 sg_dtype sg_dtype_named(const char *name);

@@ -61,7 +61,7 @@
     const char *v = _Generic((v##given), char *: v##given, const char *: v##given,                 \
                              void *: v##given, default: NULL);                                     \
     _Static_assert(_Generic((v##given), char *: 1, const char *: 1, void *: 1, default: 0),        \
-                   "stepgrad: a name is needed here, and must be a string or NULL")
+                   "stepgrad: a name is needed here, or a path, and must be a string or NULL")
 #define SG_INT_(v, x) SG_WHOLE_(v, x, int)
 #define SG_INT64_(v, x) SG_WHOLE_(v, x, int64_t)
 #define SG_DOUBLE_(v, x) SG_NUMBER_(v, x, double)
@@ -71,6 +71,7 @@
 #define SG_GRAPH_(v, x) SG_POINTER_(v, x, sg_graph)
 #define SG_LAYER_(v, x) SG_POINTER_(v, x, sg_layer)
 #define SG_OPTIMIZER_(v, x) SG_POINTER_(v, x, sg_optimizer)
+#define SG_VALUE_(v, x) SG_POINTER_(v, x, sg_value)
 #define SG_OPTIONAL_(v, x) SG_POINTER_(v, x, sg_tensor)
 #define SG_ARRAY_(v, x) SG_ANY_(v##given, x);                                                      \
     _Static_assert(SG_IS_(v##given, sg_array), "stepgrad: this argument must be an sg_array");     \
@@ -190,6 +191,20 @@
                    "stepgrad: sg_print takes a value, a tensor or an array");                      \
     _Generic((b), sg_array: sg_array_print(a, SG_AS_ARRAY_(b), SG_HERE),                           \
              default: sg_node_print(a, SG_AS_CONST_NODE_(b), SG_HERE))
+
+#define SG_IS_EITHER_(x, type) (SG_IS_(x, type *) | SG_IS_(x, const type *))
+#define SG_IS_LIST_(x, type) (SG_IS_(x, type **) | SG_IS_(x, type *const *))
+#define SG_CUSTOM_(id, ...) SG_NAMED_(SG_CUSTOM_BODY_, id, __VA_ARGS__)
+#define SG_CUSTOM_BODY_(a, b, c, d, op, ...)                                                       \
+    SG_ANY_(a, op);                                                                                \
+    SG_ANY_(b, SG_FIRST_(__VA_ARGS__));                                                            \
+    SG_INT64_(c, SG_SECOND_(__VA_ARGS__));                                                         \
+    enum { d = SG_IS_EITHER_(a, sg_custom_tensor) & SG_IS_LIST_(b, sg_tensor) };                   \
+    _Static_assert(d | (SG_IS_EITHER_(a, sg_custom_value) & SG_IS_LIST_(b, sg_value)),             \
+                   "stepgrad: sg_custom takes an sg_custom_value * and a list of values, or an "   \
+                   "sg_custom_tensor * and a list of tensors");                                    \
+    __builtin_choose_expr(d, sg_tensor_custom((const void *)a, (const void *)b, c, SG_HERE),       \
+                          sg_value_custom((const void *)a, (const void *)b, c, SG_HERE))
 
 /* A list of nodes may be a compound literal, so these leave it to an initializer to tell the
  * arguments apart. A list of the wrong type is made an error, where C would only warn. */

@@ -68,6 +68,7 @@ int sg_node_set_number(sg_node *leaf, double number, sg_site site); /* in every 
 sg_node *sg_node_label(sg_node *node, const char *label, sg_site site); /* copies the label */
 const char *sg_node_label_of(const sg_node *node, sg_site site);        /* NULL if it has none */
 const char *sg_node_op_name(const sg_node *node, sg_site site);
+bool sg_node_wants_grad(const sg_node *node, sg_site site); /* backward can start from it */
 int sg_node_input_count(const sg_node *node, sg_site site);
 sg_node *sg_node_input(const sg_node *node, int index, sg_site site);
 

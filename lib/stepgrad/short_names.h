@@ -20,6 +20,10 @@
 /* No block of its own surrounds this call, in which a borrowed compound literal would die. */
 #define sg_batches_new(...) sg_batches_new_at(__VA_ARGS__, SG_HERE)
 
+/* Plain calls, which add the line */
+#define sg_element(...) sg_array_element(__VA_ARGS__, SG_HERE)
+#define sg_plot_save(...) sg_plot_save_at(__VA_ARGS__, SG_HERE)
+
 #ifndef __cplusplus /* the rest needs _Generic, so C++ calls the functions */
 #include "dispatch.h"
 
@@ -35,9 +39,19 @@
 #define sg_backward(root) SG_CALL1_(__COUNTER__, sg_node_backward, SG_NODE_, root)
 #define sg_forward(root) SG_CALL1_(__COUNTER__, sg_node_forward, SG_NODE_, root)
 #define sg_trace(root, file) SG_CALL2_(__COUNTER__, sg_node_trace, SG_NODE_, root, SG_FILE_, file)
+#define sg_step_through(root, file) \
+    SG_CALL2_(__COUNTER__, sg_node_step_through, SG_NODE_, root, SG_FILE_, file)
+#define sg_stepper_new(root) SG_CALL1_(__COUNTER__, sg_node_stepper, SG_NODE_, root)
+#define sg_gradcheck(root, file) \
+    SG_CALL2_(__COUNTER__, sg_node_gradcheck, SG_NODE_, root, SG_FILE_, file)
+#define sg_save_dot(root, path) \
+    SG_CALL2_(__COUNTER__, sg_node_save_dot, SG_NODE_, root, SG_TEXT_, path)
+#define sg_save_html(root, path) \
+    SG_CALL2_(__COUNTER__, sg_node_save_html, SG_NODE_, root, SG_TEXT_, path)
 #define sg_item(node) SG_CALL1_(__COUNTER__, sg_node_item, SG_READ_, node)
 #define sg_op_name(node) SG_CALL1_(__COUNTER__, sg_node_op_name, SG_READ_, node)
 #define sg_label_of(node) SG_CALL1_(__COUNTER__, sg_node_label_of, SG_READ_, node)
+#define sg_wants_grad(node) SG_CALL1_(__COUNTER__, sg_node_wants_grad, SG_READ_, node)
 #define sg_input_count(node) SG_CALL1_(__COUNTER__, sg_node_input_count, SG_READ_, node)
 #define sg_input(node, i) SG_CALL2_(__COUNTER__, sg_node_input, SG_READ_, node, SG_INT_, i)
 #define sg_label(node, name) SG_LABEL_(__COUNTER__, node, name)
@@ -73,6 +87,11 @@
 /* Values only: sg_sum_of(values, n), sg_dot_of(a, b, n) */
 #define sg_sum_of(...) SG_SUM_OF_(__COUNTER__, __VA_ARGS__)
 #define sg_dot_of(...) SG_DOT_OF_(__COUNTER__, __VA_ARGS__)
+#define sg_derivative(y, x) SG_CALL2_(__COUNTER__, sg_value_derivative, SG_VALUE_, y, SG_VALUE_, x)
+#define sg_tangent(y, x) SG_CALL2_(__COUNTER__, sg_value_tangent, SG_VALUE_, y, SG_VALUE_, x)
+
+/* An op of your own: sg_custom(&op, inputs, n) */
+#define sg_custom(op, ...) SG_CUSTOM_(__COUNTER__, op, __VA_ARGS__)
 
 /* Tensors only */
 #define sg_full(g, shape, dtype, x)                                                          \

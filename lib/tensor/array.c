@@ -1,10 +1,9 @@
-/* Arrays in the user's hands: making, checking, viewing and reading them. */
+/* Arrays in the user's hands: making, checking and viewing them. */
 #include "tensor/array.h"
 
 #include <stdlib.h>
 
-#include "stepgrad/tensor.h"
-#include "tensor/kernels.h"
+#include "tensor/device.h"
 
 enum { FAILED_RANK = -1 };
 
@@ -38,6 +37,8 @@ bool sg_check_array(sg_call call, const sg_array *x)
     if (sg_is_no_array(x))
         return SG_FAIL(call, "an array is needed, and this is SG_NO_ARRAY");
     if (!sg_check_dtype(call, x->dtype) || !sg_check_shape(call, &x->shape))
+        return false;
+    if (call.graph && !sg_notify(call, SG_ON_MEMORY, x->data))
         return false;
     if (x->device != SG_CPU)
         return SG_FAIL(call, "the array is on device %d, which does not exist", x->device);
@@ -97,27 +98,4 @@ sg_array sg_rows_at(sg_array array, int64_t start, int64_t count, sg_site site)
     sg_report(call, "%" PRId64 " rows from row %" PRId64 " are out of range for shape %s", count,
               start, sg_shape_text(&array.shape).text);
     return sg_failed_array();
-}
-
-bool sg_read_array(sg_call call, const sg_array *x, sg_dtype type, void *out)
-{
-    if (!sg_check_array(call, x) || !sg_check_dtype(call, type))
-        return false;
-    if (!out && sg_shape_count(&x->shape) > 0)
-        return SG_FAIL(call, "the place to read into is NULL");
-    sg_array to = sg_row_major(out, type, &x->shape);
-    return sg_cpu_kernels.copy(call, &to, x, SG_WRITE);
-}
-
-int sg_read_at(sg_array array, sg_dtype type, void *out, sg_site site)
-{
-    return sg_read_array((sg_call){NULL, site, "read"}, &array, type, out) ? 0 : -1;
-}
-
-double sg_number_at(const sg_array *x, int64_t index)
-{
-    double number = NAN;
-    sg_array one = sg_row_major(sg_element_at(x, index), x->dtype, &SG_SCALAR);
-    sg_read_at(one, SG_F64, &number, NULL);
-    return number;
 }

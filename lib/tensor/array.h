@@ -16,6 +16,8 @@ sg_array sg_transposed(const sg_array *x, int axis1, int axis2);
 sg_array sg_sliced(const sg_array *x, int axis, int64_t start, int64_t count);
 sg_array sg_unsqueezed(const sg_array *x, int axis);
 
+sg_array sg_broadcast(const sg_array *x, const sg_shape *shape); /* repeats by a stride of 0 */
+
 /* The address of the element that is number `index` in row-major order. */
 void *sg_element_at(const sg_array *x, int64_t index);
 bool sg_may_overlap(const sg_array *a, const sg_array *b);
@@ -29,5 +31,12 @@ bool sg_is_no_array(const sg_array *x); /* SG_NO_ARRAY, which a failed array mus
 /* Reading, for the host. */
 bool sg_read_array(sg_call call, const sg_array *x, sg_dtype type, void *out);
 double sg_number_at(const sg_array *x, int64_t index);
+
+typedef struct sg_survey {
+    double low, high, mean; /* of the elements that are not NaN */
+    int64_t nans, infinities;
+} sg_survey;
+
+sg_survey sg_survey_of(const sg_array *x);
 
 #endif

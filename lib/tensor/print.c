@@ -1,5 +1,4 @@
 /* Arrays in nested brackets, as NumPy lays them out. */
-#include <errno.h>
 #include <string.h>
 
 #include "tensor/digits.h"
@@ -94,10 +93,8 @@ static int print(sg_call call, FILE *file, const sg_array *x)
         survey(&p, 0, 0, sg_style_widths);
         print_axis(&p, 0, 0);
     }
-    if (fputc('\n', file) != EOF && !ferror(file))
-        return 0;
-    sg_report(call, "cannot write: %s", strerror(errno));
-    return -1;
+    fputc('\n', file);
+    return sg_check_written(call, file) ? 0 : -1;
 }
 
 int sg_array_print(FILE *file, sg_array array, sg_site site)

@@ -68,6 +68,15 @@ bool sg_broadcast_shape(sg_shape *shape, const sg_shape *other)
     return true;
 }
 
+unsigned sg_repeated_axes(const sg_shape *x, const sg_shape *whole)
+{
+    unsigned axes = 0;
+    for (int place = 1; place <= whole->rank; place++)
+        if (place > x->rank || sg_size_from_end(x, place) != sg_size_from_end(whole, place))
+            axes |= 1U << (whole->rank - place);
+    return axes;
+}
+
 sg_split sg_split_at(const sg_shape *shape, int first, int end)
 {
     sg_split split = {1, 1, 1};

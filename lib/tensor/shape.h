@@ -16,6 +16,9 @@ sg_shape sg_without_axis(sg_shape shape, int axis);
 /* Widens `shape` so that `other` broadcasts to it too. False if two sizes clash. */
 bool sg_broadcast_shape(sg_shape *shape, const sg_shape *other);
 
+/* Bit k is set if x, broadcast to `whole`, is repeated along axis k of that, or lacks it. */
+unsigned sg_repeated_axes(const sg_shape *x, const sg_shape *whole);
+
 /* Row-major data is three nested loops around the axes from `first` up to `end`. */
 typedef struct sg_split {
     int64_t outer, length, inner;

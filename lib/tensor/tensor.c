@@ -32,15 +32,21 @@ sg_tensor *sg_tensor_compute(sg_tensor *y)
     if (!sg_is_float(y->data.dtype))
         y->node.wants_grad = false; /* an integer cannot be nudged */
     sg_hide_grad(y);
-    return sg_tensor_forward_step(&y->node) ? y : NULL;
+    return sg_compute(&y->node) ? y : NULL;
+}
+
+sg_graph *sg_graph_of_tensors(sg_tensor *const *tensors, int64_t n)
+{
+    for (int64_t i = 0; tensors && i < n; i++)
+        if (tensors[i])
+            return tensors[i]->node.graph;
+    return NULL;
 }
 
 sg_tensor *sg_tensor_apply(const sg_tensor_op *op, sg_tensor *const *inputs, int64_t n,
                            const void *settings, sg_site site)
 {
-    sg_graph *g = NULL;
-    for (int64_t i = 0; inputs && i < n && !g; i++)
-        g = inputs[i] ? inputs[i]->node.graph : NULL;
+    sg_graph *g = sg_graph_of_tensors(inputs, n);
     if (!sg_check_list((sg_call){g, site, op->op.name}, inputs, n))
         return NULL;
     sg_tensor *y = sg_tensor_new(g, op, (int)n, settings, site);
@@ -83,6 +89,11 @@ bool sg_broadcast_inputs(sg_call call, const sg_tensor *y, sg_shape *shape)
                            sg_shape_text(&so_far).text, sg_shape_text(&sg_in(y, i)->shape).text);
     }
     return true;
+}
+
+unsigned sg_broadcast_axes(const sg_tensor *y, int i)
+{
+    return sg_repeated_axes(&sg_in(y, i)->shape, &y->data.shape);
 }
 
 bool sg_check_one_number(sg_call call, const sg_tensor *t)

@@ -23,6 +23,11 @@ typedef struct sg_tensor_op {
     bool (*infer)(sg_call call, sg_tensor *y);
     bool (*forward)(sg_call call, sg_tensor *y); /* NULL for a view, which needs no computing */
     bool (*backward)(sg_call call, const sg_tensor *y, sg_edge edge);
+
+    /* For showing a step; either may be NULL. An elementwise op has a local derivative for each
+     * element of y. Bit k of summed_axes says that input i's gradient is summed over y's axis k. */
+    bool (*local)(sg_call call, const sg_tensor *y, int i, const sg_array *out);
+    unsigned (*summed_axes)(const sg_tensor *y, int i);
 } sg_tensor_op;
 
 /* The fields of `op`, the part that lib/graph/ sees. */
@@ -46,7 +51,10 @@ typedef struct sg_tensor_body {
 sg_tensor *sg_tensor_apply(const sg_tensor_op *op, sg_tensor *const *inputs, int64_t n,
                            const void *settings, sg_site site);
 
-/* The same in two halves, for an op that connects its own inputs in between. */
+sg_graph *sg_graph_of_tensors(sg_tensor *const *tensors,
+                              int64_t n); /* the first that is not NULL */
+
+/* sg_tensor_apply in two halves, for an op that connects its own inputs in between. */
 sg_tensor *sg_tensor_new(sg_graph *g, const sg_tensor_op *op, int input_count, const void *settings,
                          sg_site site);
 sg_tensor *sg_tensor_compute(sg_tensor *y);
@@ -56,6 +64,7 @@ bool sg_result(sg_call call, sg_tensor *y, sg_dtype type, const sg_shape *shape)
 bool sg_check_same_type(sg_call call, const sg_tensor *y, int first); /* the inputs from `first` */
 bool sg_check_operands(sg_call call, const sg_tensor *y); /* all float32, or all float64 */
 bool sg_broadcast_inputs(sg_call call, const sg_tensor *y, sg_shape *shape);
+unsigned sg_broadcast_axes(const sg_tensor *y, int i); /* along which input i is repeated in y */
 bool sg_check_one_number(sg_call call, const sg_tensor *t);
 bool sg_check_fits(sg_call call, const sg_array *x, const sg_tensor *t, const char *what);
 

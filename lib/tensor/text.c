@@ -1,6 +1,7 @@
 /* Shapes and numbers as text. */
 #include "tensor/text.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -41,4 +42,10 @@ sg_text sg_number_text(char conversion, int precision, double x)
         memmove(point + 1, fraction, strlen(fraction) + 1);
     }
     return out;
+}
+
+bool sg_check_written(sg_call call, FILE *file)
+{
+    return (fflush(file) == 0 && !ferror(file)) ||
+           SG_FAIL(call, "cannot write: %s", strerror(errno));
 }

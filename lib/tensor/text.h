@@ -3,6 +3,7 @@
 #ifndef SG_TENSOR_TEXT_H
 #define SG_TENSOR_TEXT_H
 
+#include "graph/error.h"
 #include "stepgrad/array.h"
 
 typedef struct sg_text {
@@ -14,5 +15,8 @@ sg_text sg_axis_text(int axis);
 
 /* As printf's %.*e, %.*f or %.*g would write x, but with a decimal point in every locale. */
 sg_text sg_number_text(char conversion, int precision, double x);
+
+/* Flushes, and reports if anything that was written to the file has been lost. */
+bool sg_check_written(sg_call call, FILE *file);
 
 #endif

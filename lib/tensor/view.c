@@ -69,6 +69,17 @@ sg_array sg_unsqueezed(const sg_array *x, int axis)
     return view;
 }
 
+sg_array sg_broadcast(const sg_array *x, const sg_shape *shape)
+{
+    sg_array view = *x;
+    view.shape = *shape;
+    for (int place = 1; place <= shape->rank; place++) {
+        bool repeats = sg_size_from_end(&x->shape, place) == 1;
+        view.stride[shape->rank - place] = repeats ? 0 : x->stride[x->shape.rank - place];
+    }
+    return view;
+}
+
 void *sg_element_at(const sg_array *x, int64_t index)
 {
     int64_t offset = 0;

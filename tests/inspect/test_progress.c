@@ -1,9 +1,5 @@
 /* The progress bar, in a file and on a real terminal. */
-#include "support/harness.h"
-
-#include <fcntl.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
+#include "support/terminal.h"
 
 START_TEST(a_file_gets_a_plain_line_for_each_tenth)
 {
@@ -22,25 +18,12 @@ END_TEST
 /* Runs a bar up to `done` of 4 on a terminal of this width, and gives what the terminal got. */
 static const char *on_terminal(unsigned short columns, int done)
 {
-    static char screen[1024];
-    int master = posix_openpt(O_RDWR | O_NOCTTY);
-    ck_assert(master >= 0 && grantpt(master) == 0 && unlockpt(master) == 0);
-    FILE *terminal = fdopen(open(ptsname(master), O_WRONLY | O_NOCTTY), "w");
-    ck_assert_int_eq(ioctl(master, TIOCSWINSZ, &(struct winsize){.ws_col = columns}), 0);
-    setenv("TERM", "xterm", 1);
-    sg_progress *bar = sg_progress_new(terminal, "train", 4);
+    terminal t = terminal_open(columns);
+    sg_progress *bar = sg_progress_new(t.file, "train", 4);
     for (int i = 1; i <= done; i++)
         sg_progress_update(bar, i, "note");
     sg_progress_free(bar);
-    fputs("END", terminal);
-    fflush(terminal);
-    for (size_t size = 0; !strstr(screen, "END");) {
-        ssize_t got = read(master, screen + size, sizeof screen - 1 - size);
-        ck_assert_int_gt(got, 0);
-        size += got;
-    }
-    fclose(terminal), close(master);
-    return screen;
+    return terminal_close(t);
 }
 
 START_TEST(a_terminal_gets_one_line_that_is_redrawn)
@@ -48,13 +31,13 @@ START_TEST(a_terminal_gets_one_line_that_is_redrawn)
     const char *screen = on_terminal(80, 4);
     ck_assert_ptr_nonnull(strstr(screen, "\rtrain [######..................]  25%"));
     ck_assert_ptr_nonnull(strstr(screen, "\rtrain [########################] 100%"));
-    ck_assert_str_eq(strchr(screen, '\n'), "\nEND");
+    ck_assert_str_eq(strchr(screen, '\n'), "\n");
 }
 END_TEST
 
 START_TEST(a_narrow_line_is_cut_and_an_unfinished_one_is_ended)
 {
-    ck_assert_str_eq(on_terminal(11, 1), "\rtrain [###\033[K\r\nEND");
+    ck_assert_str_eq(on_terminal(11, 1), "\rtrain [###\033[K\r\n");
 }
 END_TEST
 
@@ -68,11 +51,8 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_file_gets_a_plain_line_for_each_tenth);
     tcase_add_test(tests, a_bar_needs_some_work_to_do);
-    int terminal = posix_openpt(O_RDWR | O_NOCTTY);
-    if (terminal < 0 || close(terminal) != 0) {
-        puts("The tests on a terminal are left out: this system has no pseudo-terminals.");
+    if (!has_terminals())
         return;
-    }
     tcase_add_test(tests, a_terminal_gets_one_line_that_is_redrawn);
     tcase_add_test(tests, a_narrow_line_is_cut_and_an_unfinished_one_is_ended);
 }

@@ -15,16 +15,22 @@ START_TEST(a_line_tells_each_contribution_and_the_running_total)
 }
 END_TEST
 
-START_TEST(tensors_show_their_elements_or_their_range)
+START_TEST(tensors_show_their_elements_or_a_summary)
 {
     sg_tensor *x = sg_label(F32(SG_SHAPE(4, 2), 1, 2, 3, 4, 5, 6, 7, 8), "x");
     sg_tensor *w = sg_label(F32(SG_SHAPE(2), -1, 3), "w");
     FILE *file = capture();
     sg_trace(sg_sum(sg_mul(x, w), SG_ALL), file);
     const char *text = captured(file);
-    ck_assert_ptr_nonnull(
-        strstr(text, "x.grad += (4, 2) [from -1 to 3]    now (4, 2) [from -1 to 3]\n"));
-    ck_assert_ptr_nonnull(strstr(text, "w.grad += (2,) [16 20]    now (2,) [16 20]\n"));
+    assert_contains(text, "x.grad += (4, 2) [-1 3; -1 3; -1 3; -1 3]\n");
+    assert_contains(text, "w.grad += (2,) [16 20], summed over axis 0\n"
+                          "        local (4, 2) [1 2; 3 4; 5 6; 7 8]\n"
+                          "        now (2,) [16 20]\n");
+    sg_tensor *many[] = {x, x, sg_label(F32(SG_SHAPE(1, 2), NAN, 13), "rest")};
+    file = capture();
+    sg_trace(sg_sum(sg_concat(many, 3, 0), SG_ALL), file);
+    assert_contains(captured(file),
+                    "concat(x, x, rest) = (9, 2) [from 1 to 13, mean 5, and 1 nan]");
 }
 END_TEST
 
@@ -51,8 +57,8 @@ END_TEST
 START_TEST(labels_stay_text)
 {
     FILE *file = capture();
-    sg_trace(sg_exp(sg_var(g, 0, "\xce\xb8%s\n\033[2J\xc2\x9b")), file);
-    ck_assert_ptr_nonnull(strstr(captured(file), "exp(\xce\xb8%s\\x0a\\x1b[2J\\u009b)"));
+    sg_trace(sg_exp(sg_var(g, 0, "\xce\xb8%s\n\033[2J\xc2\x9b\xff")), file);
+    ck_assert_ptr_nonnull(strstr(captured(file), "exp(\xce\xb8%s\\x0a\\x1b[2J\\xc2\\x9b\\xff)"));
 }
 END_TEST
 
@@ -71,7 +77,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_line_tells_each_contribution_and_the_running_total);
-    tcase_add_test(tests, tensors_show_their_elements_or_their_range);
+    tcase_add_test(tests, tensors_show_their_elements_or_a_summary);
     tcase_add_test(tests, it_gives_the_same_bits_as_backward);
     tcase_add_test(tests, labels_stay_text);
     tcase_add_test(tests, it_refuses_what_backward_refuses_and_tells_of_a_failed_write);

@@ -1,19 +1,11 @@
 /* IDX files, written here byte by byte. */
 #include "support/harness.h"
 
-#include <unistd.h>
-
-static char path[4096];
-
 static sg_array load_bytes(const void *bytes, size_t size)
 {
-    const char *folder = getenv("TMPDIR");
-    snprintf(path, sizeof path, "%s/stepgrad test XXXXXX", folder ? folder : "/tmp");
-    int file = mkstemp(path);
-    ck_assert(file >= 0 && write(file, bytes, size) == (ssize_t)size && close(file) == 0);
-    sg_array array = sg_load(path);
-    unlink(path);
-    return array;
+    FILE *file = fopen(scratch_path("data"), "wb");
+    ck_assert(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0);
+    return sg_load(scratch_path("data"));
 }
 
 #define LOAD(text) load_bytes(text, sizeof(text) - 1)
@@ -21,7 +13,7 @@ static sg_array load_bytes(const void *bytes, size_t size)
 
 static bool is_refused(sg_array array)
 {
-    return !sg_array_ok(array) && strstr(last_error(), path);
+    return !sg_array_ok(array) && strstr(last_error(), scratch_path("data"));
 }
 
 static const char plain[] = "\0\0\x08\x02\0\0\0\x02\0\0\0\x03\x01\x02\x03\x04\x05\xff";

@@ -3,16 +3,11 @@
 # shellcheck source=tests/support/checks.sh
 . "${top_srcdir:?}/tests/support/checks.sh"
 
-# prints PATTERN COMMAND...
-prints() {
-    pattern=$1
-    shift
-    "$@" >"$scratch/output" && cat "$scratch/output" && grep -Eq "$pattern" "$scratch/output"
-}
-
 # By hand: y = tanh(0.5), and d(1 - y)^2 / dw = -2 (1 - y) (1 - y^2) * 2 = -1.69207.
-check "the neuron's trace ends with w's gradient" prints 'w.grad .* now -1.69207$' examples/neuron
-check "the moons are told apart" prints '^step 100 .* 100 of 100 right' examples/moons
+check "the neuron's trace ends with w's gradient" prints 'w.grad .* now -1.69207$' examples/neuron "$scratch/page.html"
+check "the moons are told apart" prints '^step 100 .* 100 of 100 right' examples/moons "$scratch/plot.svg"
+check "the page has the neuron" grep -q '"name":"xw"' "$scratch/page.html"
+check "the plot has every point" test "$(grep -c '<circle' "$scratch/plot.svg")" -eq 102
 
 export STEPGRAD_DATA="$scratch"
 check "without data, fashion learns generated pictures" \

@@ -242,6 +242,23 @@ def descent(name: str, settings: list[float], make: Callable[[Tensor], torch.opt
     return "\n".join([heading(name, settings), line("in", start), line("in", grads), line("out", p)])
 
 
+def derivatives() -> Iterator[str]:
+    """A row of "out" for each way of differentiating: by a, by a twice, and so on."""
+    for name in [*UNARY, *BINARY]:
+        inputs = [numbers((4,), 0.125 if name in ("sqrt", "log", "pow") else -3)]
+        inputs += [numbers((4,), 0.125)] if name in BINARY else []
+        leaves = [x.clone().requires_grad_() for x in inputs]
+        rows = []
+        for way in ["a", "aa", "aaa"] + (["b", "ab", "bb", "bab"] if name in BINARY else []):
+            y = OPS[name](*leaves)
+            for letter in way:
+                x = leaves["ab".index(letter)]
+                (y,) = torch.autograd.grad((y + 0 * x).sum(), x, create_graph=True)
+            rows.append(y)
+        yield "\n".join([f"case {name}", *(line("in", x) for x in inputs),
+                         line("out", torch.stack(rows))])
+
+
 def printouts() -> Iterator[str]:
     arrays: list[Any] = [
         2.0, -0.1, 1e-5, 1.5e16, 123456789.125, NAN, -INF, 0.0, np.float32(0.1), np.float32(2e7),
@@ -264,6 +281,7 @@ def main() -> None:
     files = {
         "ops": itertools.chain(elementwise(), products(), reductions(), rearrangements(), losses()),
         "edges": edges(), "casts": casts(), "optimizers": optimizers(), "printouts": printouts(),
+        "derivatives": derivatives(),
     }
     origin = f"# From generate.py, with PyTorch {torch.__version__} and NumPy {np.__version__}"
     with np.errstate(over="ignore"):

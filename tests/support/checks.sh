@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# For tests that are scripts: a scratch folder, `check`, and `finish`.
+# For tests that are scripts: a scratch folder, `check`, `prints` and `finish`.
 passed=0 failed=0
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -15,6 +15,13 @@ check() {
         echo "FAILED: $claim"
         cat "$scratch/check.log"
     fi
+}
+
+# prints PATTERN COMMAND...
+prints() {
+    pattern=$1
+    shift
+    "$@" >"$scratch/output" && cat "$scratch/output" && grep -Eq -e "$pattern" "$scratch/output"
 }
 
 finish() {

@@ -1,6 +1,8 @@
 #include "harness.h"
 
+#include <dirent.h>
 #include <inttypes.h>
+#include <unistd.h>
 
 sg_graph *g;
 static int errors;
@@ -98,11 +100,56 @@ FILE *capture(void)
 
 const char *captured(FILE *file)
 {
-    static char text[1 << 16];
+    static char text[1 << 20];
     rewind(file);
     text[fread(text, 1, sizeof text - 1, file)] = '\0';
     fclose(file);
     return text;
+}
+
+const char *contents_of(const char *path)
+{
+    FILE *file = fopen(path, "r");
+    ck_assert_msg(file, "%s is not there", path);
+    return captured(file);
+}
+
+void assert_contains_at(const char *text, const char *part, const char *where)
+{
+    ck_assert_msg(strstr(text, part), "%s: \"%s\" is not in \"%.2000s\"", where, part, text);
+}
+
+void use_graph_with(const char *variable)
+{
+    sg_graph_free(g);
+    setenv(variable, "1", 1);
+    g = sg_graph_new();
+    unsetenv(variable);
+}
+
+static char folder[2048];
+
+const char *scratch_path(const char *name)
+{
+    static char path[4096];
+    if (!folder[0]) {
+        const char *parent = getenv("TMPDIR");
+        snprintf(folder, sizeof folder, "%s/stepgrad test XXXXXX", parent ? parent : "/tmp");
+        ck_assert_ptr_nonnull(mkdtemp(folder));
+    }
+    snprintf(path, sizeof path, "%s/%s", folder, name);
+    return path;
+}
+
+/* Hidden files are the library's temporary ones, and none may be left. */
+static void remove_scratch(void)
+{
+    DIR *listing = opendir(folder);
+    for (const struct dirent *entry; listing && (entry = readdir(listing));)
+        if (entry->d_name[0] != '.')
+            unlink(scratch_path(entry->d_name));
+    ck_assert(!listing || (closedir(listing) == 0 && rmdir(folder) == 0));
+    folder[0] = '\0';
 }
 
 static void set_up(void)
@@ -115,6 +162,7 @@ static void set_up(void)
 static void tear_down(void)
 {
     sg_graph_free(g);
+    remove_scratch();
     ck_assert_msg(take_errors() == 0, "unexpected error: %.500s", message);
 }
 

@@ -48,6 +48,16 @@ void assert_error_at(bool failed, const char *cause, const char *start, const ch
 int take_errors(void); /* how many there have been since the last check */
 const char *last_error(void);
 
+#define assert_contains(text, part) assert_contains_at(text, part, SG_HERE)
+void assert_contains_at(const char *text, const char *part, const char *where);
+
+/* Replaces g by a graph that is made while this environment variable is 1. */
+void use_graph_with(const char *variable);
+
+/* A path in a folder of the test's own, which goes when the test ends; and what a file holds. */
+const char *scratch_path(const char *name);
+const char *contents_of(const char *path);
+
 /* A file to write to, and then all that was written. The text lasts until the next capture. */
 FILE *capture(void);
 const char *captured(FILE *file);

@@ -75,7 +75,23 @@ bool sg_blas_multiply(sg_dtype type, const sg_matrix *out, const sg_matrix *a, c
     return true;
 }
 
+const char *sg_blas_name(void)
+{
+    pthread_once(&prepared, prepare_blas);
+#if HAVE_OPENBLAS
+    return blas_is_slow ? "stepgrad's own loop, since OpenBLAS takes this CPU for a Prescott"
+                        : openblas_get_config();
 #else
+    return "CBLAS";
+#endif
+}
+
+#else
+
+const char *sg_blas_name(void)
+{
+    return "stepgrad's own loop (built without BLAS)";
+}
 
 bool sg_blas_multiply(sg_dtype type, const sg_matrix *out, const sg_matrix *a, const sg_matrix *b,
                       sg_mode mode)

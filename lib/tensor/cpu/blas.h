@@ -8,4 +8,6 @@
 bool sg_blas_multiply(sg_dtype type, const sg_matrix *out, const sg_matrix *a, const sg_matrix *b,
                       sg_mode mode);
 
+const char *sg_blas_name(void); /* what does the large products here */
+
 #endif

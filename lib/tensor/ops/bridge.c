@@ -70,7 +70,11 @@ static bool to_value_backward(sg_node *y)
 
 sg_value *sg_tensor_to_value(sg_tensor *x, sg_site site)
 {
-    static const sg_value_op op = SG_VALUE_OP(to_value, "y = x, dy/dx = 1");
+    static const sg_value_op op = {
+        .op = {SG_VALUE_OP("to_value", "y = x, dy/dx = 1"), .forward = to_value_forward,
+               .backward = to_value_backward},
+        .chain = to_value_chain,
+    };
     sg_value *y = sg_value_new(x ? x->node.graph : NULL, &op.op, 1, site);
-    return y && sg_connect(&y->node, 0, (sg_node *)x) && to_value_forward(&y->node) ? y : NULL;
+    return y && sg_connect(&y->node, 0, (sg_node *)x) && sg_compute(&y->node) ? y : NULL;
 }

@@ -43,12 +43,25 @@ static bool elementwise_backward(sg_call call, const sg_tensor *y, sg_edge edge)
            sg_sum_back(call, edge.dx, &shares, edge.mode);
 }
 
+/* With dy = 1, the chain rule leaves the local derivative. */
+static bool elementwise_local(sg_call call, const sg_tensor *y, int i, const sg_array *out)
+{
+    sg_array one;
+    sg_operands in = {sg_in(y, 0), second_input(y), &y->data, &one};
+    return sg_scratch(call, &one, out->dtype, &SG_SCALAR) && sg_fill(call, &one, 1) &&
+           sg_kernels_for(call)->map(call, out, rule_of(y), sg_grad_part(i), &in, SG_WRITE);
+}
+
 /* clang-format off */
 #define DESCRIPTOR(id, text)                                                                       \
-    static const elementwise_op id##_op = {{.op = {SG_TENSOR_OP(#id, text)},                       \
-                                            .infer = elementwise_infer,                            \
-                                            .forward = elementwise_forward,                        \
-                                            .backward = elementwise_backward}, SG_RULE_##id};
+    static const sg_trouble id##_trouble; /* empty, unless TROUBLE fills it in */                  \
+    static const elementwise_op id##_op = {                                                        \
+        {.op = {SG_TENSOR_OP(#id, text), .trouble = &id##_trouble},                                \
+         .infer = elementwise_infer, .forward = elementwise_forward,                               \
+         .backward = elementwise_backward, .local = elementwise_local,                             \
+         .summed_axes = sg_broadcast_axes},                                                        \
+        SG_RULE_##id};
+#define TROUBLE(id, ...) static const sg_trouble id##_trouble = {__VA_ARGS__};
 
 #define UNARY(id, formula, ...)                                                                    \
     DESCRIPTOR(id, formula)                                                                        \

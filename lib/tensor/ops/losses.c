@@ -163,21 +163,25 @@ static bool probabilities_backward(sg_call call, const sg_tensor *y, sg_edge edg
            sg_kernels_for(call)->softmax_grad(call, edge.dx, log_p, &d_log_p, true, edge.mode);
 }
 
+static const sg_trouble cross_entropy_trouble = {
+    .nan = "no row counts, or all the logits of a row are -infinity, or one is +infinity"};
+
 sg_tensor *sg_tensor_cross_entropy(sg_tensor *logits, sg_tensor *targets, sg_site site)
 {
     static const sg_tensor_op with_labels = {
         .op = {SG_TENSOR_OP(
-            "cross_entropy",
-            "y = mean of -log_softmax(x)[label], dx = dy * (softmax(x) - one_hot) / n")},
+                   "cross_entropy",
+                   "y = mean of -log_softmax(x)[label], dx = dy * (softmax(x) - one_hot) / n"),
+               .trouble = &cross_entropy_trouble},
         .settings_size = sizeof(sg_label_loss),
         .infer = labels_infer,
         .forward = labels_forward,
         .backward = labels_backward,
     };
     static const sg_tensor_op with_probabilities = {
-        .op = {SG_TENSOR_OP(
-            "cross_entropy",
-            "y = mean of -sum(t * log_softmax(x)), dx = dy * (softmax(x) - t) / n")},
+        .op = {SG_TENSOR_OP("cross_entropy",
+                            "y = mean of -sum(t * log_softmax(x)), dx = dy * (softmax(x) - t) / n"),
+               .trouble = &cross_entropy_trouble},
         .settings_size = sizeof(sg_array),
         .infer = probabilities_infer,
         .forward = probabilities_forward,

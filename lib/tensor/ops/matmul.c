@@ -103,6 +103,18 @@ static bool matmul_backward(sg_call call, const sg_tensor *y, sg_edge edge)
            sg_sum_back(call, &dx, &shares, edge.mode);
 }
 
+/* The batch axes come first in y, so they are those of the two batches, broadcast. */
+static unsigned matmul_summed_axes(const sg_tensor *y, int i)
+{
+    sg_array factor[2];
+    factors(y, &factor[0], &factor[1]);
+    factor[0].shape.rank -= 2;
+    factor[1].shape.rank -= 2;
+    sg_shape batch = factor[0].shape;
+    sg_broadcast_shape(&batch, &factor[1].shape);
+    return sg_repeated_axes(&factor[i].shape, &batch);
+}
+
 sg_tensor *sg_tensor_matmul(sg_tensor *a, sg_tensor *b, sg_site site)
 {
     static const sg_tensor_op op = {
@@ -110,6 +122,7 @@ sg_tensor *sg_tensor_matmul(sg_tensor *a, sg_tensor *b, sg_site site)
         .infer = matmul_infer,
         .forward = matmul_forward,
         .backward = matmul_backward,
+        .summed_axes = matmul_summed_axes,
     };
     return sg_tensor_apply(&op, (sg_tensor *[]){a, b}, 2, NULL, site);
 }
@@ -182,6 +195,11 @@ static bool linear_backward(sg_call call, const sg_tensor *y, sg_edge edge)
     return stack_rows(call, &x) && kernels->matmul(call, edge.dx, &dy_transposed, &x, edge.mode);
 }
 
+static unsigned linear_summed_axes(const sg_tensor *y, int i)
+{
+    return i == BIAS ? sg_broadcast_axes(y, i) : 0;
+}
+
 sg_tensor *sg_tensor_linear(sg_tensor *x, sg_tensor *weight, sg_tensor *bias, sg_site site)
 {
     static const sg_tensor_op op = {
@@ -190,6 +208,7 @@ sg_tensor *sg_tensor_linear(sg_tensor *x, sg_tensor *weight, sg_tensor *bias, sg
         .infer = linear_infer,
         .forward = linear_forward,
         .backward = linear_backward,
+        .summed_axes = linear_summed_axes,
     };
     if (x && !bias && sg_stray_null)
         sg_keep_error(sg_call_on(&x->node, op.op.name, site),

@@ -84,10 +84,14 @@ static bool mean_backward(sg_call call, const sg_tensor *y, sg_edge edge)
     return sg_divide(call, &dy, (double)r->split.length) && sg_copy(call, edge.dx, &dy, edge.mode);
 }
 
+static const sg_trouble mean_trouble = {
+    .nan = "the mean of no numbers, or of infinities of both signs"};
+
 sg_tensor *sg_tensor_mean(sg_tensor *x, int axis, sg_site site)
 {
     static const sg_tensor_op op = {
-        .op = {SG_TENSOR_OP("mean", "y = sum of x[i] / n, dx[i] = dy / n")},
+        .op = {SG_TENSOR_OP("mean", "y = sum of x[i] / n, dx[i] = dy / n"),
+               .trouble = &mean_trouble},
         .settings_size = sizeof(reduction),
         .infer = reduce_infer,
         .forward = mean_forward,

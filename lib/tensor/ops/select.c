@@ -151,6 +151,7 @@ sg_tensor *sg_tensor_where(sg_tensor *mask, sg_tensor *a, sg_tensor *b, sg_site 
         .infer = where_infer,
         .forward = where_forward,
         .backward = where_backward,
+        .summed_axes = sg_broadcast_axes,
     };
     return sg_tensor_apply(&op, (sg_tensor *[]){mask, a, b}, 3, NULL, site);
 }

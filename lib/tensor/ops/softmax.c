@@ -52,10 +52,14 @@ static bool softmax_backward(sg_call call, const sg_tensor *y, sg_edge edge)
            sg_copy(call, &dx, &rows, edge.mode);
 }
 
+static const sg_trouble softmax_trouble = {
+    .nan = "every score of a row is -infinity, or one is +infinity"};
+
 sg_tensor *sg_tensor_softmax(sg_tensor *x, int axis, sg_site site)
 {
     static const sg_tensor_op op = {
-        .op = {SG_TENSOR_OP("softmax", "y = exp(x) / sum(exp(x)), dx = y * (dy - sum(y * dy))")},
+        .op = {SG_TENSOR_OP("softmax", "y = exp(x) / sum(exp(x)), dx = y * (dy - sum(y * dy))"),
+               .trouble = &softmax_trouble},
         .settings_size = sizeof(softmax_settings),
         .infer = softmax_infer,
         .forward = softmax_forward,
@@ -67,7 +71,8 @@ sg_tensor *sg_tensor_softmax(sg_tensor *x, int axis, sg_site site)
 sg_tensor *sg_tensor_log_softmax(sg_tensor *x, int axis, sg_site site)
 {
     static const sg_tensor_op op = {
-        .op = {SG_TENSOR_OP("log_softmax", "y = x - log(sum(exp(x))), dx = dy - exp(y) * sum(dy)")},
+        .op = {SG_TENSOR_OP("log_softmax", "y = x - log(sum(exp(x))), dx = dy - exp(y) * sum(dy)"),
+               .trouble = &softmax_trouble},
         .settings_size = sizeof(softmax_settings),
         .infer = softmax_infer,
         .forward = softmax_forward,

@@ -1,0 +1,10 @@
+/* The subcommands. Each takes the arguments after its name, and gives the exit status. */
+#ifndef CLI_COMMANDS_H
+#define CLI_COMMANDS_H
+
+enum { EXIT_USAGE = 2 }; /* the command line, or the expression on it, makes no sense */
+
+int explain_command(int count, char **arguments);
+int info_command(int count, char **arguments);
+
+#endif

@@ -1,0 +1,66 @@
+/* The stepgrad program: finds the subcommand. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <stepgrad.h>
+
+#include "commands.h"
+
+static const struct {
+    const char *name, *summary;
+    int (*run)(int count, char **arguments);
+} commands[] = {
+    {"explain", "differentiate an expression, step by step", explain_command},
+    {"info", "show how stepgrad was built, and what it finds here", info_command},
+};
+
+enum { COMMAND_COUNT = sizeof commands / sizeof commands[0] };
+
+static void usage(FILE *file)
+{
+    fputs("Usage: stepgrad COMMAND [ARGUMENT...]\n       stepgrad --help | --version\n\n", file);
+    for (int i = 0; i < COMMAND_COUNT; i++)
+        fprintf(file, "  %-9s %s\n", commands[i].name, commands[i].summary);
+    fputs("\nEach command has its own --help. Try:\n"
+          "  stepgrad explain \"tanh(x*w + b)^2\" x=2 w=-0.5 b=1.5\n",
+          file);
+}
+
+/* The library's own line would mean nothing here, so only the cause is shown. */
+static void fail(const char *message, void *user)
+{
+    const char *name = strstr(message, "sg_"), *cause = name ? strstr(name, ": ") : NULL;
+    fflush(stdout);
+    fprintf(user, "stepgrad: %s\n", cause ? cause + 2 : message);
+    exit(EXIT_FAILURE);
+}
+
+static int run(const char *name, int count, char **arguments)
+{
+    for (int i = 0; i < COMMAND_COUNT; i++)
+        if (strcmp(name, commands[i].name) == 0)
+            return commands[i].run(count, arguments);
+    if (strcmp(name, "--version") == 0) {
+        printf("stepgrad %s\n", sg_version());
+    } else if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 ||
+               strcmp(name, "help") == 0) {
+        usage(stdout);
+    } else {
+        if (name[0])
+            fprintf(stderr, "stepgrad: there is no command \"%s\"\n\n", name);
+        usage(stderr);
+        return EXIT_USAGE;
+    }
+    return EXIT_SUCCESS;
+}
+
+int main(int argc, char **argv)
+{
+    sg_on_error(fail, stderr);
+    int status = argc < 2 ? run("", 0, argv) : run(argv[1], argc - 2, argv + 2);
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return status;
+    fprintf(stderr, "stepgrad: cannot write: %s\n", strerror(errno));
+    return EXIT_FAILURE;
+}

@@ -1,0 +1,77 @@
+/* Putting gradients aside, and back. */
+#include <string.h>
+
+#include "inspect/index.h"
+
+struct sg_saved_grad {
+    bool has_grad;
+    union {
+        double number;
+        void *elements; /* of a tensor that has a gradient */
+    };
+};
+
+static size_t bytes_of(const sg_array *x)
+{
+    return sg_shape_count(&x->shape) * sg_dtype_size(x->dtype);
+}
+
+sg_saved_grad *sg_save_grads(sg_index *index)
+{
+    sg_saved_grad *saved = sg_index_zeros(index, index->count, sizeof *saved);
+    for (int64_t i = 0; saved && i < index->count; i++) {
+        sg_node *node = index->nodes[i];
+        const sg_tensor *t = sg_as_tensor(node);
+        saved[i].has_grad = node->has_grad;
+        if (!t) {
+            saved[i].number = ((sg_value *)node)->grad;
+        } else if (node->has_grad) {
+            saved[i].elements = sg_take(index->call, &index->memory, bytes_of(&t->grad));
+            if (!saved[i].elements)
+                return NULL;
+            memcpy(saved[i].elements, t->grad.data, bytes_of(&t->grad));
+        }
+    }
+    return saved;
+}
+
+static void clear_grads(const sg_index *index)
+{
+    for (int64_t i = 0; i < index->count; i++)
+        if (index->nodes[i]->wants_grad)
+            index->nodes[i]->op->kind->clear_grad(index->nodes[i]);
+}
+
+/* A tensor that had a gradient still has the memory for it, so this cannot fail. */
+void sg_restore_grads(const sg_index *index, const sg_saved_grad *saved)
+{
+    clear_grads(index);
+    for (int64_t i = 0; i < index->count; i++) {
+        sg_node *node = index->nodes[i];
+        sg_tensor *t = sg_as_tensor(node);
+        node->has_grad = saved[i].has_grad;
+        if (!t)
+            ((sg_value *)node)->grad = saved[i].number;
+        else if (node->has_grad && sg_open_grad(index->call, t))
+            memcpy(t->grad.data, saved[i].elements, bytes_of(&t->grad));
+    }
+}
+
+bool sg_aside_begin(sg_aside *aside, sg_index *index)
+{
+    sg_graph *g = index->call.graph;
+    *aside = (sg_aside){sg_save_grads(index), g->observer};
+    if (!aside->grads)
+        return false;
+    clear_grads(index);
+    g->observer = NULL;
+    g->hold_draws = true;
+    return true;
+}
+
+void sg_aside_end(const sg_aside *aside, const sg_index *index)
+{
+    sg_restore_grads(index, aside->grads);
+    index->call.graph->observer = aside->observer;
+    index->call.graph->hold_draws = false;
+}

@@ -1,0 +1,90 @@
+/* A user's op on tensors. It is spared strides, and the choice between writing and adding. */
+#include "tensor/ops/custom.h"
+#include "tensor/tensor.h"
+
+typedef struct {
+    sg_tensor_op op;
+    sg_custom_tensor custom;
+    sg_array x[];
+} custom_op;
+
+static custom_op *op_of(const sg_tensor *y)
+{
+    return (custom_op *)y->node.op;
+}
+
+static sg_tensor_call call_for(const sg_tensor *y)
+{
+    return (sg_tensor_call){
+        .x = op_of(y)->x, .count = y->node.input_count, .user = op_of(y)->custom.user};
+}
+
+static bool custom_infer(sg_call call, sg_tensor *y)
+{
+    custom_op *op = op_of(y);
+    for (int i = 0; i < y->node.input_count; i++) {
+        op->x[i] = sg_row_major(NULL, sg_in(y, i)->dtype, &sg_in(y, i)->shape);
+        if (!op->custom.infer &&
+            !sg_check_fits(call, sg_in(y, i), (sg_tensor *)y->node.inputs[0], "a later input"))
+            return false;
+    }
+    sg_tensor_call user = call_for(y);
+    user.y = op->x[0];
+    const char *refusal = op->custom.infer ? op->custom.infer(&user) : NULL;
+    return refusal ? SG_FAIL(call, "%s", refusal) : sg_result(call, y, user.y.dtype, &user.y.shape);
+}
+
+static bool gather_inputs(sg_call call, const sg_tensor *y)
+{
+    for (int i = 0; i < y->node.input_count; i++) {
+        sg_array *x = &op_of(y)->x[i];
+        *x = *sg_in(y, i);
+        if (!sg_make_contiguous(call, x, x->dtype))
+            return false;
+    }
+    return true;
+}
+
+static bool custom_forward(sg_call call, sg_tensor *y)
+{
+    sg_tensor_call user = call_for(y);
+    user.y = y->data;
+    if (!gather_inputs(call, y) || !sg_fill(call, &y->data, 0))
+        return false;
+    op_of(y)->custom.forward(&user);
+    return true;
+}
+
+static bool custom_backward(sg_call call, const sg_tensor *y, sg_edge edge)
+{
+    sg_tensor_call user = call_for(y);
+    user.y = y->data;
+    user.dy = y->grad;
+    user.input = edge.input;
+    if (!gather_inputs(call, y) || !sg_scratch(call, &user.dx, edge.dx->dtype, &edge.dx->shape) ||
+        !sg_fill(call, &user.dx, 0))
+        return false;
+    op_of(y)->custom.backward(&user);
+    return sg_copy(call, edge.dx, &user.dx, edge.mode);
+}
+
+sg_tensor *sg_tensor_custom(const sg_custom_tensor *op, sg_tensor *const *x, int64_t n,
+                            sg_site site)
+{
+    sg_call call = {sg_graph_of_tensors(x, n), site, "custom"};
+    if (!sg_check_list(call, x, n) || !sg_given(call, op, "the op"))
+        return NULL;
+    size_t size = sizeof(custom_op) + n * sizeof(sg_array);
+    custom_op *own = sg_custom_memory(call, op->name, op->forward, op->inputs, n, size);
+    if (!own)
+        return NULL;
+    own->custom = *op;
+    own->op = (sg_tensor_op){
+        .op = {SG_NO_GRAD_OP(op->name, op->formula ? op->formula : op->name),
+               .backward = op->backward ? sg_tensor_backward_step : NULL},
+        .infer = custom_infer,
+        .forward = custom_forward,
+        .backward = custom_backward,
+    };
+    return sg_tensor_apply(&own->op, x, n, NULL, site);
+}

@@ -1,0 +1,75 @@
+/* A user's op on values. It sees plain doubles, and gives local derivatives. */
+#include "tensor/ops/custom.h"
+
+typedef struct {
+    sg_value_op op;
+    sg_custom_value custom;
+    double x[]; /* the inputs, as the last forward found them */
+} custom_op;
+
+static sg_value_call call_for(const sg_node *y, int i)
+{
+    const custom_op *op = (const custom_op *)y->op;
+    return (sg_value_call){.x = op->x,
+                           .count = y->input_count,
+                           .user = op->custom.user,
+                           .y = ((const sg_value *)y)->data,
+                           .input = i};
+}
+
+static bool custom_forward(sg_node *y)
+{
+    custom_op *op = (custom_op *)y->op;
+    for (int i = 0; i < y->input_count; i++)
+        op->x[i] = sg_input_data(y, i);
+    sg_value_call call = {.x = op->x, .count = y->input_count, .user = op->custom.user};
+    return sg_set_result(y, op->custom.forward(&call));
+}
+
+static double custom_chain(const sg_node *y, int i, double dy)
+{
+    sg_value_call call = call_for(y, i);
+    return dy * ((const custom_op *)y->op)->custom.derivative(&call);
+}
+
+static bool custom_backward(sg_node *y)
+{
+    return sg_pass_back(y, y->input_count, custom_chain);
+}
+
+/* The inputs as a list of values lie behind their numbers. */
+static sg_value **input_list(custom_op *op, int count)
+{
+    return (sg_value **)(op->x + count);
+}
+
+static sg_value *custom_slope(sg_value *y, int i, sg_site site)
+{
+    (void)site;
+    custom_op *op = (custom_op *)y->node.op;
+    sg_value_call call = call_for(&y->node, i);
+    call.inputs = input_list(op, call.count);
+    call.result = y;
+    return op->custom.derivative_node(&call);
+}
+
+sg_value *sg_value_custom(const sg_custom_value *op, sg_value *const *x, int64_t n, sg_site site)
+{
+    sg_call call = {sg_graph_of_values(x, n), site, "custom"};
+    if (!sg_check_list(call, x, n) || !sg_given(call, op, "the op"))
+        return NULL;
+    size_t size = sizeof(custom_op) + n * (sizeof(double) + sizeof(sg_value *));
+    custom_op *own = sg_custom_memory(call, op->name, op->forward, op->inputs, n, size);
+    if (!own)
+        return NULL;
+    own->custom = *op;
+    own->op = (sg_value_op){
+        .op = {SG_VALUE_OP(op->name, op->formula ? op->formula : op->name),
+               .forward = custom_forward, .backward = op->derivative ? custom_backward : NULL},
+        .chain = custom_chain,
+        .slope = op->derivative_node ? custom_slope : NULL,
+    };
+    for (int i = 0; i < n; i++)
+        input_list(own, (int)n)[i] = x[i];
+    return sg_value_apply(&own->op.op, x, (int)n, site);
+}

@@ -1,0 +1,57 @@
+/* Reading the elements of an array, on the host. */
+#include "tensor/cpu/stream.h"
+
+bool sg_read_array(sg_call call, const sg_array *x, sg_dtype type, void *out)
+{
+    if (!sg_check_array(call, x) || !sg_check_dtype(call, type))
+        return false;
+    if (!out && sg_shape_count(&x->shape) > 0)
+        return SG_FAIL(call, "the place to read into is NULL");
+    sg_array to = sg_row_major(out, type, &x->shape);
+    return sg_cpu_kernels.copy(call, &to, x, SG_WRITE);
+}
+
+int sg_read_at(sg_array array, sg_dtype type, void *out, sg_site site)
+{
+    return sg_read_array((sg_call){NULL, site, "read"}, &array, type, out) ? 0 : -1;
+}
+
+double sg_number_at(const sg_array *x, int64_t index)
+{
+    double number;
+    sg_widen(&number, sg_element_at(x, index), x->dtype, 1, false);
+    return number;
+}
+
+double sg_array_element(sg_array array, int64_t index, sg_site site)
+{
+    sg_call call = {NULL, site, "element"};
+    if (!sg_check_array(call, &array))
+        return NAN;
+    if (index >= 0 && index < sg_count(array))
+        return sg_number_at(&array, index);
+    sg_report(call, "there is no element %" PRId64 " in shape %s", index,
+              sg_shape_text(&array.shape).text);
+    return NAN;
+}
+
+sg_survey sg_survey_of(const sg_array *x)
+{
+    sg_survey survey = {.low = INFINITY, .high = -INFINITY};
+    sg_stream stream;
+    sg_block raw, numbers;
+    sg_stream_open(&stream, x, &x->shape);
+    for (int64_t b = 0; b < sg_block_count(stream.count); b++) {
+        int64_t n = sg_block_length(&stream, b);
+        sg_widen(numbers.f64, sg_stream_read(&stream, b, &raw), x->dtype, n, false);
+        for (const double *e = numbers.f64; e < numbers.f64 + n; e++) {
+            survey.nans += isnan(*e) != 0;
+            survey.infinities += isinf(*e) != 0;
+            survey.low = *e < survey.low ? *e : survey.low;
+            survey.high = *e > survey.high ? *e : survey.high;
+            survey.mean += isnan(*e) ? 0 : *e;
+        }
+    }
+    survey.mean /= (double)(stream.count - survey.nans);
+    return survey;
+}

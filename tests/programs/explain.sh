@@ -1,0 +1,99 @@
+#!/bin/sh
+# The stepgrad program. Expected values are worked by hand.
+# shellcheck source=tests/support/checks.sh
+. "${top_srcdir:?}/tests/support/checks.sh"
+
+# gives START_OF_THE_JSON ARGUMENT...
+gives() {
+    start=$1
+    shift
+    check "$* gives $start" starts_with "{\"value\": $start" "$@"
+}
+
+starts_with() {
+    start=$1
+    shift
+    output=$(cli/stepgrad explain --json "$@") && echo "$output" && [ "${output#"$start"}" != "$output" ]
+}
+
+# refuses CAUSE COLUMN ARGUMENT...   The caret must stand under that column, counted from 0.
+refuses() {
+    check "$3 is refused at $2" is_refused "$@"
+}
+
+is_refused() {
+    cause=$1 column=$2
+    shift 2
+    cli/stepgrad explain "$@" >"$scratch/output" 2>"$scratch/errors"
+    status=$?
+    cat "$scratch/errors"
+    [ $status -eq 2 ] && [ ! -s "$scratch/output" ] && grep -qF -e "$cause" "$scratch/errors" &&
+        [ "$(tail -n 1 "$scratch/errors")" = "$(printf "  %${column}s^" '')" ]
+}
+
+# fails STATUS PATTERN ARGUMENT...
+fails() {
+    status=$1 pattern=$2
+    shift 2
+    cli/stepgrad "$@" 2>"$scratch/errors"
+    [ $? -eq "$status" ] && grep -e "$pattern" "$scratch/errors"
+}
+
+repeated() {
+    awk -v text="$1" -v count="$2" 'BEGIN { while (count-- > 0) printf "%s", text }'
+}
+
+gives '36, "gradients": {"a": 24}, "steps": {"b": {"value": 6, "gradient": 12}}}' 'b = a+a; b*b' a=3
+gives '512,' '2^3^2'
+gives '-9, "gradients": {"x": -6}' '-x^2' x=3
+gives '0.25, "gradients": {"x": -0.25}' 'x^-2' x=2
+gives '-4,' '1 - 2 - 3'
+gives '2,' '12 / 3 / 2'
+gives '7,' ' 1+2 *3 ;'
+gives '3, "gradients": {"x": 1}' '--x' x=+3
+gives '0.30000000000000004,' '.1 + 2e-1'
+gives '16, "gradients": {"x": 16, "unused": 0}' 'x = x*2; x = x*x; x' x=2 unused=1
+gives '5, "gradients": {"a": 0, "b": 1}' 'max(relu(a), b)' a=-1 b=5
+gives '"-Infinity", "gradients": {"x": "Infinity"}' 'log(x)' x=0
+gives '"NaN"' 'sqrt(-1)'
+gives '1,' "$(repeated '(' 200)1$(repeated ')' 200)"
+gives '20001, "gradients": {"x": 20001}' "$(repeated x+ 20000)x" x=1
+
+refuses 'closing )' 8 '2*(x + 1' x=1
+refuses 'no ( to close' 1 'x)' x=1
+refuses 'y has no value: add y=NUMBER' 4 'x + y' x=1
+refuses 'to multiply, write *' 1 '2x' x=1
+refuses 'to multiply, write *' 1 '0x10'
+refuses 'written with ^' 1 'x**2' x=1
+refuses 'no function "tan"' 2 '1+tan(1)'
+refuses 'tanh takes one argument' 6 'tanh(1, 2)'
+refuses 'pow takes two arguments' 5 'pow(1)'
+refuses 'exp is a function' 0 'exp 1'
+refuses 'expected a number, a name or (' 3 '1 +'
+refuses 'expected a number, a name or (' 0 ''
+refuses 'means nothing here' 2 '2 × 3'
+refuses 'too large' 0 '1e999'
+refuses 'expected a number, such as' 3 x x=1,5
+refuses 'has a value already' 0 x x=1 x=2
+refuses 'needs quotes' 0 x + y
+refuses 'no such option' 0 x --jsno
+refuses 'name of a file' 6 x x=1 --html
+for opener in '(' '-' '2^'; do
+    refuses 'the limit is 200' 39 "$(repeated "$opener" 50000)1"
+done
+
+# 2 tanh(0.5) (1 - tanh(0.5)^2) * 2
+check "the steps and gradients are printed" prints '^  d/dw = 1.45372396277$' \
+    cli/stepgrad explain 'tanh(x*w + b)^2' x=2 w=-0.5 b=1.5 --html "$scratch/page" --dot="$scratch/graph"
+check "with each contribution" grep -F '(x*w).grad += 0.726862 * 1 = 0.726862' "$scratch/output"
+check "the page is written" grep -qF '"name":"x*w+b"' "$scratch/page"
+check "the graph has the gradients" grep -F 'grad 1.45372' "$scratch/graph"
+check "--step does not wait without a terminal" prints 'x.grad \+= 1 \* 6 = 6' cli/stepgrad explain 'x^2' x=3 --step
+check "a file that cannot be written is named" fails 1 '^stepgrad: /no/such/page: cannot write' explain 1 --html /no/such/page
+check "an unknown command is named" fails 2 'no command "expain"' expain
+check "explain needs an expression" fails 2 'needs an expression' explain
+check "--help" prints '^  explain ' cli/stepgrad --help
+check "explain --help" prints 'softplus\(x\)' cli/stepgrad explain --help
+check "--version" prints '^stepgrad [0-9]+\.[0-9]+\.[0-9]+$' cli/stepgrad --version
+check "info" prints '^Matrix products  .' cli/stepgrad info
+finish
