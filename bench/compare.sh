@@ -2,7 +2,7 @@
 # Times stepgrad and its peers in turns, on one thread, and prints the best of each side by side.
 # `make bench` runs it in the build folder:  compare.sh DATA_FOLDER PEERS_FOLDER
 set -eu
-data=$1 peers=$2 turns=3
+data=$1 peers=$2 turns=5
 export LC_ALL=C OMP_NUM_THREADS=1
 times=$(mktemp)
 trap 'rm -f "$times"' EXIT

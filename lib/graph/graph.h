@@ -116,11 +116,12 @@ static inline bool sg_notify(sg_call call, sg_event event, const void *subject)
     return !call.graph->observer || call.graph->observer(call, event, subject);
 }
 
-static inline bool sg_compute(sg_node *node)
+/* `op` is the node's own. A caller that knows it spares the compiler the lookup. */
+static inline bool sg_compute(const sg_op *op, sg_node *node)
 {
-    if (node->graph->observer)
+    if (__builtin_expect(node->graph->observer != NULL, false))
         return sg_notify(sg_call_of(node), SG_DO_FORWARD, node);
-    return node->op->forward(node);
+    return op->forward(node);
 }
 
 /* A graph with an error refuses quietly: the handler has heard of it already. */

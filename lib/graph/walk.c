@@ -87,7 +87,7 @@ int sg_node_forward(sg_node *root, sg_site site)
         if (node->op->role != SG_COMPUTED || (node->op->random && g->hold_draws))
             continue;
         notice_changes(node);
-        if (!sg_compute(node))
+        if (!sg_compute(node->op, node))
             return -1;
         if (node->stale || node->op->random)
             node->time = g->clock; /* so that other roots that use this node will notice */

@@ -99,5 +99,5 @@ sg_value *sg_value_dot_of(sg_value *const *a, sg_value *const *b, int64_t n, sg_
     sg_value *y = sg_value_new(call.graph, &op.op, 2 * (int)n, site);
     bool connected = y && sg_connect_values(&y->node, 0, a, (int)n) &&
                      sg_connect_values(&y->node, (int)n, b, (int)n);
-    return connected && sg_compute(&y->node) ? y : NULL;
+    return connected && sg_compute(&op.op, &y->node) ? y : NULL;
 }

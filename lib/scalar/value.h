@@ -70,11 +70,11 @@ static inline sg_value *sg_value_new(sg_graph *g, const sg_op *op, int input_cou
 }
 
 /* Builds y = op(inputs), and computes it at once. */
-static inline sg_value *sg_value_apply(const sg_op *op, sg_value *const *inputs, int n,
-                                       sg_site site)
+__attribute__((always_inline)) static inline sg_value *
+sg_value_apply(const sg_op *op, sg_value *const *inputs, int n, sg_site site)
 {
     sg_value *y = sg_value_new(sg_graph_of_values(inputs, n), op, n, site);
-    return y && sg_connect_values(&y->node, 0, inputs, n) && sg_compute(&y->node) ? y : NULL;
+    return y && sg_connect_values(&y->node, 0, inputs, n) && sg_compute(op, &y->node) ? y : NULL;
 }
 
 bool sg_check_list(sg_call call, const void *list, int64_t n); /* n nodes fit in one op */

@@ -32,7 +32,7 @@ sg_tensor *sg_tensor_compute(sg_tensor *y)
     if (!sg_is_float(y->data.dtype))
         y->node.wants_grad = false; /* an integer cannot be nudged */
     sg_hide_grad(y);
-    return sg_compute(&y->node) ? y : NULL;
+    return sg_compute(y->node.op, &y->node) ? y : NULL;
 }
 
 sg_graph *sg_graph_of_tensors(sg_tensor *const *tensors, int64_t n)

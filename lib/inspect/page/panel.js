@@ -21,9 +21,15 @@ function forwardPanel(node) {
           equation(...inputs, more && sign("\u2026"), sign("\u2192"), term("contribution", node.data, node.name))];
 }
 
-/* A long list keeps its end, where the search is at work. */
+/* A long list keeps to one line, and to its end, where the search is at work. */
 function chips(id, title, list) {
-  const names = list.slice(-14).map(k => shortened(nodes[k].name, 16));
+  const names = [];
+  let room = byId("panel").clientWidth / parseFloat(getComputedStyle(document.body).fontSize) - 14;
+  for (const k of [...list].reverse()) {
+    const name = shortened(nodes[k].name, 16);
+    if ((room -= 1.3 + 0.7 * name.length) < 0) break;
+    names.unshift(name);
+  }
   if (names.length < list.length) names.unshift(`${list.length - names.length} more`);
   return html("div", {class: "list", id}, html("b", {}, title),
               html("div", {}, ...names.map(name => html("span", {class: "chip"}, name))));

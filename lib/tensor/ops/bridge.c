@@ -76,5 +76,5 @@ sg_value *sg_tensor_to_value(sg_tensor *x, sg_site site)
         .chain = to_value_chain,
     };
     sg_value *y = sg_value_new(x ? x->node.graph : NULL, &op.op, 1, site);
-    return y && sg_connect(&y->node, 0, (sg_node *)x) && sg_compute(&y->node) ? y : NULL;
+    return y && sg_connect(&y->node, 0, (sg_node *)x) && sg_compute(&op.op, &y->node) ? y : NULL;
 }
