@@ -1,31 +1,36 @@
 /* stepgrad explain: the value of an expression, every step of backward, and every gradient. */
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "commands.h"
+#include "functions.h"
+#include "literal.h"
 #include "parse.h"
+#include "results.h"
+#include "tokens.h"
 
 typedef struct {
     const char *expression, *html, *dot;
     bool step, json;
     scope scope;
-    int variables; /* the first names of the scope */
 } request;
 
 static int help(void)
 {
-    printf("Usage: stepgrad explain EXPRESSION [NAME=NUMBER...] [OPTION...]\n\n"
+    printf("Usage: stepgrad explain EXPRESSION [NAME=NUMBER | NAME=ARRAY]... [OPTION...]\n\n"
            "Prints the value of the expression, every step of backward, and every gradient.\n\n"
            "  stepgrad explain \"tanh(x*w + b)^2\" x=2 w=-0.5 b=1.5\n"
-           "  stepgrad explain \"b = a+a; b*b\" a=3\n\n"
+           "  stepgrad explain \"b = a+a; b*b\" a=3\n"
+           "  stepgrad explain \"sum(x @ w + b)\" \"x=[[1,2],[3,4]]\" \"w=[5,6]\" b=1\n\n"
            "  --step        pause at each step\n"
            "  --html FILE   write a page that plays the graph\n"
            "  --dot FILE    write the graph for Graphviz\n"
            "  --json        print only an object with \"value\", \"gradients\" and \"steps\"\n\n"
            "The operators are + - * / and ^. 2^3^2 is 2^9, and -x^2 is -(x^2). Semicolons part\n"
            "named steps, and the last one is differentiated. Nesting may be %d levels deep.\n\n"
-           "Functions:",
+           "Arrays broadcast as in NumPy, and @ is the matrix product. The result must be one\n"
+           "number. transpose swaps the last two axes, and the classes of softmax and\n"
+           "cross_entropy are on the last. Labels are whole numbers, as in labels=[2,0].\n\n",
            MOST_NESTING);
     list_functions(stdout);
     return EXIT_SUCCESS;
@@ -53,18 +58,12 @@ static bool add_variable(request *r, const char *argument)
                         "expected NAME=NUMBER. An expression with spaces needs quotes");
     if (find_name(s, argument, length))
         return point_at(argument, argument, "this name has a value already");
-    const char *number = argument + length + 1,
-               *digits = number + (*number == '-' || *number == '+');
-    const char *end = digits + number_length(digits);
-    if (end == digits || *end)
-        return point_at(argument, end, "expected a number, such as 2, -0.5 or 1e-3");
-    if (isinf(strtod(number, NULL)))
-        return point_at(argument, number, "this number is too large");
-    char label[256];
-    snprintf(label, sizeof label, "%.*s", length, argument);
-    s->names[s->name_count++] =
-        (binding){argument, length, sg_value_var(s->graph, strtod(number, NULL), label, NULL)};
-    r->variables++;
+    sg_array given = read_literal(s, argument + length + 1);
+    if (!sg_array_ok(given))
+        return s->place && point_at(argument, s->place, s->problem);
+    s->names[s->name_count++] = (binding){.name = argument, .length = length, .given = given};
+    s->variable_count++;
+    s->tensors |= given.shape.rank > 0;
     return true;
 }
 
@@ -108,70 +107,51 @@ static bool read_arguments(request *r, int count, char **arguments)
     return !problem;
 }
 
-/* With the fewest digits that read back as x. JSON has no NaN or infinity, so those are strings. */
-static void put_json_number(const char *before, double x)
+static bool explain(const request *r, sg_node *root)
 {
-    char text[32];
-    for (int digits = 15; digits <= 17 && (digits == 15 || strtod(text, NULL) != x); digits++)
-        snprintf(text, sizeof text, "%.*g", digits, x);
-    printf("%s%s", before,
-           isnan(x)   ? "\"NaN\""
-           : isinf(x) ? (x > 0 ? "\"Infinity\"" : "\"-Infinity\"")
-                      : text);
-}
-
-/* Of a step whose name is used again, the last is given. */
-static void put_json(const request *r, const sg_value *root)
-{
-    const scope *s = &r->scope;
-    put_json_number("{\"value\": ", root->data);
-    printf(", \"gradients\": {");
-    for (const binding *b = s->names; b < s->names + r->variables; b++) {
-        printf("%s\"%.*s\"", b > s->names ? ", " : "", b->length, b->name);
-        put_json_number(": ", b->value->grad);
-    }
-    printf("}, \"steps\": {");
-    const char *comma = "";
-    for (const binding *b = s->names + r->variables; b < s->names + s->name_count; b++) {
-        if (find_name(s, b->name, b->length) != b)
-            continue;
-        printf("%s\"%.*s\"", comma, b->length, b->name);
-        put_json_number(": {\"value\": ", b->value->data);
-        put_json_number(", \"gradient\": ", b->value->grad);
-        putchar('}');
-        comma = ", ";
-    }
-    puts("}}");
-}
-
-static double tidy(double x)
-{
-    return isnan(x) || x == 0 ? fabs(x) : x; /* -nan and -0 would only puzzle */
-}
-
-static void explain(const request *r, sg_value *root)
-{
-    sg_node *node = &root->node;
-    bool flows = sg_node_wants_grad(node, NULL);
-    if (r->html)
-        sg_node_save_html(node, r->html, NULL);
+    if (r->html && sg_node_save_html(root, r->html, NULL) != 0)
+        return false;
     if (!r->json)
-        printf("value = %.12g\n%s", tidy(root->data),
-               flows && !r->step ? "\nBackward, as gradient += upstream * local = contribution:\n"
-                                 : "");
-    if (flows && r->json)
-        sg_node_backward(node, NULL);
-    else if (flows)
-        (r->step ? sg_node_step_through : sg_node_trace)(node, stdout, NULL);
-
+        put_value(root);
+    if (sg_node_wants_grad(root, NULL)) {
+        if (!r->json && !r->step)
+            puts(r->scope.tensors ? "\nBackward, with each array as (shape) [row; row]:"
+                                  : "\nBackward, as gradient += upstream * local = contribution:");
+        int failed = r->json   ? sg_node_backward(root, NULL)
+                     : r->step ? sg_node_step_through(root, stdout, NULL)
+                               : sg_node_trace(root, stdout, NULL);
+        if (failed)
+            return false;
+    }
     if (r->json)
-        put_json(r, root);
-    else if (r->variables)
-        puts("\nGradients:");
-    for (const binding *b = r->scope.names; !r->json && b < r->scope.names + r->variables; b++)
-        printf("  d/d%.*s = %.12g\n", b->length, b->name, tidy(b->value->grad));
-    if (r->dot)
-        sg_node_save_dot(node, r->dot, NULL);
+        put_json(&r->scope, root);
+    else
+        put_gradients(&r->scope);
+    return !r->dot || sg_node_save_dot(root, r->dot, NULL) == 0;
+}
+
+/* An error of the library is kept, so that it can get a caret. It reads "sg_name: cause". */
+static void keep_cause(const char *message, void *s)
+{
+    const char *cause = strstr(message, ": ");
+    mistake(s, NULL, "%s", cause ? cause + 2 : message);
+}
+
+static int run(request *r, int count, char **arguments)
+{
+    scope *s = &r->scope;
+    if (read_arguments(r, count, arguments)) {
+        sg_node *root = parse(s, r->expression);
+        if (root && explain(r, root))
+            return EXIT_SUCCESS;
+        if (s->place)
+            point_at(r->expression, s->place, s->problem);
+    }
+    if (s->place || !s->problem[0]) /* the user's mistake, which has been shown */
+        return EXIT_USAGE;
+    fflush(stdout);
+    fprintf(stderr, "stepgrad: %s\n", s->problem);
+    return EXIT_FAILURE;
 }
 
 int explain_command(int count, char **arguments)
@@ -184,14 +164,16 @@ int explain_command(int count, char **arguments)
             most_names += *c == '=';
     }
     request r = {.scope = {.graph = sg_graph_new(), .names = calloc(most_names, sizeof(binding))}};
-    sg_value *root = NULL;
-    if (!r.scope.names)
+    int status = EXIT_FAILURE;
+    sg_on_error(keep_cause, &r.scope);
+    if (r.scope.names)
+        status = run(&r, count, arguments);
+    else
         fputs("stepgrad: out of memory\n", stderr);
-    else if (read_arguments(&r, count, arguments) && !(root = parse(&r.scope, r.expression)))
-        point_at(r.expression, r.scope.place, r.scope.problem);
-    if (root)
-        explain(&r, root);
+    sg_on_error(NULL, NULL);
+    for (int i = 0; r.scope.names && i < r.scope.variable_count; i++)
+        sg_array_free(r.scope.names[i].given);
     free(r.scope.names);
     sg_graph_free(r.scope.graph);
-    return root ? EXIT_SUCCESS : EXIT_USAGE;
+    return status;
 }

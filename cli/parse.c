@@ -3,38 +3,22 @@
  *     program  =  step (";" step)* [";"]
  *     step     =  [name "="] sum
  *     sum      =  product (("+" | "-") product)*
- *     product  =  signed (("*" | "/") signed)*
+ *     product  =  signed (("*" | "/" | "@") signed)*
  *     signed   =  ("-" | "+") signed | power
  *     power    =  atom ["^" signed]          so 2^3^2 is 2^9, and -x^2 is -(x^2)
- *     atom     =  number | name | name "(" sum ["," sum] ")" | "(" sum ")"
+ *     atom     =  number | name | name "(" sum ["," second] ")" | "(" sum ")"
+ *     second   =  sum | axis | labels        as the function asks
  */
 #include "parse.h"
 
 #include <math.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct {
-    const char *name;
-    sg_value *(*unary)(sg_value *x, sg_site site);
-    sg_value *(*binary)(sg_value *a, sg_value *b, sg_site site);
-} function;
+#include "functions.h"
+#include "tokens.h"
 
-/* Every rule of the library, and the other names that people type. */
-static const function functions[] = {
-#define UNARY(id, ...) {#id, sg_value_##id, NULL},
-#define BINARY(id, ...) {#id, NULL, sg_value_##id},
-#include "scalar/rules.h"
-    {"detach", sg_value_detach, NULL},
-    {"ln", sg_value_log, NULL},
-    {"max", NULL, sg_value_maximum},
-    {"min", NULL, sg_value_minimum},
-};
-
-enum { FUNCTION_COUNT = sizeof functions / sizeof functions[0], LONGEST_LABEL = 16 };
-static const char digits[] = "0123456789", blanks[] = " \t\r\n";
-static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
+enum { LONGEST_LABEL = 16 };
 
 typedef struct {
     scope *scope;
@@ -42,63 +26,10 @@ typedef struct {
     int depth;
 } parser;
 
-void list_functions(FILE *file)
-{
-    for (int i = 0; i < FUNCTION_COUNT; i++)
-        fprintf(file, "%s%s(%s)", i % 6 ? "  " : "\n  ", functions[i].name,
-                functions[i].unary ? "x" : "a,b");
-    fputc('\n', file);
-}
-
-int name_length(const char *text)
-{
-    return strspn(text, digits) ? 0 : (int)strspn(text, letters);
-}
-
-int number_length(const char *text)
-{
-    size_t whole = strspn(text, digits);
-    size_t length = whole + (text[whole] == '.' ? 1 + strspn(text + whole + 1, digits) : 0);
-    if (length == 0 || (length == 1 && whole == 0))
-        return 0;
-    if (text[length] == 'e' || text[length] == 'E') {
-        size_t start = length + 1 + (text[length + 1] == '-' || text[length + 1] == '+');
-        length = strspn(text + start, digits) ? start + strspn(text + start, digits) : length;
-    }
-    return (int)length;
-}
-
-const binding *find_name(const scope *s, const char *name, int length)
-{
-    for (int i = s->name_count - 1; i >= 0; i--)
-        if (s->names[i].length == length && strncmp(s->names[i].name, name, length) == 0)
-            return &s->names[i];
-    return NULL;
-}
-
-static const function *find_function(const char *name, int length)
-{
-    for (const function *f = functions; f < functions + FUNCTION_COUNT; f++)
-        if (strncmp(f->name, name, length) == 0 && !f->name[length])
-            return f;
-    return NULL;
-}
-
-__attribute__((format(printf, 3, 4))) static sg_value *mistake(parser *p, const char *place,
-                                                               const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(p->scope->problem, sizeof p->scope->problem, format, arguments);
-    va_end(arguments);
-    p->scope->place = place;
-    return NULL;
-}
-
 static void advance(parser *p, int length)
 {
     p->end = p->at + length;
-    p->at = p->end + strspn(p->end, blanks);
+    p->at = p->end + blank_length(p->end);
 }
 
 static bool accept(parser *p, char symbol)
@@ -110,176 +41,266 @@ static bool accept(parser *p, char symbol)
 }
 
 /* For where something else should have come. */
-static sg_value *unexpected(parser *p, const char *wanted)
+static sg_node *unexpected(parser *p, const char *wanted)
 {
-    if (*p->at && !strchr("+-*/^(),;=.", *p->at) && !strchr(letters, *p->at))
-        return mistake(p, p->at, "this character means nothing here: expected %s", wanted);
-    return mistake(p, p->at, "expected %s%s", wanted, *p->at ? "" : ", and the expression ends");
+    if (*p->at && !strchr("+-*/@^(),;=.", *p->at) && !name_length(p->at) && !number_length(p->at))
+        return mistake(p->scope, p->at, "this character means nothing here: expected %s", wanted);
+    return mistake(p->scope, p->at, "expected %s%s", wanted,
+                   *p->at ? "" : ", and the expression ends");
 }
 
 /* After a complete operand. */
-static sg_value *missing(parser *p, const char *wanted)
+static sg_node *missing(parser *p, const char *wanted)
 {
     if (*p->at == '(' || name_length(p->at) || number_length(p->at))
-        return mistake(p, p->at, "an operator is missing before this: to multiply, write *");
+        return mistake(p->scope, p->at, "an operator is missing before this: to multiply, write *");
     return unexpected(p, wanted);
 }
 
 /* A short piece of the expression is the best name for its node. */
-static sg_value *labelled(const parser *p, sg_value *node, const char *start)
+static sg_node *labelled(const parser *p, sg_node *node, const char *start)
 {
     char label[LONGEST_LABEL + 1] = "";
     int length = 0;
-    for (const char *c = start; c < p->end; c++) {
-        if (strchr(blanks, *c))
+    for (const char *c = start; node && c < p->end; c++) {
+        if (blank_length(c))
             continue;
         if (length == LONGEST_LABEL)
             return node;
         label[length++] = *c;
     }
-    return sg_label(node, label);
+    return node ? sg_label(node, label) : NULL;
+}
+
+/* The op whose symbol stands at `place`, in a piece of the expression that began at `start`. */
+static sg_node *operate(parser *p, const char *start, const char *place, sg_node *a, sg_node *b)
+{
+    static const char symbols[] = "+-*/@^";
+    static const char *const names[] = {"add", "sub", "mul", "div", "matmul", "pow"};
+    const char *name = b ? names[strchr(symbols, *place) - symbols] : "neg";
+    const function *f = find_function(name, (int)strlen(name));
+    return labelled(p, apply(p->scope, place, f, (operands){.a = a, .b = b}), start);
+}
+
+static sg_node *named(sg_node *node, const binding *b)
+{
+    char label[256];
+    snprintf(label, sizeof label, "%.*s", b->length, b->name);
+    return node ? sg_label(node, label) : NULL;
+}
+
+static bool read_axis(parser *p, int *axis)
+{
+    char *end;
+    long number = strtol(p->at, &end, 10);
+    if (end == p->at || *end == '.' || number < -SG_MAX_RANK || number >= SG_MAX_RANK) {
+        mistake(p->scope, p->at, "expected an axis, such as 0 for the first or -1 for the last");
+        return false;
+    }
+    *axis = (int)number;
+    advance(p, (int)(end - p->at));
+    return true;
+}
+
+/* A variable's numbers once more, as a constant of integers. */
+static sg_node *labels(parser *p)
+{
+    binding *b = find_name(p->scope, p->at, name_length(p->at));
+    if (!b || !sg_array_ok(b->given))
+        return mistake(p->scope, p->at,
+                       "expected the name of labels given in the command, as in labels=[2,0]");
+    sg_array whole = sg_array_new(SG_I64, b->given.shape);
+    bool good = sg_array_ok(whole) && sg_read(b->given, SG_I64, whole.data) == 0;
+    for (int64_t i = 0; good && i < sg_count(whole); i++) {
+        double x = sg_array_element(b->given, i, NULL);
+        if (!(good = x == sg_array_element(whole, i, NULL)))
+            mistake(p->scope, p->at, "a label is the number of a class, from 0, and %.12g is not",
+                    x);
+    }
+    sg_node *node = good ? (sg_node *)sg_tensor_const(p->scope->graph, whole, NULL) : NULL;
+    sg_array_free(whole);
+    b->is_labels = true;
+    advance(p, b->length);
+    return named(node, b);
 }
 
 /* NOLINTBEGIN(misc-no-recursion): signed_term keeps the depth to MOST_NESTING */
-static sg_value *sum(parser *p);
-static sg_value *signed_term(parser *p);
+static sg_node *sum(parser *p);
+static sg_node *signed_term(parser *p);
 
-static sg_value *call(parser *p, const char *name, int length)
+static bool second_operand(parser *p, const function *f, operands *x)
+{
+    if (f->takes == AXIS)
+        return !accept(p, ',') || read_axis(p, &x->axis);
+    if (*p->at == (f->takes == ONE ? ',' : ')')) {
+        mistake(p->scope, p->at, "%s takes %s", f->name,
+                f->takes == ONE ? "one argument" : "two arguments");
+        return false;
+    }
+    if (f->takes == ONE)
+        return true;
+    x->b = !accept(p, ',') ? missing(p, "a comma") : f->takes == LABELS ? labels(p) : sum(p);
+    return x->b != NULL;
+}
+
+static sg_node *call(parser *p, const char *name, int length)
 {
     const function *f = find_function(name, length);
     if (!f)
-        return mistake(p, name, "there is no function \"%.*s\": --help lists them%s",
+        return mistake(p->scope, name, "there is no function \"%.*s\": --help lists them%s",
                        length > 40 ? 40 : length, name,
                        find_name(p->scope, name, length) ? ". To multiply, write *" : "");
-    sg_value *a = sum(p), *b = NULL;
-    if (!a)
-        return NULL;
-    if (*p->at == (f->unary ? ',' : ')'))
-        return mistake(p, p->at, "%s takes %s", f->name,
-                       f->unary ? "one argument" : "two arguments");
-    if (f->binary && !accept(p, ','))
-        return missing(p, "a comma");
-    if (f->binary && !(b = sum(p)))
+    operands x = {.a = sum(p), .axis = SG_ALL};
+    if (!x.a || !second_operand(p, f, &x))
         return NULL;
     if (!accept(p, ')'))
         return missing(p, "a closing )");
-    return labelled(p, f->unary ? f->unary(a, NULL) : f->binary(a, b, NULL), name);
+    return labelled(p, apply(p->scope, name, f, x), name);
 }
 
-static sg_value *number(parser *p, int length)
+static sg_node *number(parser *p, int length)
 {
     char *end;
     double x = strtod(p->at, &end);
     if (end != p->at + length) /* strtod has read on, into a hexadecimal number */
-        return mistake(p, p->at + length,
+        return mistake(p->scope, p->at + length,
                        "an operator is missing before this: to multiply, write *");
     if (isinf(x))
-        return mistake(p, p->at, "this number is too large");
+        return mistake(p->scope, p->at, "this number is too large");
     advance(p, length);
-    return sg_value_const(p->scope->graph, x, NULL);
+    sg_graph *g = p->scope->graph;
+    return p->scope->tensors ? (sg_node *)sg_tensor_const(g, sg_view(&x, SG_SCALAR), NULL)
+                             : (sg_node *)sg_value_const(g, x, NULL);
 }
 
-static sg_value *atom(parser *p)
+static sg_node *atom(parser *p)
 {
     const char *start = p->at;
     if (number_length(start))
         return number(p, number_length(start));
     if (accept(p, '(')) {
-        sg_value *inside = sum(p);
+        sg_node *inside = sum(p);
         return !inside || accept(p, ')') ? inside : missing(p, "a closing )");
     }
+    if (*start == '[')
+        return mistake(p->scope, start, "an array needs a name: add x=[...] to the command");
     int length = name_length(start), shown = length > 40 ? 40 : length;
     if (!length)
         return unexpected(p, "a number, a name or (");
     advance(p, length);
     if (accept(p, '('))
         return call(p, start, length);
-    const binding *known = find_name(p->scope, start, length);
-    if (known)
-        return known->value;
+    binding *known = find_name(p->scope, start, length);
+    if (known) {
+        known->is_operand = true;
+        return known->node;
+    }
     if (find_function(start, length))
-        return mistake(p, start, "%.*s is a function: write %.*s(...)", shown, start, shown, start);
-    return mistake(p, start, "%.*s has no value: add %.*s=NUMBER to the command", shown, start,
-                   shown, start);
+        return mistake(p->scope, start, "%.*s is a function: write %.*s(...)", shown, start, shown,
+                       start);
+    return mistake(p->scope, start, "%.*s has no value: add %.*s=NUMBER to the command", shown,
+                   start, shown, start);
 }
 
-static sg_value *power(parser *p)
+static sg_node *power(parser *p)
 {
     const char *start = p->at;
-    sg_value *base = atom(p);
+    sg_node *base = atom(p);
+    const char *symbol = p->at;
     if (!base || !accept(p, '^'))
         return base;
-    sg_value *exponent = signed_term(p);
-    return exponent ? labelled(p, sg_value_pow(base, exponent, NULL), start) : NULL;
+    sg_node *exponent = signed_term(p);
+    return exponent ? operate(p, start, symbol, base, exponent) : NULL;
 }
 
-static sg_value *signed_term(parser *p)
+static sg_node *signed_term(parser *p)
 {
     const char *start = p->at;
     if (p->depth > MOST_NESTING)
-        return mistake(p, start, "this is nested too deeply: the limit is %d levels", MOST_NESTING);
+        return mistake(p->scope, start, "this is nested too deeply: the limit is %d levels",
+                       MOST_NESTING);
     p->depth++;
     bool negated = accept(p, '-');
-    sg_value *x = negated || accept(p, '+') ? signed_term(p) : power(p);
+    sg_node *x = negated || accept(p, '+') ? signed_term(p) : power(p);
     p->depth--;
-    return x && negated ? labelled(p, sg_value_neg(x, NULL), start) : x;
+    return x && negated ? operate(p, start, start, x, NULL) : x;
 }
 
-static sg_value *product(parser *p)
+static sg_node *product(parser *p)
 {
     const char *start = p->at;
-    sg_value *a = signed_term(p);
-    for (char op; a && ((op = *p->at) == '*' || op == '/');) {
+    sg_node *a = signed_term(p);
+    for (const char *symbol = p->at; a && *symbol && strchr("*/@", *symbol); symbol = p->at) {
         if (strncmp(p->at, "**", 2) == 0)
-            return mistake(p, p->at, "a power is written with ^");
+            return mistake(p->scope, p->at, "a power is written with ^");
         advance(p, 1);
-        sg_value *b = signed_term(p);
-        a = b ? labelled(p, (op == '*' ? sg_value_mul : sg_value_div)(a, b, NULL), start) : NULL;
+        sg_node *b = signed_term(p);
+        a = b ? operate(p, start, symbol, a, b) : NULL;
     }
     return a;
 }
 
-static sg_value *sum(parser *p)
+static sg_node *sum(parser *p)
 {
     const char *start = p->at;
-    sg_value *a = product(p);
-    for (char op; a && ((op = *p->at) == '+' || op == '-');) {
+    sg_node *a = product(p);
+    for (const char *symbol = p->at; a && *symbol && strchr("+-", *symbol); symbol = p->at) {
         advance(p, 1);
-        sg_value *b = product(p);
-        a = b ? labelled(p, (op == '+' ? sg_value_add : sg_value_sub)(a, b, NULL), start) : NULL;
+        sg_node *b = product(p);
+        a = b ? operate(p, start, symbol, a, b) : NULL;
     }
     return a;
 }
 /* NOLINTEND(misc-no-recursion) */
 
 /* A step that only repeats a name, as in "b = a", does not rename that node. */
-static sg_value *step(parser *p)
+static sg_node *step(parser *p)
 {
-    binding named = {p->at, name_length(p->at), NULL};
-    const char *after = p->at + named.length + strspn(p->at + named.length, blanks);
-    if (!named.length || *after != '=')
+    binding b = {.name = p->at, .length = name_length(p->at)};
+    const char *after = p->at + b.length + blank_length(p->at + b.length);
+    if (!b.length || *after != '=')
         return sum(p);
     advance(p, (int)(after + 1 - p->at));
-    if (!(named.value = sum(p)))
+    if (!(b.node = sum(p)))
         return NULL;
     scope *s = p->scope;
     bool fresh = true;
     for (int i = 0; i < s->name_count; i++)
-        fresh &= s->names[i].value != named.value;
-    char label[256];
-    snprintf(label, sizeof label, "%.*s", named.length, named.name);
-    s->names[s->name_count++] = named;
-    return fresh ? sg_label(named.value, label) : named.value;
+        fresh &= s->names[i].node != b.node;
+    s->names[s->name_count++] = b;
+    return fresh ? named(b.node, &b) : b.node;
 }
 
-sg_value *parse(scope *s, const char *text)
+static bool make_leaves(scope *s)
+{
+    for (binding *b = s->names; b < s->names + s->variable_count; b++) {
+        sg_node *leaf =
+            s->tensors ? (sg_node *)sg_tensor_var(s->graph, b->given, NULL, NULL)
+                       : (sg_node *)sg_value_var(s->graph, *(double *)b->given.data, NULL, NULL);
+        if (!(b->node = named(leaf, b)))
+            return false;
+    }
+    return true;
+}
+
+sg_node *parse(scope *s, const char *text)
 {
     parser p = {.scope = s, .at = text};
     advance(&p, 0);
-    sg_value *last = step(&p);
-    while (last && accept(&p, ';') && *p.at)
+    const char *start = p.at;
+    sg_node *last = make_leaves(s) ? step(&p) : NULL;
+    while (last && accept(&p, ';') && *p.at) {
+        start = p.at;
         last = step(&p);
+    }
     if (last && *p.at == ')')
-        return mistake(&p, p.at, "this ) has no ( to close");
-    return last && *p.at ? missing(&p, "an operator") : last;
+        return mistake(s, p.at, "this ) has no ( to close");
+    if (last && *p.at)
+        return missing(&p, "an operator");
+    int64_t count = sg_as_tensor(last) ? sg_count(sg_as_tensor(last)->data) : 1;
+    if (count != 1)
+        return mistake(
+            s, start, "the result has %lld numbers, and backward starts from one: wrap it in sum()",
+            (long long)count);
+    return last;
 }

@@ -28,7 +28,7 @@ static void put_bold_name(const sg_pen *pen, const char *before, const sg_node *
 /* A label such as x*w gets parentheses, or x*w.grad would read as a product. */
 static void put_target(const sg_pen *pen, const sg_node *node)
 {
-    bool compound = node->label && strpbrk(node->label, "+-*/^");
+    bool compound = node->label && strpbrk(node->label, "+-*/@^");
     put_bold_name(pen, compound ? "    (" : "    ", node);
     fputs(compound ? ").grad += " : ".grad += ", pen->file);
 }

@@ -82,6 +82,58 @@ for opener in '(' '-' '2^'; do
     refuses 'the limit is 200' 39 "$(repeated "$opener" 50000)1"
 done
 
+# Arrays. In a sum, each element of b meets two rows, and s meets all six elements.
+x='x=[[1,2,3],[4,5,6]]'
+gives '141, "gradients": {"x": [[1, 1, 1], [1, 1, 1]], "b": [2, 2, 2]}' 'sum(x + b)' "$x" 'b=[10,20,30]'
+gives '42, "gradients": {"s": 21, "x": [[2, 2, 2], [2, 2, 2]]}' 'sum(s * x)' s=2 "$x"
+gives '-4, "gradients": {"x": [[1, 0, -1], [1, 0, -1]], "w": [5, 7, 9]}' 'sum(x @ w)' "$x" 'w= [ 1, 0 , -1 ] '
+gives '42, "gradients": {"a": [9, 16], "b": [3, 8], "c": [3, 8]}' '1 + a * b @ c' 'a=[1,2]' 'b=[3,4]' 'c=[3,4]'
+gives '77,' 'sum(a @ b * c)' 'a=[1,2]' 'b=[3,4]' 'c=[3,4]'
+gives '155, "gradients": {"x": [[10, 14, 18], [10, 14, 18]]}, "steps": {"c": {"value": [5, 7, 9], "gradient": [10, 14, 18]}}}' \
+    'c = sum(x, 0); sum(c^2)' "$x"
+gives '87, "gradients": {"x": [[4, 4, 4], [10, 10, 10]]}' '3 * sum(mean(x, -1)^2)' "$x"
+gives '2.5, "gradients": {"x": [[[0.25], [0.25]], [[0.25], [0.25]]]}' 'mean(x)' 'x=[[[1],[2]],[[3],[4]]]'
+gives '156, "gradients": {"x": [[1, 1, 1], [10, 10, 10]], "v": [6, 15]}' 'sum(transpose(x) * v)' "$x" 'v=[1,10]'
+gives '2, "gradients": {"z": [[1, -1], [0, 0]], "t": [[0.5, 0.5], [0.5, 0.5]]}' 'sum(softmax(z) * t)' 'z=[[0,0],[7,7]]' 't=[[4,0],[0,0]]'
+gives '-0.6931471805599453, "gradients": {"z": [0.5, -0.5], "t": [0, 0]}' 'log_softmax(z) @ detach(t)' 'z=[0,0]' 't=[1,0]'
+gives '0.6931471805599453, "gradients": {"z": [[0.25, -0.25], [-0.25, 0.25]]}, ' 'cross_entropy(z, k)' 'k=[1,0]' 'z=[[0,0],[0,0]]'
+gives '1.6931471805599454, "gradients": {"z": [0.5, -0.5], "k": 1}' 'cross_entropy(z, k) + k' 'z=[0,0]' k=1
+gives '9, "gradients": {"x": [[6]], "unused": [0, 0]}' 'x^2' 'x=[[3]]' 'unused=[1,2]'
+gives '"-Infinity", "gradients": {"x": ["Infinity", 0.5]}' 'sum(log(x))' 'x=[0,2]'
+
+refuses 'has 6 numbers, and backward starts from one: wrap it in sum()' 9 'y = 2*x; y + 1' "$x"
+refuses '(2, 3) @ (2, 3): inner sizes 3 and 2 differ' 6 'sum(x @ x)' "$x"
+refuses '(2, 3) and (2,)' 6 'sum(x + b)' "$x" 'b=[1,2]'
+refuses 'axis 2' 4 '1 + sum(x, 2)' "$x"
+refuses 'axis -2' 0 'transpose(b)' 'b=[1,2]'
+refuses 'expected an axis' 7 'sum(x, 0.5)' "$x"
+refuses 'expected an axis' 7 'sum(x, -1000000)' "$x"
+refuses 'softmax takes one argument' 9 'softmax(x, 0)' "$x"
+refuses 'and 0.5 is not' 17 'cross_entropy(x, k)' "$x" 'k=[0.5,1]'
+refuses 'label 3' 0 'cross_entropy(x, k)' "$x" 'k=[3,1]'
+refuses 'need integer labels (2,)' 0 'cross_entropy(x, k)' "$x" 'k=[0,1,2]'
+refuses 'the name of labels' 24 'k = x; cross_entropy(x, k)' "$x"
+refuses 'matmul is for arrays' 2 'a @ a' a=1
+refuses 'an array needs a name' 4 'sum([1,2])'
+refuses 'this row has length 1, and the first has length 2' 9 x 'x=[[1,2],[3]]'
+refuses 'expected [ and another row' 9 x 'x=[[1,2],3]'
+refuses 'as in the first row' 5 x 'x=[1,[2]]'
+refuses 'expected a comma' 5 x 'x=[1 2]'
+refuses 'with spaces needs quotes' 5 x 'x=[1,' '2]'
+refuses 'expected a number' 3 x 'x=[]'
+refuses 'too large' 5 x 'x=[1,1e999]'
+refuses 'the array has ended' 5 x 'x=[1],[2]'
+refuses 'at most 8 axes' 10 x 'x=[[[[[[[[[1]]]]]]]]]'
+
+check "a broadcast says what it was summed over" prints '^    b.grad \+= \(3,\) \[2 2 2\], summed over axis 0$' \
+    cli/stepgrad explain 'sum(x + b)' "$x" 'b=[10,20,30]' --step --html "$scratch/page" --dot "$scratch/graph"
+check "the rows of a gradient line up" test "$(tail -n 3 "$scratch/output")" = '  d/dx = [[1, 1, 1],
+          [1, 1, 1]]
+  d/db = [2, 2, 2]'
+check "the page has the arrays" grep -F '"cells":"11 22 33 14 25 36"' "$scratch/page"
+check "so has the graph" grep -F 'grad (3,) [2 2 2]' "$scratch/graph"
+check "a product is bracketed" prints '\(x@w\).grad' cli/stepgrad explain 'sum(x @ w)' "$x" 'w=[1,0,-1]'
+
 # 2 tanh(0.5) (1 - tanh(0.5)^2) * 2
 check "the steps and gradients are printed" prints '^  d/dw = 1.45372396277$' \
     cli/stepgrad explain 'tanh(x*w + b)^2' x=2 w=-0.5 b=1.5 --html "$scratch/page" --dot="$scratch/graph"

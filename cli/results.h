@@ -1,0 +1,11 @@
+/* The gradients after backward, for people and for programs. */
+#ifndef CLI_RESULTS_H
+#define CLI_RESULTS_H
+
+#include "scope.h"
+
+void put_value(const sg_node *root);
+void put_gradients(const scope *s);
+void put_json(const scope *s, const sg_node *root);
+
+#endif
