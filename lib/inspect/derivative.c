@@ -48,14 +48,14 @@ static bool mark(paths *p, const sg_node *x)
 
 static bool find_paths(paths *p, sg_call call, sg_value *y, sg_value *x)
 {
-    if (!sg_visit_fresh((sg_node *)y, call) || !sg_usable(call, (sg_node *)x))
+    if (!sg_usable(call, (sg_node *)y) || !sg_usable(call, (sg_node *)x))
         return false;
     if (x->node.graph != call.graph)
         return SG_FAIL(call, "x and y belong to different graphs");
     if (!x->node.wants_grad)
         return SG_FAIL(call, "x is a %s that has no gradient: make it with sg_var",
                        x->node.op->name);
-    return sg_index_build(&p->index, call) && mark(p, &x->node);
+    return sg_visit_fresh(&y->node, call) && sg_index_build(&p->index, call) && mark(p, &x->node);
 }
 
 /* y = a * b, where b is a slope that does not vary. If it is 0, as under relu, the input is shut
