@@ -60,7 +60,7 @@ void sg_restore_grads(const sg_index *index, const sg_saved_grad *saved)
 bool sg_aside_begin(sg_aside *aside, sg_index *index)
 {
     sg_graph *g = index->call.graph;
-    *aside = (sg_aside){sg_save_grads(index), g->observer};
+    *aside = (sg_aside){sg_save_grads(index), g->observer, g->walks};
     if (!aside->grads)
         return false;
     clear_grads(index);
@@ -73,5 +73,6 @@ void sg_aside_end(const sg_aside *aside, const sg_index *index)
 {
     sg_restore_grads(index, aside->grads);
     index->call.graph->observer = aside->observer;
+    index->call.graph->walks = aside->walks;
     index->call.graph->hold_draws = false;
 }

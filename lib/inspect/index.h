@@ -35,6 +35,7 @@ void sg_restore_grads(const sg_index *index, const sg_saved_grad *saved);
 typedef struct sg_aside {
     const sg_saved_grad *grads;
     bool (*observer)(sg_call call, sg_event event, const void *subject);
+    uint64_t walks; /* so that a stepper under way can go on */
 } sg_aside;
 
 bool sg_aside_begin(sg_aside *aside, sg_index *index);

@@ -130,6 +130,19 @@ START_TEST(a_stepper_refuses_a_graph_that_has_moved_on)
 }
 END_TEST
 
+START_TEST(a_picture_between_two_steps_does_not_disturb_them)
+{
+    sg_tensor *x = F64(SG_SHAPE(2), 1, 2), *y = sg_sum(sg_mul(sg_square(x), x), 0);
+    sg_stepper *s = sg_stepper_new(y);
+    int steps = 0;
+    for (; sg_stepper_next(s); steps++)
+        sg_save_html(y, scratch_path("page")), sg_save_dot(y, scratch_path("graph"));
+    sg_stepper_free(s);
+    ck_assert_int_eq(steps, 3);
+    assert_elements(x->grad, 0, 3, 12);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_step_has_the_node_the_rule_and_each_edge);
@@ -138,4 +151,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, wandering_back_and_forth_ends_on_the_bits_of_backward);
     tcase_add_test(tests, going_back_takes_a_contribution_away_again);
     tcase_add_test(tests, a_stepper_refuses_a_graph_that_has_moved_on);
+    tcase_add_test(tests, a_picture_between_two_steps_does_not_disturb_them);
 }
