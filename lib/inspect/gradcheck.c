@@ -19,6 +19,7 @@ typedef struct {
     const sg_node *leaf;
     int64_t element;
     double backward, numeric;
+    bool at_kink;   /* the two differ by more than rounding can explain, but the root bends here */
     double badness; /* the difference over what is allowed: up to 1 agrees, and NaN is unknown */
 } verdict;
 
@@ -82,9 +83,11 @@ static verdict judge(const checker *c, verdict v, double x, double nudge)
     poke(c, v.leaf, v.element, x);
     double right = (above - c->at_rest) / up, left = (c->at_rest - below) / down;
     v.numeric = (above - below) / (up + down);
-    double allowed = c->noise / fmin(up, down) + 0.51 * fabs(right - left) +
-                     4 * sqrt(c->epsilon) * fmax(fabs(v.numeric), fabs(v.backward));
-    v.badness = isfinite(v.numeric) ? fabs(v.backward - v.numeric) / allowed : NAN;
+    double rounding =
+        c->noise / fmin(up, down) + 4 * sqrt(c->epsilon) * fmax(fabs(v.numeric), fabs(v.backward));
+    double bending = 0.51 * fabs(right - left), difference = fabs(v.backward - v.numeric);
+    v.badness = isfinite(v.numeric) ? difference / (rounding + bending) : NAN;
+    v.at_kink = v.badness <= 1 && difference > rounding;
     return v;
 }
 
@@ -95,7 +98,7 @@ static verdict check_element(const checker *c, const sg_node *leaf, int64_t elem
     sg_array data = sg_data_of(leaf), grad = sg_grad_of(leaf);
     double x = sg_number_at(&data, element), usual = cbrt(c->epsilon) * fmax(1, fabs(x));
     double nudges[] = {usual, usual / 8, usual / 64, cbrt(c->epsilon) * fmin(fabs(x), 1.0 / 512)};
-    verdict best = {leaf, element, sg_number_at(&grad, element), NAN, NAN};
+    verdict best = {leaf, element, sg_number_at(&grad, element), NAN, false, NAN};
     for (size_t i = 0; isfinite(x) && i < sizeof nudges / sizeof nudges[0] && !(best.badness <= 1);
          i++) {
         verdict v = judge(c, best, x, nudges[i]);
@@ -149,6 +152,10 @@ static bool report(const checker *c, FILE *file)
                 sg_number_text('g', 8, c->worst.backward).text,
                 sg_number_text('g', 8, c->worst.numeric).text);
     }
+    if (c->worst.at_kink)
+        fputs("  There the slopes to the left and the right differ, as at relu(0), and backward's "
+              "lies between them.\n",
+              file);
     if (c->checked < c->elements)
         fprintf(file, "  That is a sample: the leaves have %" PRId64 " elements.\n", c->elements);
     if (c->unknown)
@@ -175,7 +182,10 @@ static bool check_all(checker *c)
     for (int64_t place = 0; place < c->index.count; place++)
         if (c->index.nodes[place]->wants_grad && c->index.nodes[place]->op->role != SG_COMPUTED)
             check_leaf(c, c->index.nodes[place]);
-    return !isnan(replay(c));
+    return !isnan(replay(c)) &&
+           (c->unknown == 0 || c->unknown < c->checked ||
+            SG_FAIL(call, "no gradient could be checked: the root is not finite on both sides of "
+                          "any element. Move the leaves away from the edge of its domain"));
 }
 
 int sg_node_gradcheck(sg_node *root, FILE *file, sg_site site)

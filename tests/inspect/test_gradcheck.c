@@ -119,6 +119,28 @@ START_TEST(a_large_leaf_is_sampled_and_the_report_says_so)
 }
 END_TEST
 
+START_TEST(a_pass_at_a_kink_says_why_the_numbers_differ)
+{
+    sg_value *x = sg_var(g, 0, "x");
+    FILE *file = capture();
+    ck_assert_int_eq(sg_gradcheck(sg_relu(x), file), 0);
+    assert_contains(captured(file), "gives 0, and finite differences 0.5.\n  There the slopes");
+    file = capture();
+    ck_assert_int_eq(sg_gradcheck(sg_exp(x), file), 0);
+    ck_assert_ptr_null(strstr(captured(file), "There the slopes"));
+}
+END_TEST
+
+START_TEST(checking_nothing_is_no_pass)
+{
+    sg_value *edge = sg_pow(sg_var(g, 0, "x"), 1.5); /* NaN to the left of 0 */
+    assert_error(sg_gradcheck(edge, NULL) == -1, "no gradient could be checked");
+    FILE *file = capture();
+    ck_assert_int_eq(sg_gradcheck(sg_add(edge, sg_var(g, 1, "y")), file), 0);
+    assert_contains(captured(file), "1 could not be checked");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_small_fault_in_one_element_is_found_and_named, 0, 2);
@@ -128,4 +150,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, it_leaves_data_gradients_and_other_roots_as_they_were);
     tcase_add_test(tests, a_detach_and_an_infinite_gradient_are_disagreements);
     tcase_add_test(tests, a_large_leaf_is_sampled_and_the_report_says_so);
+    tcase_add_test(tests, a_pass_at_a_kink_says_why_the_numbers_differ);
+    tcase_add_test(tests, checking_nothing_is_no_pass);
 }
