@@ -24,7 +24,8 @@ bool sg_backward_prepare(sg_node *root, sg_call call)
     if (!root->wants_grad)
         return SG_FAIL(call,
                        "no gradient can flow from this %s: it comes from no sg_var or "
-                       "sg_param, or was detached, or was built while sg_grad_enabled was off",
+                       "sg_param, or only through sg_detach or an op with no derivative, or was "
+                       "built while sg_grad_enabled was off",
                        root->op->name);
     sg_graph *g = root->graph;
     g->walks++;

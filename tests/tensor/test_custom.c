@@ -51,6 +51,7 @@ START_TEST(the_optional_parts_may_be_left_out)
     assert_error(!sg_derivative(sg_custom(&op, x, 2), x[0]), "hypot has no derivative_node");
     op.derivative = NULL;
     ck_assert(!sg_wants_grad(sg_custom(&op, x, 2)));
+    assert_error(sg_backward(sg_custom(&op, x, 2)), "an op with no derivative");
     assert_error(!sg_custom(&op, x, 1), "hypot takes 2 inputs, and was given 1");
     op.forward = NULL;
     assert_error(!sg_custom(&op, x, 2), "needs a name and a forward");
