@@ -28,7 +28,7 @@ labels_survive_in_a_plot() {
 }
 
 check "the pages are written" "$build/tests/page/write_pages" "$scratch"
-for scenario in scalars tensors labels large table; do
+for scenario in scalars tensors wordy labels large table; do
     check "the page of $scenario works" works $scenario
 done
 check "a page needs nothing else" is_self_contained

@@ -5,7 +5,7 @@
 #include "inspect/plot.h"
 #include "io/writer.h"
 
-enum { LEFT = 900, TOP = 500, WIDTH = 5600, HEIGHT = 3600, BELOW = 650, PIXEL = 10 };
+enum { LEFT = 900, TOP = 500, WIDTH = 5600, HEIGHT = 3600, BELOW = 650, PIXEL = 10, TYPE = 135 };
 
 /* Okabe and Ito's colours, which readers with any common colour blindness can tell apart. */
 static const char *const colours[] = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",
@@ -21,6 +21,18 @@ typedef struct {
     sg_pen pen;
     range x, y;
 } drawing;
+
+typedef struct {
+    const char *attributes;
+    int size, room;
+} style;
+
+static const style title = {"text-anchor='middle' font-weight='bold'", 170, WIDTH + LEFT},
+                   x_label = {"text-anchor='middle'", TYPE, WIDTH},
+                   y_label = {"text-anchor='middle' transform='rotate(-90)'", TYPE, HEIGHT + TOP},
+                   x_tick = {"text-anchor='middle'", TYPE, WIDTH / 8},
+                   y_tick = {"text-anchor='end'", TYPE, LEFT - 300},
+                   legend = {"text-anchor='start'", TYPE, 8500};
 
 /* Beyond 1e300 a range could overflow, and a run that gets there has diverged anyway. */
 static bool on_axes(const sg_plot *plot, sg_point *p)
@@ -64,9 +76,18 @@ static int down(const drawing *d, double y)
     return TOP + (int)lround(HEIGHT * ((d->y.high - y) / (d->y.high - d->y.low)));
 }
 
-static void put_text(const drawing *d, int x, int y, const char *attributes, const char *text)
+/* A text that is too long for its room gets smaller type: cut off, a number could lose its sign.
+ * A letter is some 5/8 as wide as the type is high. */
+static void put_text(const drawing *d, int x, int y, const style *look, const char *text)
 {
-    fprintf(d->pen.file, "<text x='%d' y='%d' %s>", x, y, attributes);
+    int64_t letters = 0;
+    for (const char *c = text; *c; c++)
+        letters += (*c & 0xc0) != 0x80;
+    int size = (int)sg_smaller(look->size, look->room * 8L / (5 * (letters ? letters : 1)));
+    fprintf(d->pen.file, "<text x='%d' y='%d' %s", x, y, look->attributes);
+    if (size != TYPE)
+        fprintf(d->pen.file, " font-size='%d'", size);
+    fputc('>', d->pen.file);
     sg_put(&d->pen, text);
     fputs("</text>\n", d->pen.file);
 }
@@ -113,9 +134,9 @@ static void put_tick(const drawing *d, bool is_y, double place, sg_text label)
             "<path d='M%d %d%c%d' stroke='#000' stroke-opacity='0.12' stroke-width='10'/>\n",
             is_y ? LEFT : at, is_y ? at : TOP, is_y ? 'h' : 'v', is_y ? WIDTH : HEIGHT);
     if (is_y)
-        put_text(d, LEFT - 80, at + 45, "text-anchor='end'", label.text);
+        put_text(d, LEFT - 80, at + 45, &y_tick, label.text);
     else
-        put_text(d, at, TOP + HEIGHT + 200, "text-anchor='middle'", label.text);
+        put_text(d, at, TOP + HEIGHT + 200, &x_tick, label.text);
 }
 
 /* A log axis has ticks at powers of ten. One that spans too few of those is ticked like any other.
@@ -188,7 +209,7 @@ static void put_legend_entry(const drawing *d, int k)
     } else {
         put_dot(d, x + 120, y, k);
     }
-    put_text(d, x + 330, y + 45, "", d->plot->series[k].name);
+    put_text(d, x + 330, y + 45, &legend, d->plot->series[k].name);
 }
 
 static void put_plot(const drawing *d)
@@ -202,9 +223,9 @@ static void put_plot(const drawing *d)
         height = TOP + HEIGHT + BELOW;
     fprintf(file,
             "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' viewBox='0 0 %d %d' "
-            "font-family='sans-serif' font-size='135' fill='#222'>\n<rect width='100%%' "
+            "font-family='sans-serif' font-size='%d' fill='#222'>\n<rect width='100%%' "
             "height='100%%' fill='#fff'/>\n",
-            width / PIXEL, height / PIXEL, width, height);
+            width / PIXEL, height / PIXEL, width, height, TYPE);
     if (plot->classify)
         put_regions(d);
     put_ticks(d, false);
@@ -217,11 +238,9 @@ static void put_plot(const drawing *d)
         put_series(d, k);
         put_legend_entry(d, k);
     }
-    put_text(d, LEFT + WIDTH / 2, TOP - 170,
-             "text-anchor='middle' font-size='170' font-weight='bold'", plot->title);
-    put_text(d, LEFT + WIDTH / 2, height - 170, "text-anchor='middle'", plot->x_label);
-    put_text(d, -(TOP + HEIGHT / 2), 200, "text-anchor='middle' transform='rotate(-90)'",
-             plot->y_label);
+    put_text(d, LEFT + WIDTH / 2, TOP - 170, &title, plot->title);
+    put_text(d, LEFT + WIDTH / 2, height - 170, &x_label, plot->x_label);
+    put_text(d, -(TOP + HEIGHT / 2), 200, &y_label, plot->y_label);
     fputs("</svg>\n", file);
 }
 

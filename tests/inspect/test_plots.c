@@ -76,6 +76,18 @@ START_TEST(nothing_to_draw_and_too_much_are_refused)
 }
 END_TEST
 
+START_TEST(long_texts_shrink_to_fit_and_keep_their_sign)
+{
+    char title[101] = "";
+    sg_plot *plot = sg_plot_new(memset(title, 'n', 100), NULL, NULL);
+    sg_plot_curve(plot, "loss", 0, -1234567);
+    sg_plot_curve(plot, "loss", 1, -1234567.1);
+    const char *svg = saved(plot);
+    assert_contains(svg, "font-size='104'>nnn");        /* 100 * 104 * 5/8 = 6500 */
+    assert_contains(svg, "font-size='87'>-1234567.02"); /* 11 * 87 * 5/8 is just under 600 */
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_curve_has_axes_a_legend_and_a_gap_at_nan);
@@ -83,4 +95,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_long_curve_on_a_log_axis_stays_small_and_keeps_its_spike);
     tcase_add_loop_test(tests, one_point_of_any_size_lands_in_the_middle, 0, 4);
     tcase_add_test(tests, nothing_to_draw_and_too_much_are_refused);
+    tcase_add_test(tests, long_texts_shrink_to_fit_and_keep_their_sign);
 }

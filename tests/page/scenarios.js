@@ -78,6 +78,12 @@
       expect("the summed axes", /summed over axis 0/.test(text("#panel")), true);
       expect("w's contribution", text("#panel .contribution title"), "1000 600 600");
     },
+    wordy() {
+      document.getElementById("panel").style.width = "55rem"; /* as on a 4:3 projector */
+      press("End");
+      press("ArrowLeft");
+      expect("the rule and the source", /one_hot.*sg_site here/.test(text("#panel p")), true);
+    },
     labels() {
       press("ArrowRight");
       expect("the label", text("#panel h2"), "#1 = exp(<" + "/script><img src=x> \"\\N\" &lt;\\x0a\u03b8)");

@@ -21,6 +21,16 @@ static sg_tensor *tensors(sg_graph *g)
     return sg_sum(sg_matmul(sg_mul(sg_label(x, "x"), w), wide), SG_ALL);
 }
 
+/* A long rule, a long line of source and long names, over a heat map. */
+static sg_tensor *wordy(sg_graph *g)
+{
+    const char *name = "the mean over one batch of the surprise at the right class, in nats";
+    sg_tensor *x = sg_var(g, sg_view((float[]){1, 2, 3}, SG_SHAPE(1, 3)), "x");
+    sg_tensor *labels = sg_const(g, sg_view((int64_t[]){2}, SG_SHAPE(1)));
+    sg_site here = TESTS_FOLDER "/page/write_pages.c:" SG_DIGITS_(__LINE__); /* a full path */
+    return sg_label(sg_tensor_cross_entropy(x, labels, here), name);
+}
+
 static sg_value *chain(sg_graph *g, int length)
 {
     sg_value *x = sg_var(g, 1, "x"), *y = x;
@@ -49,6 +59,7 @@ int main(int argc, char **argv)
     sg_save_html(scalars(g), "scalars.html");
     sg_save_html(tensors(g), "tensors.html");
     sg_save_html(chain(g, 1000000), "large.html");
+    sg_save_html(wordy(g), "wordy.html");
     write_labels(g);
     setenv("PATH", "/no/graphviz/here", 1);
     sg_save_html(scalars(g), "table.html");
