@@ -15,19 +15,33 @@ build() {
     done
 }
 
-# Each ```c block of a page that has a main must print the ```text block that follows it.
-examples_work() {
-    rm -f "$scratch"/example-*
-    awk -v stem="$scratch/example-" '
-        /^```c$/ { file = stem (++n) ".c"; next }
-        /^```text$/ { file = stem n ".txt"; next }
-        /^```/ { file = ""; next }
-        file { print >file }' "$1"
-    programs=$(grep -l 'int main' "$scratch"/example-*.c) || return 1
-    for program in $programs; do
-        build "$program" && "$scratch/program" | diff - "${program%.c}.txt" || return 1
+# Runs the commands of a transcript, which start with "$ ", and makes it anew.
+replay() {
+    sed -n 's/^\$ //p' "$1" | while IFS= read -r command; do
+        printf '$ %s\n' "$command"
+        PATH=$prefix/bin:$PATH sh -c "$command" </dev/null 2>&1
     done
 }
+
+# Each ```c block of a page that has a main must print the ```text block that follows it, and each
+# ```console block must be a true transcript. In those, the latest program is ./example.
+examples_work() (
+    mkdir "$scratch/page-${1##*/}" && cd "$scratch/page-${1##*/}" || exit 1
+    awk '
+        /^```c$/ { file = sprintf("block-%02d.c", ++n); next }
+        /^```text$/ { file = sprintf("printed-%02d", n); next }
+        /^```console$/ { file = sprintf("block-%02d.console", ++n); next }
+        /^```/ { file = ""; next }
+        file { print >file }' "$1"
+    blocks=$(grep -lE 'int main|^\$ ' block-*) || exit 1
+    for block in $blocks; do
+        case $block in
+        *.c) cp "$block" example.c && build example.c && mv "$scratch/program" example &&
+            ./example | diff - "printed-$(echo "$block" | tr -dc 0-9)" ;;
+        *) replay "$block" | diff - "$block" ;;
+        esac || exit 1
+    done
+)
 
 exports_only_the_headers_names() {
     names=$(nm -D --defined-only "$library" | awk '{ print $3 }') && [ -n "$names" ] || return 1
@@ -62,8 +76,9 @@ EOF
 }
 
 check "a static program works" works_when_static
-check "the README's program works" examples_work "$root/README.md"
-check "the manual's programs work" examples_work "$root/docs/api.md"
+for page in README.md docs/api.md docs/explain.md docs/inspect.md docs/checking.md docs/derivatives.md; do
+    check "the examples of $page work" examples_work "$root/$page"
+done
 check "only public names are exported" exports_only_the_headers_names
 if [ "$(uname -m)" = x86_64 ]; then
     check "the elementwise loops are vectorised" calls_vector_maths
