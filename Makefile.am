@@ -13,6 +13,8 @@ CLEANFILES =
 
 include lib/local.mk
 include cli/local.mk
+include cli/learn/local.mk
+include tutorials/local.mk
 include examples/local.mk
 include tests/local.mk
 include bench/local.mk

@@ -11,11 +11,14 @@ static const struct {
     const char *name, *summary;
     int (*run)(int count, char **arguments);
 } commands[] = {
+    {"learn", "take the course: build an engine of your own, lesson by lesson", learn_command},
     {"explain", "differentiate an expression, step by step", explain_command},
     {"info", "show how stepgrad was built, and what it finds here", info_command},
 };
 
 enum { COMMAND_COUNT = sizeof commands / sizeof commands[0] };
+
+const char *program_name = "stepgrad";
 
 static void usage(FILE *file)
 {
@@ -23,6 +26,7 @@ static void usage(FILE *file)
     for (int i = 0; i < COMMAND_COUNT; i++)
         fprintf(file, "  %-9s %s\n", commands[i].name, commands[i].summary);
     fputs("\nEach command has its own --help. Try:\n"
+          "  stepgrad learn start my-course\n"
           "  stepgrad explain \"tanh(x*w + b)^2\" x=2 w=-0.5 b=1.5\n",
           file);
 }
@@ -34,6 +38,11 @@ static void fail(const char *message, void *user)
     fflush(stdout);
     fprintf(user, "stepgrad: %s\n", cause ? cause + 2 : message);
     exit(EXIT_FAILURE);
+}
+
+void end_on_library_errors(void)
+{
+    sg_on_error(fail, stderr);
 }
 
 static int run(const char *name, int count, char **arguments)
@@ -57,7 +66,9 @@ static int run(const char *name, int count, char **arguments)
 
 int main(int argc, char **argv)
 {
-    sg_on_error(fail, stderr);
+    end_on_library_errors();
+    if (argc > 0)
+        program_name = argv[0];
     int status = argc < 2 ? run("", 0, argv) : run(argv[1], argc - 2, argv + 2);
     if (fflush(stdout) == 0 && !ferror(stdout))
         return status;

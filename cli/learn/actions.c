@@ -1,0 +1,164 @@
+#include "config.h" /* first, since it asks for the POSIX functions */
+
+#include "actions.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "demo.h"
+#include "screen.h"
+
+void print_heading(const session *s)
+{
+    const lesson *l = s->lesson;
+    printf("%s\n", painted(stdout, BOLD, text("Lesson %d: %s", l->number, l->title)));
+}
+
+bool check_exercise(const session *s)
+{
+    const lesson *l = s->lesson;
+    const char *path = exercise_of(l), *code = read_text(path);
+    verdict v =
+        code ? judge(&s->builder, l, path, code)
+             : (verdict){UNBUILT, .headline = text("cannot read %s: %s", path, read_problem())};
+    if (interrupted())
+        return false;
+    if (code && v.result == PASSED)
+        note_pass(l, code);
+    print_verdict(stdout, v);
+    if (!s->builder.sanitizers && v.result != PASSED && v.result != UNWRITTEN)
+        print_wrapped(
+            stdout, FAINT, "  ",
+            text("(%s has no working sanitizers here, so a bad pointer can go unnoticed.)",
+                 s->builder.compiler.at[0]));
+    return v.result == PASSED;
+}
+
+bool has_finale(const lesson *l)
+{
+    return exists(file_of(l, main_file(FINALE)));
+}
+
+bool run_finale(const session *s)
+{
+    if (!has_finale(s->lesson))
+        return true;
+    putchar('\n');
+    return run_with_own_pieces(&s->builder, s->lesson->finale, FINALE);
+}
+
+bool run_demo(const session *s)
+{
+    if (exists(file_of(s->lesson, main_file(DEMO))))
+        return run_with_own_pieces(&s->builder, s->lesson, DEMO) && run_finale(s);
+    if (!has_finale(s->lesson))
+        printf("Lesson %d has no program to run.\n", s->lesson->number);
+    return has_finale(s->lesson) && run_finale(s);
+}
+
+bool list_lessons(const session *s)
+{
+    const course *c = s->workspace.course;
+    int done = 0;
+    for (const lesson *l = c->lessons; l < c->lessons + c->count; l++) {
+        if (l->unit && (l == c->lessons || !same(l->unit, l[-1].unit)))
+            printf("%s\n", painted(stdout, BOLD, text("Unit %s", l->unit)));
+        progress p = progress_of(l);
+        done += p == DONE;
+        const char *state = p == DONE ? "done   " : p == STARTED ? "started" : "       ";
+        printf("%s %s  %-22s %s\n", l == s->lesson ? ">" : " ",
+               painted(stdout, p == DONE ? GREEN : PLAIN, state), l->name, l->title);
+    }
+    printf("\n%d of %d done.\n", done, c->count);
+    return true;
+}
+
+/* For a program that takes over the terminal for a while. */
+static bool hand_over(words command)
+{
+    fflush(stdout);
+    pid_t child = fork();
+    if (child == 0) {
+        execvp(command.at[0], command.at);
+        _exit(127);
+    }
+    int status = -1;
+    while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR)
+        continue;
+    return status == 0;
+}
+
+bool read_lesson(const session *s)
+{
+    const char *path = file_of(s->lesson, "README.md"), *pager = getenv("PAGER");
+    if (!pager || !*pager)
+        pager = find_program("less") ? "less" : "more";
+    words command = words_of(pager);
+    add_word(&command, path);
+    if (is_terminal(stdout) && is_terminal(stdin) && find_program(command.at[0]))
+        return hand_over(command);
+    return fputs(must_read(path), stdout) >= 0;
+}
+
+/* One more each time, below those that were shown before. */
+bool give_hint(const session *s)
+{
+    words hints = hints_of(s->lesson);
+    int seen = hints_seen(s->lesson), count = seen < hints.count ? seen + 1 : hints.count;
+    for (int i = 0; i < count; i++)
+        printf("%s %s\n\n", painted(stdout, BOLD, text("Hint %d of %d:", i + 1, hints.count)),
+               trimmed(hints.at[i]));
+    if (count == hints.count)
+        printf("There are no %shints. `stepgrad learn solution %d` shows an answer.\n",
+               count ? "more " : "", s->lesson->number);
+    note_hints_seen(s->lesson, count);
+    return true;
+}
+
+/* Shows the command, so that the learner can vary it. */
+static bool explain_example(const lesson *l, const char *options, const char *path)
+{
+    if (!l->step) {
+        printf("Lesson %d has no example to step through.\n", l->number);
+        return false;
+    }
+    words command = split(own_program(), '\n'), shown = words_of("$ stepgrad");
+    add_words(&command, words_of(text("explain %s %s", l->step, options)));
+    if (path)
+        add_word(&command, path);
+    for (int i = 1; i < command.count; i++)
+        add_word(&shown, quoted(command.at[i]));
+    printf("%s\n", painted(stdout, BOLD, joined(shown, " ")));
+    return hand_over(command);
+}
+
+bool step_through(const session *s)
+{
+    return explain_example(s->lesson, "--step", NULL);
+}
+
+bool write_page(const session *s)
+{
+    const char *path = path_in(s->lesson->name, "example.html");
+    if (!explain_example(s->lesson, "--html", path))
+        return false;
+    printf("\nOpen this page in a browser, and use the arrow keys: %s\n", full_path(path));
+    return true;
+}
+
+bool show_solution(const session *s)
+{
+    return fputs(must_read(file_of(s->lesson, "solution.c")), stdout) >= 0;
+}
+
+bool start_afresh(const session *s)
+{
+    const char *backup = reset_exercise(s->lesson);
+    if (backup)
+        printf("%s is as new. Your work is in %s.\n", exercise_of(s->lesson), backup);
+    else
+        printf("%s is as new already.\n", exercise_of(s->lesson));
+    return true;
+}

@@ -1,0 +1,29 @@
+/* What a learner can do with a lesson, by a command or by a key. Each is true on success. */
+#ifndef CLI_LEARN_ACTIONS_H
+#define CLI_LEARN_ACTIONS_H
+
+#include "build.h"
+#include "workspace.h"
+
+typedef struct {
+    workspace workspace;
+    const lesson *lesson;
+    builder builder; /* only for those that compile */
+} session;
+
+void print_heading(const session *s);
+bool check_exercise(const session *s); /* and notes a pass */
+bool has_finale(const lesson *l);
+bool run_finale(const session *s); /* if there is one */
+bool run_demo(const session *s);   /* and the finale */
+bool list_lessons(const session *s);
+bool read_lesson(const session *s);
+bool give_hint(const session *s);
+bool step_through(const session *s);
+bool write_page(const session *s);
+bool show_solution(const session *s);
+bool start_afresh(const session *s);
+
+bool watch(session *s); /* in watch.c */
+
+#endif

@@ -1,0 +1,192 @@
+#include "build.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "process.h"
+
+/* What C only warns of, and a beginner never means, is an error. */
+#define LANGUAGE                                                                               \
+    "-std=gnu11 -ffp-contract=off -Wall -Wextra -Wno-unused-parameter -Wno-unused-function "   \
+    "-Wno-sign-compare -Wno-missing-field-initializers -Werror=implicit-function-declaration " \
+    "-Werror=implicit-int -Werror=return-type -Werror=int-conversion "                         \
+    "-Werror=incompatible-pointer-types"
+#define SANITIZERS "-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
+#define GARBAGE "-ftrivial-auto-var-init=pattern" /* so that an unset variable is never 0 by luck \
+                                                   */
+
+static outcome run_compiler(const builder *b, const char *flags, words files)
+{
+    job j = {.seconds = 30, .output_megabytes = 1};
+    add_words(&j.command, b->compiler);
+    add_words(&j.command, words_of(flags));
+    add_words(&j.command, files);
+    return run_job(j);
+}
+
+static words output_and_input(const char *output, const char *input)
+{
+    words files = words_of("-o");
+    add_word(&files, output);
+    add_word(&files, input);
+    return files;
+}
+
+static words find_compiler(void)
+{
+    const char *chosen = getenv("CC");
+    words compiler = words_of(chosen ? chosen : ""), usual = words_of("cc gcc clang");
+    if (compiler.count > 1 && find_program(chosen)) /* a path with spaces */
+        compiler = split(chosen, '\n');
+    if (compiler.count > 0 && !find_program(compiler.at[0]))
+        die("CC names the compiler %s, which was not found", compiler.at[0]);
+    for (int i = 0; i < usual.count && compiler.count == 0; i++)
+        if (find_program(usual.at[i]))
+            add_word(&compiler, usual.at[i]);
+    if (compiler.count == 0)
+        die("the lessons need a C compiler. Install gcc or clang, or name yours in CC.");
+    return compiler;
+}
+
+/* Tries each set of guards on an empty program. Only success with the sanitizers is remembered,
+ * since a learner may yet install them. */
+static const char *find_guards(const builder *b)
+{
+    const char *memo = text("%s/%016" PRIx64 ".flags", b->cache, hash(1, b->version));
+    const char *choices[] = {SANITIZERS " " GARBAGE, SANITIZERS, GARBAGE, ""}, *found = NULL;
+    for (int i = 0; i < 2; i++)
+        if (same(read_text(memo), choices[i]))
+            return choices[i];
+
+    const char *scratch = make_scratch_folder(b->cache);
+    const char *path = path_in(scratch, "empty.c"), *built = path_in(scratch, "empty");
+    write_text(path, "#include <stdio.h>\nint main(void) { return 0; }\n");
+    outcome o = {0};
+    for (int i = 0; i < 4 && !found; i++) {
+        o = run_compiler(b, choices[i], output_and_input(built, path));
+        if (succeeded(o))
+            o = run_job((job){split(built, '\n'), .seconds = 2, .output_megabytes = 1});
+        if (succeeded(o))
+            found = choices[i];
+    }
+    remove_folder(scratch);
+    pass_on_interrupt();
+    if (!found)
+        die("%s cannot build and run even an empty program:\n%s", b->compiler.at[0], o.output);
+    if (starts_with(found, SANITIZERS))
+        write_text(memo, found);
+    return found;
+}
+
+builder new_builder(const course *c, const char *cache)
+{
+    make_folder(cache);
+    builder b = {.course = c, .cache = full_path(cache), .compiler = find_compiler()};
+    b.version =
+        text("%s\n%s", joined(b.compiler, " "), run_compiler(&b, "--version", (words){0}).output);
+    b.guards = find_guards(&b);
+    b.sanitizers = starts_with(b.guards, SANITIZERS);
+    return b;
+}
+
+source lesson_source(const lesson *l, const char *name)
+{
+    return (source){l, file_of(l, name), must_read(file_of(l, name)), true};
+}
+
+/* The course's own headers count, whatever became of the copies in the workspace. */
+static words header_folders(const builder *b, const lesson *l)
+{
+    words folders = {0};
+    for (int i = 0; l && i < l->piece_count; i++)
+        if (is_folder(file_of(l->pieces[i], "given")))
+            add_word(&folders, file_of(l->pieces[i], "given"));
+    add_word(&folders, b->course->kit);
+    return folders;
+}
+
+static const char *cached_object(const builder *b, const source *s, const char *flags)
+{
+    uint64_t key = hash(hash(hash(hash(1, b->version), flags), s->path), s->code);
+    words folders = header_folders(b, s->lesson);
+    add_word(&folders, folder_of(s->path));
+    for (int i = 0; i < folders.count; i++) {
+        words headers = names_in(folders.at[i], ".h");
+        for (int k = 0; k < headers.count; k++)
+            key = hash(key, must_read(path_in(folders.at[i], headers.at[k])));
+    }
+    return text("%s/%016" PRIx64 ".o", b->cache, key);
+}
+
+/* Gives the object file, or NULL. */
+static const char *compile(const builder *b, const source *s, const char *flags, const char *stem,
+                           program *p)
+{
+    const char *kept = s->keep ? cached_object(b, s, flags) : NULL;
+    if (kept && exists(kept))
+        return kept;
+    const char *copy = text("%s.c", stem), *object = text("%s.o", stem);
+    const char *shown = joined(split(joined(split(s->path, '\\'), "\\\\"), '"'), "\\\"");
+    write_text(copy, text("#line 1 \"%s\"\n%s\n", shown, s->code));
+
+    words files = output_and_input(object, copy), folders = header_folders(b, s->lesson);
+    for (int i = 0; i < folders.count; i++)
+        add_word(&files, text("-I%s", folders.at[i]));
+    add_word(&files, "-idirafter");
+    add_word(&files, folder_of(s->path));
+    outcome o = run_compiler(b, text("%s %s -c", LANGUAGE, flags), files);
+    if (!succeeded(o) || !s->keep)
+        p->messages = text("%s%s%s", p->messages, o.output,
+                           o.ending == EXITED ? "" : "The compiler did not finish.\n");
+    if (!succeeded(o))
+        return NULL;
+    return kept && rename(object, kept) == 0 ? kept : object;
+}
+
+static source *with_given_sources(const builder *b, const lesson *l, const source *sources,
+                                  int *count, purpose why)
+{
+    int room = *count + 2;
+    for (int i = 0; i < l->piece_count; i++)
+        room += names_in(file_of(l->pieces[i], "given"), ".c").count;
+    source *all = memcpy(take((size_t)room * sizeof *all), sources, (size_t)*count * sizeof *all);
+    for (int i = 0; i < l->piece_count; i++) {
+        words names = names_in(file_of(l->pieces[i], "given"), ".c");
+        for (int k = 0; k < names.count; k++)
+            all[(*count)++] = lesson_source(l->pieces[i], path_in("given", names.at[k]));
+    }
+    words kit = words_of(why == CHECKING ? "lesson.c judge.c" : "lesson.c");
+    for (int i = 0; i < kit.count; i++) {
+        const char *path = path_in(b->course->kit, kit.at[i]);
+        all[(*count)++] = (source){NULL, path, must_read(path), true};
+    }
+    return all;
+}
+
+program build_program(const builder *b, const lesson *l, const source *sources, int count,
+                      purpose why, const char *scratch)
+{
+    const source *all = with_given_sources(b, l, sources, &count, why);
+    const char *flags = why == FINALE ? "-O3" : text("-g %s", b->guards);
+    const char *path = path_in(scratch, "program");
+    program p = {.messages = ""};
+    words files = words_of("-o");
+    add_word(&files, path);
+    for (int i = 0; i < count; i++) {
+        const char *object = compile(b, &all[i], flags, text("%s/part%d", scratch, i), &p);
+        if (!object) {
+            p.failed = &all[i];
+            return p;
+        }
+        add_word(&files, object);
+    }
+    add_word(&files, "-lm");
+    outcome linked = run_compiler(b, flags, files);
+    if (succeeded(linked))
+        p.path = path;
+    else
+        p.messages = linked.output;
+    return p;
+}

@@ -1,0 +1,39 @@
+/* Making a program of lessons' code, with the learner's compiler. */
+#ifndef CLI_LEARN_BUILD_H
+#define CLI_LEARN_BUILD_H
+
+#include "course.h"
+
+typedef struct {
+    const course *course;
+    const char *cache; /* object files, named by a hash of all that went into them */
+    words compiler;
+    const char *version;
+    const char *guards; /* the flags that catch bad memory accesses, as far as it has them */
+    bool sanitizers;
+} builder;
+
+builder new_builder(const course *c, const char *cache);
+
+/* One C file. It is compiled from `code`, so that a save in the meantime cannot mix two states. */
+typedef struct {
+    const lesson *lesson; /* whose headers it may include */
+    const char *path, *code;
+    bool keep; /* in the cache: it is not being worked on, and its warnings are no news */
+} source;
+
+source lesson_source(const lesson *l, const char *name);
+
+typedef enum { CHECKING, DEMO, FINALE } purpose; /* a finale is built for speed, without guards */
+
+typedef struct {
+    const char *path;     /* NULL if it could not be built */
+    const char *messages; /* the compiler's */
+    const source *failed; /* NULL if it was the linking that failed */
+} program;
+
+/* Of the sources, the kit, and what the lesson and its pieces give. */
+program build_program(const builder *b, const lesson *l, const source *sources, int count,
+                      purpose why, const char *scratch);
+
+#endif

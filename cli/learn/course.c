@@ -1,0 +1,180 @@
+#include "course.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "../commands.h"
+#include "settings.h"
+
+static const char digits[] = "0123456789";
+
+const char *own_program(void)
+{
+    const char *path = find_program(program_name);
+    return path ? full_path(path) : program_name;
+}
+
+/* In a build folder, make leaves a link to the lessons above the program. */
+static const char *own_lessons(void)
+{
+    const char *here = folder_of(own_program());
+    const char *places[] = {path_in(here, "source-lessons"), path_in(here, "../source-lessons"),
+                            path_in(here, "../share/stepgrad/tutorials"), INSTALLED_LESSONS};
+    for (size_t i = 0; i < sizeof places / sizeof *places; i++)
+        if (exists(path_in(places[i], "kit/judge.h")))
+            return full_path(places[i]);
+    die("the lessons are not in %s: run `make install` again", INSTALLED_LESSONS);
+}
+
+const char *file_of(const lesson *l, const char *name)
+{
+    return path_in(l->folder, name);
+}
+
+/* "7", "07", "order" and "07-order/" all name 07-order. */
+const lesson *find_lesson(const course *c, const char *name)
+{
+    name = text("%.*s", (int)strlen(name) - ends_with(name, "/"), name);
+    bool is_number = *name && !name[strspn(name, digits)];
+    for (const lesson *l = c->lessons; l < c->lessons + c->count; l++)
+        if (is_number ? strtol(name, NULL, 10) == l->number
+                      : same(name, l->name) || same(name, strchr(l->name, '-') + 1))
+            return l;
+    return NULL;
+}
+
+static void add_piece(lesson *l, const lesson *piece)
+{
+    int place = 0;
+    for (int i = 0; i < l->piece_count; i++) {
+        if (l->pieces[i] == piece)
+            return;
+        if (l->pieces[i]->borrowed != piece->borrowed ? l->pieces[i]->borrowed
+                                                      : l->pieces[i]->number < piece->number)
+            place = i + 1;
+    }
+    for (int i = l->piece_count++; i > place; i--)
+        l->pieces[i] = l->pieces[i - 1];
+    l->pieces[place] = piece;
+}
+
+/* The course holds only the earlier lessons so far, so none can need a later one. */
+static void find_pieces(lesson *l, const char *uses, const course *c, const course *own)
+{
+    l->pieces = take((size_t)(c->count + own->count + 1) * sizeof(const lesson *));
+    l->piece_count = 0;
+    words names = words_of(joined(split(uses ? uses : "", ','), " "));
+    for (int i = 0; i < names.count; i++) {
+        const lesson *used = find_lesson(c, names.at[i]);
+        if (!used && !(used = find_lesson(own, names.at[i])))
+            die("%s uses \"%s\", which is not an earlier lesson", file_of(l, "lesson.txt"),
+                names.at[i]);
+        for (int k = 0; k < used->piece_count; k++)
+            add_piece(l, used->pieces[k]);
+    }
+    add_piece(l, &c->lessons[c->count]);
+}
+
+static const char *title_of(const lesson *l)
+{
+    words lines = lines_of(trimmed(must_read(file_of(l, "README.md"))));
+    if (lines.count == 0 || !starts_with(lines.at[0], "# "))
+        die("%s must start with a title, as in \"# Slopes\"", file_of(l, "README.md"));
+    return trimmed(lines.at[0] + 2);
+}
+
+static void add_lesson(course *c, const char *name, const course *own)
+{
+    lesson *l = &c->lessons[c->count];
+    *l = (lesson){(int)strtol(name, NULL, 10), name, path_in(c->folder, name), .seconds = 2};
+    const lesson *twin = find_lesson(c, text("%d", l->number));
+    if (twin || (twin = find_lesson(c, strchr(name, '-') + 1)))
+        die("%s and %s need different numbers and names", twin->folder, l->folder);
+    words needed = words_of("exercise.c solution.c check.c");
+    for (int i = 0; i < needed.count; i++)
+        if (!exists(file_of(l, needed.at[i])))
+            die("the lesson %s has no %s", l->folder, needed.at[i]);
+    l->title = title_of(l);
+
+    const char *path = file_of(l, "lesson.txt");
+    settings s =
+        exists(path) ? read_settings(path, "unit uses finale step seconds") : (settings){0};
+    l->unit = setting(s, "unit");
+    l->step = setting(s, "step");
+    const char *seconds = setting(s, "seconds");
+    if (seconds)
+        l->seconds = strlen(seconds) > 3 ? 0 : (int)strtol(seconds, NULL, 10);
+    if (seconds && (seconds[strspn(seconds, digits)] || l->seconds == 0))
+        die("%s: seconds must be a whole number from 1 to 999, not \"%s\"", path, seconds);
+    const char *uses = setting(s, "uses"), *more = setting(s, "finale");
+    lesson *finale = take(sizeof *finale);
+    l->finale = finale;
+    find_pieces(l, uses, c, own);
+    *finale = *l;
+    find_pieces(finale, text("%s %s", uses ? uses : "", more ? more : ""), c, own);
+    c->count++;
+}
+
+static int by_number(const void *a, const void *b)
+{
+    long first = strtol(*(char *const *)a, NULL, 10), second = strtol(*(char *const *)b, NULL, 10);
+    return (first > second) - (first < second);
+}
+
+static course *read_course(const char *folder, const course *own)
+{
+    if (!is_folder(folder))
+        die("there is no folder of lessons at %s", folder);
+    words entries = names_in(folder, ""), names = {0};
+    for (int i = 0; i < entries.count; i++) {
+        size_t length = strspn(entries.at[i], digits);
+        if (length == 0 || !is_folder(path_in(folder, entries.at[i])))
+            continue;
+        if (length > 4 || entries.at[i][length] != '-' || !entries.at[i][length + 1])
+            die("%s must be named like 01-slope", path_in(folder, entries.at[i]));
+        add_word(&names, entries.at[i]);
+    }
+    if (names.count == 0)
+        die("%s holds no lessons, which are folders named like 01-slope", folder);
+    qsort(names.at, (size_t)names.count, sizeof *names.at, by_number);
+
+    course *c = take(sizeof *c);
+    *c = (course){full_path(folder), own->kit, take((size_t)names.count * sizeof(lesson)), 0};
+    for (int i = 0; i < names.count; i++)
+        add_lesson(c, names.at[i], own);
+    return c;
+}
+
+const course *load_course(const char *folder)
+{
+    const char *own_folder = own_lessons();
+    course *own = read_course(own_folder, &(course){.kit = path_in(own_folder, "kit")});
+    if (!folder)
+        return own;
+    for (int i = 0; i < own->count; i++)
+        own->lessons[i].borrowed = true;
+    return read_course(folder, own);
+}
+
+/* Each starts at a heading of the second level. */
+words hints_of(const lesson *l)
+{
+    const char *path = file_of(l, "hints.md");
+    words hints = {0}, lines = lines_of(exists(path) ? must_read(path) : "");
+    for (int i = 0; i < lines.count; i++) {
+        if (starts_with(lines.at[i], "## "))
+            add_word(&hints, text("%s", lines.at[i] + 3));
+        else if (hints.count > 0)
+            hints.at[hints.count - 1] = text("%s\n%s", hints.at[hints.count - 1], lines.at[i]);
+    }
+    return hints;
+}
+
+const char *question_of(const lesson *l)
+{
+    words lines = lines_of(trimmed(must_read(file_of(l, "README.md")))), paragraph = {0};
+    for (int i = 1; i < lines.count && (lines.at[i][0] || paragraph.count == 0); i++)
+        if (lines.at[i][0])
+            add_word(&paragraph, lines.at[i]);
+    return joined(paragraph, " ");
+}

@@ -1,0 +1,98 @@
+#include "demo.h"
+
+#include <string.h>
+
+#include "plots.h"
+#include "screen.h"
+#include "workspace.h"
+
+const char *main_file(purpose why)
+{
+    return why == FINALE ? "finale.c" : "demo.c";
+}
+
+/* A sanitizer's report is held back, since the verdict puts it in plain words. */
+static bool in_crash_report;
+
+static void show_line(const char *line)
+{
+    in_crash_report |= strstr(line, "AddressSanitizer") || strstr(line, "runtime error: ") ||
+                       starts_with(line, "================================================");
+    const char *mark = strstr(line, REPORT);
+    if (mark != line && !in_crash_report)
+        printf("%.*s\n", (int)(mark ? (size_t)(mark - line) : strlen(line)), line);
+    fflush(stdout);
+}
+
+verdict run_program(const builder *b, const lesson *l, const source *sources, purpose why,
+                    const char *plot_folder, bool live)
+{
+    const char *scratch = make_scratch_folder(b->cache);
+    program p = build_program(b, l, sources, l->piece_count + 1, why, scratch);
+    verdict v = verdict_on_build(p);
+    if (p.path) {
+        if (live)
+            print_excerpt(stdout, p.messages, "", 24, 0);
+        job j = {.command = split(p.path, '\n'),
+                 .folder = plot_folder,
+                 .seconds = why == FINALE ? 300 : 20,
+                 .output_megabytes = 4,
+                 .limit_memory = why == FINALE || !b->sanitizers,
+                 .on_line = live ? show_line : NULL};
+        in_crash_report = false;
+        outcome o = run_job(j);
+        v = verdict_on_run(o, j, false);
+        words plots = save_plots(o.output, plot_folder);
+        for (int i = 0; i < plots.count && live; i++)
+            printf("Open this plot in a browser: %s\n", full_path(plots.at[i]));
+    }
+    remove_folder(scratch);
+    return v;
+}
+
+/* An exercise that has changed since its last check is checked now. */
+static bool is_finished(const builder *b, const lesson *l, const char *code)
+{
+    if (code && progress_of(l) == STARTED && judge(b, l, exercise_of(l), code).result == PASSED)
+        note_pass(l, code);
+    return code && progress_of(l) == DONE;
+}
+
+bool run_with_own_pieces(const builder *b, const lesson *l, purpose why)
+{
+    source *sources = take((size_t)(l->piece_count + 1) * sizeof *sources);
+    words own = {0}, filled = {0};
+    bool unfinished = false;
+    for (int i = 0; i < l->piece_count; i++) {
+        const lesson *piece = l->pieces[i];
+        const char *code = piece->borrowed ? NULL : read_text(exercise_of(piece));
+        bool finished = is_finished(b, piece, code);
+
+        /* To see what is wrong with the exercise at hand, a demo runs it as it is. */
+        bool as_it_is = !finished && code && piece == l && why == DEMO && progress_of(l) == STARTED;
+        unfinished |= as_it_is;
+        sources[i] = finished || as_it_is ? (source){piece, exercise_of(piece), code, finished}
+                                          : lesson_source(piece, "solution.c");
+        add_word(finished || as_it_is ? &own : &filled, piece->name);
+    }
+    const char *path = path_in(l->name, main_file(why)), *code = read_text(path);
+    if (!code) {
+        printf("Cannot read %s: %s\n", path, read_problem());
+        return false;
+    }
+    sources[l->piece_count] = (source){l, path, code, false};
+
+    printf("%s\n", painted(stdout, BOLD, text("Running %s", path)));
+    if (own.count > 0)
+        print_wrapped(
+            stdout, PLAIN, "Your own code: ",
+            text("%s%s", joined(own, ", "), unfinished ? " (which does not pass yet)" : ""));
+    if (filled.count > 0)
+        print_wrapped(stdout, PLAIN, "Filled in from the solution: ", joined(filled, ", "));
+    putchar('\n');
+    verdict v = run_program(b, l, sources, why, l->name, true);
+    v.printed = NULL;
+    if (v.result != PASSED && !interrupted())
+        print_verdict(stdout, v);
+    return v.result == PASSED;
+}

@@ -1,0 +1,189 @@
+#include "config.h" /* first, since it asks for the POSIX functions */
+
+#include "files.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { LARGEST_FILE = 16 << 20 };
+static const char *problem;
+
+char *path_in(const char *folder, const char *name)
+{
+    return text("%s%s%s", folder, ends_with(folder, "/") ? "" : "/", name);
+}
+
+char *folder_of(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return !slash ? text(".") : slash == path ? text("/") : text("%.*s", (int)(slash - path), path);
+}
+
+char *full_path(const char *path)
+{
+    char *found = realpath(path, NULL), *kept = found ? text("%s", found) : NULL;
+    free(found);
+    return kept;
+}
+
+bool exists(const char *path)
+{
+    return lstat(path, &(struct stat){0}) == 0;
+}
+
+bool is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static char *refuse(const char *why)
+{
+    problem = why;
+    return NULL;
+}
+
+const char *read_problem(void)
+{
+    return problem;
+}
+
+static char *read_bytes(const char *path, size_t *size)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return refuse(strerror(errno));
+    if (!S_ISREG(status.st_mode) || status.st_size > LARGEST_FILE)
+        return refuse(S_ISREG(status.st_mode) ? "it is over 16 MB" : "it is not a plain file");
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return refuse(strerror(errno));
+    char *bytes = take((size_t)status.st_size + 1);
+    *size = fread(bytes, 1, (size_t)status.st_size, file);
+    if (ferror(file))
+        bytes = refuse(strerror(errno));
+    fclose(file);
+    return bytes;
+}
+
+char *read_text(const char *path)
+{
+    size_t size = 0;
+    char *bytes = read_bytes(path, &size);
+    if (bytes && strlen(bytes) != size)
+        return refuse("it holds zero bytes, as UTF-16 does: save it as UTF-8");
+    if (bytes && strchr(bytes, '\r') && !strchr(bytes, '\n'))
+        return refuse("its lines end in CR alone: save it with LF or CRLF");
+    return bytes && starts_with(bytes, "\xef\xbb\xbf") ? bytes + 3 : bytes;
+}
+
+char *must_read(const char *path)
+{
+    char *contents = read_text(path);
+    if (!contents)
+        die("cannot read %s: %s", path, problem);
+    return contents;
+}
+
+static void write_bytes(const char *path, const char *bytes, size_t size)
+{
+    const char *beside = text("%s.%ld.new", path, (long)getpid());
+    FILE *file = fopen(beside, "wb");
+    bool written = file && fwrite(bytes, 1, size, file) == size;
+    if (file && fclose(file) == 0 && written && rename(beside, path) == 0)
+        return;
+    const char *cause = strerror(errno);
+    remove(beside);
+    die("cannot write %s: %s", path, cause);
+}
+
+void write_text(const char *path, const char *contents)
+{
+    write_bytes(path, contents, strlen(contents));
+}
+
+bool copy_if_missing(const char *from, const char *to)
+{
+    if (exists(to))
+        return false;
+    size_t size = 0;
+    const char *bytes = read_bytes(from, &size);
+    if (!bytes)
+        die("cannot read %s: %s", from, problem);
+    write_bytes(to, bytes, size);
+    return true;
+}
+
+static int by_name(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+words names_in(const char *folder, const char *ending)
+{
+    words names = {0};
+    DIR *entries = opendir(folder);
+    if (!entries)
+        return names;
+    for (const struct dirent *entry; (entry = readdir(entries));)
+        if (entry->d_name[0] != '.' && ends_with(entry->d_name, ending))
+            add_word(&names, entry->d_name);
+    closedir(entries);
+    if (names.count > 0)
+        qsort(names.at, (size_t)names.count, sizeof *names.at, by_name);
+    return names;
+}
+
+void make_folder(const char *path)
+{
+    for (size_t n = 1; n <= strlen(path) && !is_folder(path); n++) {
+        const char *part = path[n] == '/' || !path[n] ? text("%.*s", (int)n, path) : NULL;
+        if (part && mkdir(part, 0777) != 0) {
+            const char *cause = errno == EEXIST ? "a file has that name" : strerror(errno);
+            if (!is_folder(part))
+                die("cannot make the folder %s: %s", part, cause);
+        }
+    }
+}
+
+char *make_scratch_folder(const char *in)
+{
+    make_folder(in);
+    char *path = path_in(in, "stepgrad-XXXXXX");
+    if (!mkdtemp(path))
+        die("cannot make a folder in %s: %s", in, strerror(errno));
+    return full_path(path);
+}
+
+static int remove_one(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)status, (void)kind, (void)place;
+    remove(path);
+    return 0;
+}
+
+void remove_folder(const char *path)
+{
+    nftw(path, remove_one, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+char *find_program(const char *name)
+{
+    if (strchr(name, '/'))
+        return access(name, X_OK) == 0 ? text("%s", name) : NULL;
+    const char *search = getenv("PATH");
+    words folders = split(search ? search : "/bin:/usr/bin", ':');
+    for (int i = 0; i < folders.count; i++) {
+        char *path = path_in(folders.at[i][0] ? folders.at[i] : ".", name);
+        if (access(path, X_OK) == 0 && !is_folder(path))
+            return path;
+    }
+    return NULL;
+}

@@ -1,0 +1,161 @@
+/* stepgrad learn: reads the command line, and finds the workspace and the lesson. */
+#include "config.h" /* first, since it asks for the POSIX functions */
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "../commands.h"
+#include "actions.h"
+#include "process.h"
+#include "screen.h"
+#include "verify.h"
+
+static bool check_once(const session *s)
+{
+    print_heading(s);
+    note_current(s->lesson);
+    return check_exercise(s) && run_finale(s);
+}
+
+static const struct command {
+    const char *name, *summary;
+    bool (*action)(const session *s);
+    bool compiles;
+} commands[] = {
+    {"check", "check the exercise once; the exit status is 0 only on a pass", check_once, true},
+    {"read", "show the lesson's text", read_lesson, false},
+    {"hint", "show one more hint", give_hint, false},
+    {"run", "run the lesson's demo.c, and its finale.c, on your own code", run_demo, true},
+    {"step", "step through the lesson's example", step_through, false},
+    {"page", "write that example as a page for the browser", write_page, false},
+    {"solution", "show an answer", show_solution, false},
+    {"reset", "start the exercise afresh, and keep a backup", start_afresh, false},
+    {"list", "show how far you have come", list_lessons, false},
+};
+
+enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
+
+static int help(void)
+{
+    puts("Usage: stepgrad learn start DIR    begin, or go on: init, and then watch\n"
+         "       stepgrad learn init DIR     make a workspace; it never overwrites a file\n"
+         "       stepgrad learn [LESSON]     in a workspace: watch, and check at every save\n"
+         "       stepgrad learn COMMAND [LESSON]\n");
+    for (int i = 0; i < COMMAND_COUNT; i++)
+        printf("  %-9s %s\n", commands[i].name, commands[i].summary);
+    puts("\nLESSON is a number or a name, as in 7 or order. Without it, the lesson is the one "
+         "whose\n"
+         "folder you are in, or else the one that you have come to. CC names the compiler.\n\n"
+         "For instructors:\n"
+         "  --lessons DIR       use your own lessons; a workspace remembers them\n"
+         "  verify [LESSON...]  prove the starters, solutions, mistakes and quoted output");
+    return EXIT_SUCCESS;
+}
+
+static int misuse(const char *problem)
+{
+    fprintf(stderr, "stepgrad: %s. See stepgrad learn --help.\n", problem);
+    return EXIT_USAGE;
+}
+
+/* The lessons tell the learner to type `stepgrad`, which in a build folder they cannot. */
+static const char *advice_on_path(void)
+{
+    const char *folder = folder_of(own_program());
+    if (ends_with(folder, "/.libs")) /* where Libtool keeps the program behind its script */
+        folder = folder_of(folder);
+    return find_program("stepgrad")
+               ? ""
+               : text("To have the command in this shell: export PATH=%s:\"$PATH\"\n",
+                      quoted(folder));
+}
+
+static bool watch_or_check(session *s)
+{
+    s->builder = new_builder(s->workspace.course, cache_folder());
+    if (is_terminal(stdin) && is_terminal(stdout))
+        return watch(s);
+    printf("This is no terminal, so the exercise is checked once. Its text is %s/%s/README.md.\n\n",
+           s->workspace.folder, s->lesson->name);
+    return check_once(s);
+}
+
+static bool begin(const char *folder, const char *lessons, bool go_on)
+{
+    session s = {.workspace = make_workspace(folder, lessons)};
+    s.lesson = current_lesson(&s.workspace);
+    bool done = !go_on || watch_or_check(&s);
+    if (!go_on)
+        printf("%s is a workspace with %d lessons. Its README.md says how to work. To begin:\n"
+               "  cd %s && stepgrad learn\n",
+               s.workspace.folder, s.workspace.course->count, quoted(s.workspace.folder));
+    fputs(advice_on_path(), stdout);
+    return done;
+}
+
+static int in_workspace(words given, const char *lessons)
+{
+    const struct command *command = NULL;
+    for (int i = 0; i < COMMAND_COUNT && given.count > 0; i++)
+        if (same(given.at[0], commands[i].name))
+            command = &commands[i];
+    int first = command ? 1 : 0;
+    if (given.count > first + 1)
+        return misuse(command ? text("%s takes one lesson", command->name)
+                              : text("there is no command \"%s\"", given.at[0]));
+
+    session s = {.workspace = open_workspace(lessons)};
+    const char *name = given.count > first ? given.at[first] : NULL;
+    s.lesson = name ? find_lesson(s.workspace.course, name) : current_lesson(&s.workspace);
+    if (!s.lesson)
+        return misuse(text("there is no %s \"%s\": `stepgrad learn list` names the lessons",
+                           command ? "lesson" : "command or lesson", name));
+    if (command && command->compiles)
+        s.builder = new_builder(s.workspace.course, cache_folder());
+    return (command ? command->action(&s) : watch_or_check(&s)) ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+static int learn(int count, char **arguments)
+{
+    words given = {0};
+    const char *lessons = NULL;
+    for (int i = 0; i < count; i++) {
+        const char *word = arguments[i];
+        if (same(word, "--help") || same(word, "-h") || (i == 0 && same(word, "help")))
+            return help();
+        if (starts_with(word, "--lessons="))
+            lessons = strchr(word, '=') + 1;
+        else if (same(word, "--lessons"))
+            lessons = ++i < count ? arguments[i] : "";
+        else if (word[0] == '-')
+            return misuse(text("there is no option %s", word));
+        else
+            add_word(&given, word);
+    }
+    if (lessons && !*lessons)
+        return misuse("--lessons needs a folder");
+
+    const char *name = given.count > 0 ? given.at[0] : "";
+    if (same(name, "verify"))
+        return !verify(load_course(lessons), (words){given.at + 1, given.count - 1});
+    if (!same(name, "init") && !same(name, "start"))
+        return in_workspace(given, lessons);
+    if (given.count != 2)
+        return misuse(text("%s takes one folder; a name with spaces needs quotes", name));
+    return !begin(given.at[1], lessons, same(name, "start"));
+}
+
+int learn_command(int count, char **arguments)
+{
+    /* These paths must still hold after the move into the workspace. */
+    program_name = own_program();
+    const char *data = getenv("STEPGRAD_DATA");
+    if (data && full_path(data))
+        setenv("STEPGRAD_DATA", full_path(data), 1);
+
+    catch_interrupts();
+    int status = learn(count, arguments);
+    pass_on_interrupt();
+    give_back(NULL);
+    return status;
+}

@@ -1,0 +1,169 @@
+#include "config.h" /* first, since it asks for the POSIX functions */
+
+#include "process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+#ifdef __linux__
+#include <sys/personality.h>
+#endif
+
+static volatile sig_atomic_t caught;
+
+static void catch_signal(int number)
+{
+    caught = number;
+}
+
+void catch_interrupts(void)
+{
+    const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+        struct sigaction action;
+        if (sigaction(numbers[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+            sigaction(numbers[i], &(struct sigaction){.sa_handler = catch_signal}, NULL);
+    }
+    signal(SIGCHLD, SIG_DFL); /* if it is ignored, no child has an exit status */
+}
+
+bool interrupted(void)
+{
+    return caught != 0;
+}
+
+void pass_on_interrupt(void)
+{
+    if (!caught)
+        return;
+    fflush(stdout);
+    signal(caught, SIG_DFL);
+    raise(caught);
+}
+
+static void limit(int resource, rlim_t soft, rlim_t hard)
+{
+    setrlimit(resource, &(struct rlimit){soft, hard});
+}
+
+static _Noreturn void become(job j, int output)
+{
+    setpgid(0, 0);
+    dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
+    dup2(output, STDOUT_FILENO);
+    dup2(output, STDERR_FILENO);
+    limit(RLIMIT_CORE, 0, 0);
+    limit(RLIMIT_CPU, (rlim_t)j.seconds, (rlim_t)j.seconds + 1);
+    limit(RLIMIT_FSIZE, 256 << 20, 256 << 20);
+    if (j.limit_memory)
+        limit(RLIMIT_AS, (rlim_t)MOST_MEGABYTES << 20, (rlim_t)MOST_MEGABYTES << 20);
+    setenv("ASAN_OPTIONS",
+           text("detect_leaks=0:detect_stack_use_after_return=1:handle_abort=0:color=never:"
+                "hard_rss_limit_mb=%d:max_allocation_size_mb=%d",
+                MOST_MEGABYTES, MOST_MEGABYTES),
+           1);
+    setenv("UBSAN_OPTIONS", "color=never", 1);
+    setenv("LC_ALL", "C", 1); /* the messages of the compiler are searched for English words */
+#ifdef __linux__
+    /* Older sanitizers crash at random under the address randomisation of newer kernels. */
+    personality(ADDR_NO_RANDOMIZE | (unsigned)personality(0xffffffff));
+#endif
+    if (!j.folder || chdir(j.folder) == 0)
+        execvp(j.command.at[0], j.command.at);
+    dprintf(STDERR_FILENO, "cannot start %s: %s\n", j.command.at[0], strerror(errno));
+    _exit(127);
+}
+
+typedef struct {
+    char *bytes;
+    size_t size, room, shown;
+} capture;
+
+/* False at the end of the output. */
+static bool read_more(capture *c, int input, void (*on_line)(const char *line))
+{
+    ssize_t got = read(input, c->bytes + c->size, c->room - c->size);
+    for (ssize_t i = 0; i < got; i++, c->size++) {
+        if (c->bytes[c->size] == '\0')
+            c->bytes[c->size] = '?';
+        if (c->bytes[c->size] == '\n' && on_line) {
+            on_line(text("%.*s", (int)(c->size - c->shown), c->bytes + c->shown));
+            c->shown = c->size + 1;
+        }
+    }
+    return got > 0 || (got < 0 && errno == EINTR);
+}
+
+static bool has_ended(pid_t child)
+{
+    siginfo_t info = {0};
+    return waitid(P_PID, (id_t)child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+}
+
+/* EXITED stands for any end that the child came to by itself. The pipe may close before the child
+ * ends, or stay open after, so both are watched. Only waits that ran their length count as sleep:
+ * a runner that was suspended does not blame the child. */
+static ending follow(job j, pid_t child, int input, capture *c)
+{
+    struct pollfd pipe_end = {.fd = input, .events = POLLIN};
+    for (long waited = 0; !interrupted();) {
+        bool ended = has_ended(child);
+        int wait = ended ? 0 : pipe_end.fd < 0 ? 1 : 20, ready = poll(&pipe_end, 1, wait);
+        if (ready > 0 && !read_more(c, input, j.on_line))
+            pipe_end.fd = -1;
+        if (c->size == c->room)
+            return FLOODED;
+        if (ready == 0 && ended)
+            return EXITED;
+        waited += ready > 0 ? 1 : wait;
+        if (waited > 1000L * (10 + 5 * j.seconds))
+            return ASLEEP;
+    }
+    return INTERRUPTED;
+}
+
+outcome run_job(job j)
+{
+    int ends[2], status = 0;
+    fflush(NULL);
+    pid_t child = pipe(ends) == 0 ? fork() : -1;
+    if (child < 0)
+        die("cannot start %s: %s", j.command.at[0], strerror(errno));
+    if (child == 0) {
+        close(ends[0]);
+        become(j, ends[1]);
+    }
+    setpgid(child, child);
+    close(ends[1]);
+
+    capture c = {.room = (size_t)j.output_megabytes << 20};
+    if (!(c.bytes = calloc(c.room + 1, 1)))
+        die("out of memory");
+    outcome o = {follow(j, child, ends[0], &c), 0, text("%s", c.bytes)};
+    if (j.on_line && c.shown < c.size && o.ending != FLOODED)
+        j.on_line(c.bytes + c.shown);
+    free(c.bytes);
+    kill(-child, SIGKILL);
+    kill(child, SIGKILL);
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
+        continue;
+    close(ends[0]);
+
+    o.code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
+    if (o.ending == EXITED && WIFSIGNALED(status))
+        o.ending = o.code == SIGXCPU ? OUT_OF_TIME : SIGNALLED;
+    return o;
+}
+
+bool succeeded(outcome o)
+{
+    return o.ending == EXITED && o.code == 0;
+}

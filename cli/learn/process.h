@@ -1,0 +1,35 @@
+/* Running a program that may crash, loop, sleep, flood its output, or start others. */
+#ifndef CLI_LEARN_PROCESS_H
+#define CLI_LEARN_PROCESS_H
+
+#include "text.h"
+
+enum { MOST_MEGABYTES = 1024 }; /* of memory */
+
+typedef struct {
+    words command;
+    const char *folder; /* to run in; NULL for this one */
+    int seconds;        /* of CPU time, so that a busy machine changes no verdict */
+    int output_megabytes;
+    bool limit_memory;                 /* not with AddressSanitizer, which has its own way */
+    void (*on_line)(const char *line); /* is given each line as it comes, unless NULL */
+} job;
+
+typedef enum { EXITED, SIGNALLED, OUT_OF_TIME, ASLEEP, FLOODED, INTERRUPTED } ending;
+
+typedef struct {
+    ending ending;
+    int code;     /* the exit status, or the signal */
+    char *output; /* standard output and error, in their order */
+} outcome;
+
+outcome run_job(job j); /* with nothing to read, and leaving none of its process group behind */
+bool succeeded(outcome o);
+
+/* After catch_interrupts, Ctrl-C and the like end the job and are noted, so that the command can
+ * clear up. pass_on_interrupt then ends the program as the signal would have. */
+void catch_interrupts(void);
+bool interrupted(void);
+void pass_on_interrupt(void);
+
+#endif

@@ -1,0 +1,117 @@
+#include "quotes.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "process.h"
+
+static const char digits[] = "0123456789", command_start[] = "$ stepgrad explain ";
+
+static outcome explain(const char *arguments)
+{
+    job j = {split(own_program(), '\n'), .seconds = 10, .output_megabytes = 1};
+    add_words(&j.command, words_of(text("explain %s", arguments)));
+    return run_job(j);
+}
+
+static bool matches_at(words quote, int start, int end, words output, int place)
+{
+    for (int i = start; i < end; i++, place++)
+        if (place >= output.count || !same(quote.at[i], output.at[place]))
+            return false;
+    return true;
+}
+
+/* Lines start to end must stand in the output one after another. "..." stands for any lines.
+ * Gives the first line of a run that is not there, or -1. */
+static int find_misquote(words quote, int start, int end, words output)
+{
+    for (int place = 0, stop = start; start < end; place += stop - start, start = stop + 1) {
+        for (stop = start; stop < end && !same(trimmed(quote.at[stop]), "...");)
+            stop++;
+        while (place <= output.count && !matches_at(quote, start, stop, output, place))
+            place++;
+        if (place > output.count)
+            return start;
+    }
+    return -1;
+}
+
+/* Whether some number in the output, less its sign, rounds to this one. */
+static bool is_printed(double number, int decimals, const char *output)
+{
+    for (const char *c = output + strcspn(output, digits); *c; c += strcspn(c, digits)) {
+        char *end;
+        if (fabs(strtod(c, &end) - number) <= 0.5000001 * pow(10, -decimals))
+            return true;
+        c = end;
+    }
+    return false;
+}
+
+/* Only a number with a point and three digits that count is taken for a result. */
+static const char *find_stray_number(const char *line, const char *output)
+{
+    for (const char *c = line + strcspn(line, digits); *c; c += strcspn(c, digits)) {
+        size_t whole = strspn(c, digits), decimals = 0;
+        if (c[whole] == '.')
+            decimals = strspn(c + whole + 1, digits);
+        const char *number = text("%.*s", (int)(decimals ? whole + 1 + decimals : whole), c);
+        const char *counted = number + strspn(number, "0.");
+        c += strlen(number);
+        bool is_result = decimals && strlen(counted) - (strchr(counted, '.') != NULL) >= 3 &&
+                         *c != 'e' && !(*c == '.' && isdigit((unsigned char)c[1]));
+        if (is_result && !is_printed(strtod(number, NULL), (int)decimals, output))
+            return number;
+    }
+    return NULL;
+}
+
+/* A block is between lines `open` and `close`. Gives what its command printed, if it has one. */
+static const char *check_block(words lines, int open, int close, const char *printed, words *faults)
+{
+    const char *own = "";
+    int first = open + 1;
+    if (same(lines.at[open], "```console")) {
+        if (first == close || !starts_with(lines.at[first], command_start)) {
+            add_word(faults, text("README.md:%d: expected \"%s...\"", first + 1, command_start));
+            return own;
+        }
+        printed = own = explain(lines.at[first++] + strlen(command_start)).output;
+    } else if (!same(lines.at[open], "```text")) {
+        return own;
+    }
+    int line = find_misquote(lines, first, close, lines_of(printed));
+    if (line >= 0)
+        add_word(faults,
+                 text("README.md:%d: the code does not print what is quoted here", line + 1));
+    return own;
+}
+
+words check_quotes(const lesson *l, const char *printed)
+{
+    words faults = {0}, lines = lines_of(must_read(file_of(l, "README.md")));
+    if (l->step) {
+        outcome o = explain(l->step);
+        if (!succeeded(o))
+            add_word(&faults, text("lesson.txt: step does not work:\n%s", o.output));
+        printed = text("%s\n%s", printed, o.output);
+    }
+    const char *all = printed;
+    for (int i = 0, open = -1; i < lines.count; i++) {
+        if (!starts_with(lines.at[i], "```"))
+            continue;
+        if (open >= 0)
+            all = text("%s\n%s", all, check_block(lines, open, i, printed, &faults));
+        open = open >= 0 ? -1 : i;
+    }
+    for (int i = 0; i < lines.count; i++) {
+        const char *number = find_stray_number(lines.at[i], all);
+        if (number)
+            add_word(&faults, text("README.md:%d: the code prints nothing that rounds to %s", i + 1,
+                                   number));
+    }
+    return faults;
+}

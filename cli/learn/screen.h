@@ -1,0 +1,20 @@
+/* Text for a person: coloured and wrapped on a terminal, and plain elsewhere. */
+#ifndef CLI_LEARN_SCREEN_H
+#define CLI_LEARN_SCREEN_H
+
+#include <stdio.h>
+
+#include "text.h"
+
+typedef enum { PLAIN = 0, BOLD = 1, FAINT = 2, RED = 31, GREEN = 32 } colour;
+
+bool is_terminal(FILE *file);
+const char *painted(FILE *file, colour c, const char *string);
+
+/* `lead` starts the first line, and the others are indented as far. */
+void print_wrapped(FILE *file, colour c, const char *lead, const char *string);
+
+/* The first and the last lines of what a program wrote, without its control characters. */
+void print_excerpt(FILE *file, const char *output, const char *lead, int first, int last);
+
+#endif

@@ -1,0 +1,43 @@
+#include "settings.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "files.h"
+
+static int place_of(words list, const char *word)
+{
+    for (int i = 0; i < list.count; i++)
+        if (same(list.at[i], word))
+            return i;
+    return -1;
+}
+
+settings read_settings(const char *path, const char *known)
+{
+    settings s = {0};
+    words lines = lines_of(must_read(path));
+    for (int i = 0; i < lines.count; i++) {
+        const char *line = trimmed(lines.at[i]), *colon = strchr(line, ':');
+        if (!line[0] || line[0] == '#')
+            continue;
+        if (!colon)
+            die("%s:%d: expected \"key: value\", not \"%s\"", path, i + 1, line);
+        char *key = trimmed(text("%.*s", (int)(colon - line), line));
+        for (char *c = key; *c; c++)
+            *c = (char)tolower((unsigned char)*c);
+        if (known && place_of(words_of(known), key) < 0)
+            die("%s:%d: \"%s\" is none of the keys: %s", path, i + 1, key, known);
+        if (place_of(s.keys, key) >= 0)
+            die("%s:%d: \"%s\" is given twice", path, i + 1, key);
+        add_word(&s.keys, key);
+        add_word(&s.values, trimmed(colon + 1));
+    }
+    return s;
+}
+
+const char *setting(settings s, const char *key)
+{
+    int place = place_of(s.keys, key);
+    return place >= 0 && s.values.at[place][0] ? s.values.at[place] : NULL;
+}

@@ -1,0 +1,150 @@
+#include "verdict.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "crash.h"
+#include "screen.h"
+
+/* The linker's own words are of files and sections that the learner has never seen. */
+static const char *name_after(const char *messages, const char *words_before)
+{
+    const char *place = strstr(messages, words_before);
+    if (!place)
+        return NULL;
+    place += strlen(words_before);
+    place += strspn(place, " \n`'\"_");
+    return text("%.*s", (int)strcspn(place, "'\" \n"), place);
+}
+
+verdict verdict_on_build(program p)
+{
+    verdict v = {.result = UNBUILT, .compiler_messages = p.messages};
+    if (p.failed) {
+        v.headline = text("%s does not compile", p.failed->path);
+        v.advice = "Start with the first error: the others often follow from it.";
+        return v;
+    }
+    const char *missing = name_after(p.messages, "undefined reference to");
+    const char *twice = name_after(p.messages, "multiple definition of");
+    if (!twice)
+        twice = name_after(p.messages, "duplicate symbol");
+    if (!missing && strstr(p.messages, "Undefined symbols"))
+        missing = name_after(strstr(p.messages, "Undefined symbols"), ":");
+
+    v.headline = twice     ? text("%s is defined twice", twice)
+                 : missing ? text("%s is used, and is defined nowhere", missing)
+                           : "the program cannot be linked";
+    if (same(twice, "main"))
+        v.advice = "The check has its own main. To try things out, use the lesson's demo.c.";
+    else if (twice)
+        v.advice = "The course has something of this name. Rename yours, or make it static.";
+    else if (missing)
+        v.advice = "Keep every function that the exercise came with, under its name. "
+                   "`stepgrad learn reset` starts afresh, and keeps a backup.";
+    if (v.advice)
+        v.compiler_messages = "";
+    return v;
+}
+
+typedef struct {
+    const char *trying, *wrong, *unwritten, *passed;
+    words mistake, suspect; /* each is its kind, a name and a sentence */
+    const char *printed;
+} report;
+
+static report read_report(const char *output)
+{
+    report r = {0};
+    words printed = {0}, lines = lines_of(output);
+    for (int i = 0; i < lines.count; i++) {
+        char *mark = strstr(lines.at[i], REPORT);
+        if (mark != lines.at[i])
+            add_word(&printed,
+                     mark ? text("%.*s", (int)(mark - lines.at[i]), lines.at[i]) : lines.at[i]);
+        words fields = mark ? split(mark + strlen(REPORT), '\t') : (words){0};
+        const char *kind = fields.count >= 2 ? fields.at[0] : "";
+        if (same(kind, "trying"))
+            r = (report){.trying = fields.at[1]}, printed = (words){0};
+        else if (same(kind, "wrong"))
+            r.wrong = fields.at[1];
+        else if (same(kind, "unwritten"))
+            r.unwritten = fields.at[1];
+        else if (same(kind, "passed"))
+            r.passed = fields.at[1];
+        else if (same(kind, "mistake") && fields.count == 3)
+            r.mistake = fields;
+        else if (same(kind, "suspect") && fields.count == 3)
+            r.suspect = fields;
+    }
+    r.printed = joined(printed, "\n");
+    return r;
+}
+
+verdict verdict_on_run(outcome o, job j, bool needs_pass)
+{
+    report r = read_report(o.output);
+    verdict v = {.result = STOPPED, .printed = r.printed, .compiler_messages = ""};
+    words named = r.mistake;
+    if (succeeded(o) && (r.passed || !needs_pass)) {
+        v.result = PASSED;
+        v.headline = text("passed all %s cases", r.passed ? r.passed : "its");
+        return v;
+    }
+    if (o.ending == EXITED && r.unwritten) {
+        v.result = UNWRITTEN;
+        v.headline = r.unwritten;
+        v.advice = "Put your code in the place of that TODO().";
+        return v;
+    }
+    if (o.ending == EXITED && r.wrong) {
+        v.result = WRONG;
+        v.headline = r.wrong;
+    } else {
+        crash c = explain_crash(o, j, r.printed);
+        v.headline = c.what, v.advice = c.advice, v.printed = c.printed;
+        named = o.ending == FLOODED || succeeded(o) ? (words){0} : r.suspect;
+    }
+    if (r.trying)
+        v.headline = text("%s: %s", r.trying, v.headline);
+    if (named.count > 0)
+        v.mistake = named.at[1], v.advice = named.at[2];
+    return v;
+}
+
+verdict judge(const builder *b, const lesson *l, const char *path, const char *code)
+{
+    source *sources = take((size_t)(l->piece_count + 1) * sizeof *sources);
+    sources[0] = (source){l, path, code, false};
+    for (int i = 0; i < l->piece_count; i++)
+        sources[i + 1] = lesson_source(l->pieces[i], l->pieces[i] == l ? "check.c" : "solution.c");
+
+    const char *scratch = make_scratch_folder(b->cache);
+    program p = build_program(b, l, sources, l->piece_count + 1, CHECKING, scratch);
+    verdict v = verdict_on_build(p);
+    if (p.path) {
+        job j = {split(p.path, '\n'), scratch, l->seconds, 1, !b->sanitizers, NULL};
+        v = verdict_on_run(run_job(j), j, true);
+        v.compiler_messages = p.messages;
+        rename(p.path, path_in(b->cache, "check")); /* for a debugger */
+    }
+    remove_folder(scratch);
+    return v;
+}
+
+void print_verdict(FILE *file, verdict v)
+{
+    if (v.compiler_messages && v.compiler_messages[0]) {
+        print_excerpt(file, v.compiler_messages, "", 24, 0);
+        fputc('\n', file);
+    }
+    if (v.printed && v.printed[0]) {
+        fputs("Your code printed, in the last case:\n", file);
+        print_excerpt(file, v.printed, "  | ", 10, 10);
+        fputc('\n', file);
+    }
+    print_wrapped(file, v.result == PASSED ? GREEN : RED, v.result == PASSED ? "✓ " : "✗ ",
+                  v.headline);
+    if (v.advice)
+        print_wrapped(file, PLAIN, "  ", v.advice);
+}

@@ -1,0 +1,103 @@
+#include "verify.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "demo.h"
+#include "quotes.h"
+
+typedef struct {
+    builder builder;
+    const lesson *lesson;
+    const char *printed; /* all that the lesson's text may quote */
+    int passed, failed;
+} proof;
+
+static void claim(proof *p, bool holds, const char *what, const verdict *instead)
+{
+    *(holds ? &p->passed : &p->failed) += 1;
+    if (holds || interrupted())
+        return;
+    printf("FAILED %s: %s\n", p->lesson->name, what);
+    if (instead)
+        print_verdict(stdout, *instead);
+}
+
+static verdict judge_file(proof *p, const char *name)
+{
+    const lesson *l = p->lesson;
+    verdict v = judge(&p->builder, l, path_in(l->name, name), must_read(file_of(l, name)));
+    p->printed = text("%s✗ %s\n  %s\n", p->printed, v.headline, v.advice ? v.advice : "");
+    return v;
+}
+
+static int verify_mistakes(proof *p)
+{
+    words files = names_in(file_of(p->lesson, "mistakes"), ".c"), said = {0};
+    for (int i = 0; i < files.count && !interrupted(); i++) {
+        const char *name = text("%.*s", (int)strlen(files.at[i]) - 2, files.at[i]);
+        verdict v = judge_file(p, path_in("mistakes", files.at[i]));
+        bool is_own = v.result != PASSED && same(v.mistake, name);
+        for (int k = 0; k < said.count; k++)
+            is_own &= !same(said.at[k], v.advice);
+        add_word(&said, v.advice ? v.advice : "");
+        claim(p, is_own,
+              text("mistakes/%s.c should fail with a diagnosis of its own, named \"%s\"; it got %s",
+                   name, name, v.mistake ? text("\"%s\"", v.mistake) : "none"),
+              &v);
+    }
+    return files.count;
+}
+
+static void verify_program(proof *p, purpose why)
+{
+    const lesson *l = why == FINALE ? p->lesson->finale : p->lesson;
+    if (!exists(file_of(l, main_file(why))))
+        return;
+    source *sources = take((size_t)(l->piece_count + 1) * sizeof *sources);
+    for (int i = 0; i < l->piece_count; i++)
+        sources[i] = lesson_source(l->pieces[i], "solution.c");
+    sources[l->piece_count] = lesson_source(l, main_file(why));
+    sources[l->piece_count].keep = false;
+    verdict v = run_program(&p->builder, l, sources, why, p->builder.cache, false);
+    claim(p, v.result == PASSED, text("%s should run to its end", main_file(why)), &v);
+    p->printed = text("%s%s\n", p->printed, v.printed ? v.printed : "");
+}
+
+static void verify_lesson(proof *p, const lesson *l)
+{
+    void *top = pile_top();
+    int failed_before = p->failed;
+    p->lesson = l;
+    p->printed = "";
+    verdict v = judge_file(p, "exercise.c");
+    claim(p, v.result != PASSED && v.result != UNBUILT && !v.compiler_messages[0],
+          "exercise.c should compile without a warning, and fail", &v);
+    v = judge_file(p, "solution.c");
+    claim(p, v.result == PASSED && !v.compiler_messages[0],
+          "solution.c should compile without a warning, and pass", &v);
+    int mistakes = verify_mistakes(p);
+    verify_program(p, DEMO);
+    verify_program(p, FINALE);
+    words faults = check_quotes(l, p->printed);
+    claim(p, faults.count == 0, joined(faults, text("\nFAILED %s: ", l->name)), NULL);
+    if (p->failed == failed_before)
+        printf("ok     %s (mistakes: %d, hints: %d)\n", l->name, mistakes, hints_of(l).count);
+    give_back(top);
+}
+
+bool verify(const course *c, words names)
+{
+    for (int i = 0; i < names.count; i++)
+        if (!find_lesson(c, names.at[i]))
+            die("%s has no lesson \"%s\"", c->folder, names.at[i]);
+    const char *temporary = getenv("TMPDIR");
+    const char *cache = make_scratch_folder(temporary && *temporary ? temporary : "/tmp");
+    proof p = {.builder = new_builder(c, cache)};
+    for (int i = 0; i < (names.count ? names.count : c->count) && !interrupted(); i++)
+        verify_lesson(&p, names.count ? find_lesson(c, names.at[i]) : &c->lessons[i]);
+    remove_folder(cache);
+    if (!interrupted())
+        printf("%d passed, %d failed\n", p.passed, p.failed);
+    return p.failed == 0;
+}

@@ -1,0 +1,192 @@
+#include "config.h" /* first, since it asks for the POSIX functions */
+
+#include "workspace.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "settings.h"
+
+#define MARKER ".stepgrad/workspace"
+enum { FORMAT = 1 };
+
+const char *exercise_of(const lesson *l)
+{
+    return path_in(l->name, "exercise.c");
+}
+
+const char *cache_folder(void)
+{
+    return ".stepgrad/cache";
+}
+
+/* Each fact has a file of its own, so that two runners at once lose nothing. */
+static const char *fact(const char *kind, const lesson *l)
+{
+    return text(".stepgrad/%s/%s", kind, l->name);
+}
+
+static void note(const char *path, const char *contents)
+{
+    make_folder(folder_of(path));
+    if (!same(read_text(path), contents))
+        write_text(path, contents);
+}
+
+static bool is_withheld(const char *name)
+{
+    return same(name, "solution.c") || same(name, "check.c") || same(name, "hints.md") ||
+           same(name, "lesson.txt") || strchr(name, '~');
+}
+
+static void copy_files(const char *from, const char *to)
+{
+    words names = names_in(from, "");
+    for (int i = 0; i < names.count; i++) {
+        const char *path = path_in(from, names.at[i]);
+        if (is_folder(path) || is_withheld(names.at[i]))
+            continue;
+        make_folder(to);
+        copy_if_missing(path, path_in(to, names.at[i]));
+    }
+}
+
+/* A later release may have more lessons, and a learner may have deleted a file. */
+static void add_missing_files(const course *c)
+{
+    copy_if_missing(path_in(c->kit, "README.md"), "README.md");
+    make_folder("given");
+    copy_if_missing(path_in(c->kit, "lesson.h"), "given/lesson.h");
+    for (const lesson *l = c->lessons; l < c->lessons + c->count; l++) {
+        copy_files(l->folder, l->name);
+        const lesson *const *pieces = l->finale->pieces;
+        for (int i = 0; i < l->finale->piece_count; i++)
+            if (pieces[i] == l || pieces[i]->borrowed)
+                copy_files(file_of(pieces[i], "given"), "given");
+    }
+    if (!exists("compile_flags.txt"))
+        write_text("compile_flags.txt", "-xc\n-Igiven\n"); /* for editors */
+    if (!exists(".stepgrad/.gitignore"))
+        write_text(".stepgrad/.gitignore", "cache/\n");
+}
+
+static const char *remembered_lessons(const char *folder)
+{
+    const char *marker = path_in(folder, MARKER);
+    settings s = read_settings(marker, NULL);
+    const char *format = setting(s, "format"), *lessons = setting(s, "lessons");
+    if (!format)
+        die("%s is damaged: it should hold the line \"format: %d\"", marker, FORMAT);
+    if (!same(format, text("%d", FORMAT)))
+        die("%s has format %s, and this stepgrad knows only %d: install a newer one", marker,
+            format, FORMAT);
+    return lessons;
+}
+
+static workspace enter(const char *folder, const char *lessons)
+{
+    const char *remembered = exists(path_in(folder, MARKER)) ? remembered_lessons(folder) : NULL;
+    if (!lessons && remembered && !is_folder(remembered))
+        die("this workspace's lessons were in %s, which is gone: name their place with "
+            "--lessons DIR",
+            remembered);
+    const course *c = load_course(lessons ? lessons : remembered);
+    make_folder(folder);
+    workspace w = {c, full_path(folder), NULL};
+    if (!w.folder || chdir(w.folder) != 0)
+        die("cannot enter %s: %s", folder, strerror(errno));
+    if (lessons || !exists(MARKER))
+        note(MARKER,
+             text("format: %d\n%s", FORMAT, lessons ? text("lessons: %s\n", c->folder) : ""));
+    add_missing_files(c);
+    return w;
+}
+
+workspace make_workspace(const char *folder, const char *lessons)
+{
+    if (!folder[0])
+        die("the workspace needs a name");
+    words inside = names_in(folder, "");
+    for (int i = 0; i < inside.count && !exists(path_in(folder, MARKER)); i++)
+        if (exists(path_in(path_in(folder, inside.at[i]), "check.c")) &&
+            exists(path_in(path_in(folder, inside.at[i]), "solution.c")))
+            die("%s holds lessons with their solutions: choose another folder to work in", folder);
+    return enter(folder, lessons);
+}
+
+workspace open_workspace(const char *lessons)
+{
+    const char *folder = full_path("."), *below = NULL;
+    while (folder && !exists(path_in(folder, MARKER))) {
+        below = strrchr(folder, '/') + 1;
+        folder = same(folder, "/") ? NULL : folder_of(folder);
+    }
+    if (!folder)
+        die("this folder is not in a workspace. Go to yours, or make one and begin with:\n"
+            "  stepgrad learn start DIR");
+    workspace w = enter(folder, lessons);
+    const lesson *l = below ? find_lesson(w.course, below) : NULL;
+    w.inside = l && same(l->name, below) ? l : NULL;
+    return w;
+}
+
+progress progress_of(const lesson *l)
+{
+    const char *source = read_text(exercise_of(l));
+    if (same(source, read_text(fact("passed", l))))
+        return DONE;
+    return same(source, read_text(file_of(l, "exercise.c"))) ? NEW : STARTED;
+}
+
+void note_pass(const lesson *l, const char *source)
+{
+    note(fact("passed", l), source);
+}
+
+/* The one last worked on or, if that is done, the next that is not. */
+const lesson *current_lesson(const workspace *w)
+{
+    if (w->inside)
+        return w->inside;
+    const course *c = w->course;
+    const char *name = read_text(".stepgrad/current");
+    const lesson *last = name ? find_lesson(c, trimmed(name)) : NULL;
+    int first = last ? (int)(last - c->lessons) : 0;
+    for (int i = 0; i < c->count; i++)
+        if (progress_of(&c->lessons[(first + i) % c->count]) != DONE)
+            return &c->lessons[(first + i) % c->count];
+    return &c->lessons[first];
+}
+
+void note_current(const lesson *l)
+{
+    note(".stepgrad/current", text("%s\n", l->name));
+}
+
+int hints_seen(const lesson *l)
+{
+    const char *count = read_text(fact("hints", l));
+    long seen = count ? strtol(count, NULL, 10) : 0;
+    return seen > 0 && seen < 1000 ? (int)seen : 0;
+}
+
+void note_hints_seen(const lesson *l, int count)
+{
+    note(fact("hints", l), text("%d\n", count));
+}
+
+const char *reset_exercise(const lesson *l)
+{
+    if (progress_of(l) == NEW)
+        return NULL;
+    const char *backup = NULL;
+    for (int n = 1; !backup || exists(backup); n++)
+        backup = text("%s/exercise.backup-%d.c", l->name, n);
+    if (rename(exercise_of(l), backup) != 0)
+        die("cannot move %s to %s: %s", exercise_of(l), backup, strerror(errno));
+    copy_if_missing(file_of(l, "exercise.c"), exercise_of(l));
+    return backup;
+}

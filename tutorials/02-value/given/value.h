@@ -1,0 +1,32 @@
+/* Lesson 2: a number that remembers where it came from. */
+#ifndef VALUE_H
+#define VALUE_H
+
+#include "lesson.h"
+
+typedef enum { LEAF, ADD, MUL, SUB, RELU, DIV, POW, TANH } Op;
+
+typedef struct Value {
+    double data;     /* the number itself */
+    double grad;     /* the slope of the root with respect to this node */
+    Op op;           /* what made it */
+    int input_count; /* 0, 1 or 2 */
+    struct Value *inputs[2];
+    const char *name; /* for show; starts as NULL */
+    bool visited;     /* for lesson 8; starts as false */
+} Value;
+
+/* You write these. */
+Value *leaf(double data);
+Value *node(Op op, double data, Value *a, Value *b);
+Value *add(Value *a, Value *b);
+Value *mul(Value *a, Value *b);
+
+/* These are given, in value.c. */
+Value *new_value(void);                   /* room for one node: set its first five fields */
+Value *named(const char *name, Value *v); /* gives v, with that name */
+void show(const Value *v);                /* prints v, and all that it was made from */
+int value_count(void);                    /* how many nodes there are */
+void drop_values(int keep);               /* keeps the oldest `keep` nodes, and drops the rest */
+
+#endif

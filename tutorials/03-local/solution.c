@@ -1,0 +1,37 @@
+#include "local.h"
+
+/* y = a + b, where a is y->inputs[0] and b is y->inputs[1]. Gives dy/da if i is 0, and dy/db if i
+ * is 1. The other _local functions work in the same way. */
+double add_local(const Value *y, int i)
+{
+    return 1;
+}
+
+/* y = a * b */
+double mul_local(const Value *y, int i)
+{
+    return y->inputs[1 - i]->data;
+}
+
+/* A new node for a - b, with the op SUB. */
+Value *sub(Value *a, Value *b)
+{
+    return node(SUB, a->data - b->data, a, b);
+}
+
+double sub_local(const Value *y, int i)
+{
+    return i == 0 ? 1 : -1;
+}
+
+/* A new node for the larger of x and 0, with the op RELU, and one input. */
+Value *relu(Value *x)
+{
+    return node(RELU, x->data < 0 ? 0 : x->data, x, NULL);
+}
+
+/* i is always 0 here. At the corner, give 0. */
+double relu_local(const Value *y, int i)
+{
+    return y->inputs[0]->data > 0 ? 1 : 0;
+}

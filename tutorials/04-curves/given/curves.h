@@ -1,0 +1,15 @@
+/* Lesson 4: the ops that curve. Each _local gives d y / d y->inputs[i]. */
+#ifndef CURVES_H
+#define CURVES_H
+
+#include "local.h"
+
+/* You write these. */
+Value *divide(Value *a, Value *b);
+double divide_local(const Value *y, int i);
+Value *power(Value *a, Value *b);
+double power_local(const Value *y, int i);
+Value *tanh_of(Value *x);
+double tanh_local(const Value *y, int i);
+
+#endif

@@ -1,0 +1,28 @@
+/* Wrong on purpose: one user that is done is enough. */
+#include "order.h"
+
+bool is_ready(const Value *v, Value **nodes, const bool *done, int n)
+{
+    bool used = false;
+    for (int k = 0; k < n; k++)
+        for (int i = 0; i < nodes[k]->input_count; i++)
+            if (nodes[k]->inputs[i] == v) {
+                if (done[k])
+                    return true;
+                used = true;
+            }
+    return !used;
+}
+
+void backward_when_ready(Value *root, Value **nodes, int n)
+{
+    bool done[MOST_NODES] = {false};
+    root->grad = 1;
+    for (int left = n; left > 0;)
+        for (int k = 0; k < n; k++)
+            if (!done[k] && is_ready(nodes[k], nodes, done, n)) {
+                pass_back(nodes[k]);
+                done[k] = true;
+                left--;
+            }
+}

@@ -1,0 +1,112 @@
+#include "lesson.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+/* What was printed before a crash must not be lost in a buffer. */
+__attribute__((constructor)) static void print_at_once(void)
+{
+    setvbuf(stdout, NULL, _IONBF, 0);
+}
+
+/* Reports share standard output with the learner's printf, so that the two stay in order. */
+void tell_runner(const char *format, ...)
+{
+    char line[2048];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    for (char *end = strchr(line, '\n'); end; end = strchr(end, '\n'))
+        *end = ' ';
+    printf("\036stepgrad\t%s\n", line);
+}
+
+void not_written(const char *function, const char *file, int line)
+{
+    tell_runner("unwritten\t%s is not written yet (%s:%d)", function, file, line);
+    exit(EXIT_FAILURE);
+}
+
+void give_up(const char *format, ...)
+{
+    char message[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    tell_runner("wrong\t%s", message);
+    exit(EXIT_FAILURE);
+}
+
+/* In [0, 1): the top 53 bits of a linear congruential generator, which are its good ones. */
+static double random_fraction(void)
+{
+    static uint64_t state = 1;
+    state = state * 6364136223846793005U + 1442695040888963407U;
+    return (double)(state >> 11) * 0x1p-53;
+}
+
+int random_below(int n)
+{
+    if (n < 1)
+        give_up("random_below(%d) was called, and n must be at least 1", n);
+    return (int)(random_fraction() * n);
+}
+
+double random_between(double low, double high)
+{
+    return low + (high - low) * random_fraction();
+}
+
+static struct {
+    double left, right, bottom, top;
+} dots;
+
+void plot_start(const char *title, const char *x_label, const char *y_label)
+{
+    dots.left = dots.bottom = INFINITY;
+    dots.right = dots.top = -INFINITY;
+    tell_runner("plot\t%s\t%s\t%s", title, x_label, y_label);
+}
+
+void plot_curve(const char *name, double x, double y)
+{
+    tell_runner("curve\t%s\t%.9g\t%.9g", name, x, y);
+}
+
+void plot_dot(const char *name, double x, double y)
+{
+    dots.left = fmin(dots.left, x), dots.right = fmax(dots.right, x);
+    dots.bottom = fmin(dots.bottom, y), dots.top = fmax(dots.top, y);
+    tell_runner("dot\t%s\t%.9g\t%.9g", name, x, y);
+}
+
+void plot_log_y(void)
+{
+    tell_runner("log-y");
+}
+
+/* A grid over the dots and a margin. Each run of one class in a row is reported as a patch. */
+void plot_regions(const char *(*classify)(double x, double y))
+{
+    enum { CELLS = 160, MARGIN = 32 };
+    double width = (dots.right - dots.left) / CELLS, height = (dots.top - dots.bottom) / CELLS;
+    for (int row = -MARGIN; row < CELLS + MARGIN; row++) {
+        double bottom = dots.bottom + row * height, y = bottom + height / 2;
+        for (int start = -MARGIN, end = start; start < CELLS + MARGIN; start = end) {
+            const char *name = classify(dots.left + (start + 0.5) * width, y);
+            do
+                end++;
+            while (end < CELLS + MARGIN &&
+                   strcmp(classify(dots.left + (end + 0.5) * width, y), name) == 0);
+            tell_runner("patch\t%s\t%.9g\t%.9g\t%.9g\t%.9g", name, dots.left + start * width,
+                        dots.left + end * width, bottom, dots.bottom + (row + 1) * height);
+        }
+    }
+}
+
+void plot_save(const char *name)
+{
+    tell_runner("save\t%s", name);
+}

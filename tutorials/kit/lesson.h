@@ -1,0 +1,33 @@
+/* What every exercise and demo may use. */
+#ifndef LESSON_H
+#define LESSON_H
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Marks the place for your code. A check that gets here stops, and says so. */
+#define TODO() not_written(__func__, __FILE__, __LINE__)
+_Noreturn void not_written(const char *function, const char *file, int line);
+
+/* Ends a demo or a finale as a failure, with a message that is formatted as by printf. */
+_Noreturn void give_up(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Random numbers, which are the same in every run and on every machine. */
+int random_below(int n);                        /* 0 to n - 1, each as likely as the others */
+double random_between(double low, double high); /* any number in that range */
+
+/* A plot: start it, add points to its curves and its sets of dots, and save it as NAME.svg. */
+void plot_start(const char *title, const char *x_label, const char *y_label);
+void plot_curve(const char *name, double x, double y);
+void plot_dot(const char *name, double x, double y);
+void plot_log_y(void);
+void plot_regions(const char *(*classify)(double x, double y)); /* tints each place like its dots */
+void plot_save(const char *name);
+
+/* How all of this reaches the runner: one line, of fields that are parted by tabs. */
+void tell_runner(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+#endif

@@ -1,0 +1,22 @@
+# A lesson is a folder, and needs no line here.
+EXTRA_DIST += tutorials
+CLEANFILES += cli/source-lessons
+
+# By this link, the program in the build folder finds the lessons in the source.
+all-local:
+	@$(MKDIR_P) cli && rm -f cli/source-lessons && \
+	    ln -s "`cd '$(top_srcdir)' && pwd`/tutorials" cli/source-lessons
+
+lesson_files = (cd '$(top_srcdir)' && find tutorials -type f ! -name '.*' ! -name '*~' ! -name local.mk)
+
+install-data-local:
+	@echo " Installing the lessons in '$(DESTDIR)$(pkgdatadir)/tutorials'"
+	@rm -rf '$(DESTDIR)$(pkgdatadir)/tutorials'
+	@$(lesson_files) | while read -r file; do \
+	    $(MKDIR_P) "$(DESTDIR)$(pkgdatadir)/$${file%/*}" && \
+	    $(INSTALL_DATA) "$(top_srcdir)/$$file" "$(DESTDIR)$(pkgdatadir)/$$file" || exit 1; \
+	done
+
+uninstall-local:
+	rm -rf '$(DESTDIR)$(pkgdatadir)/tutorials'
+	-rmdir '$(DESTDIR)$(pkgdatadir)'
