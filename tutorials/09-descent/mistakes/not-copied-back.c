@@ -1,0 +1,19 @@
+/* Wrong on purpose: x never hears of the step. */
+#include "descent.h"
+
+void descend(Value **params, int n, double rate)
+{
+    for (int i = 0; i < n; i++)
+        params[i]->data -= rate * params[i]->grad;
+}
+
+void minimise(Loss f, double *x, int n, double rate, int steps)
+{
+    Value *params[MOST_UNKNOWNS];
+    for (int step = 0; step < steps; step++) {
+        for (int i = 0; i < n; i++)
+            params[i] = leaf(x[i]);
+        backward(f(params));
+        descend(params, n, rate);
+    }
+}

@@ -1,0 +1,21 @@
+/* Wrong on purpose: the leaves are kept, and their old gradients with them. */
+#include "descent.h"
+
+void descend(Value **params, int n, double rate)
+{
+    for (int i = 0; i < n; i++)
+        params[i]->data -= rate * params[i]->grad;
+}
+
+void minimise(Loss f, double *x, int n, double rate, int steps)
+{
+    Value *params[MOST_UNKNOWNS];
+    for (int i = 0; i < n; i++)
+        params[i] = leaf(x[i]);
+    for (int step = 0; step < steps; step++) {
+        backward(f(params));
+        descend(params, n, rate);
+        for (int i = 0; i < n; i++)
+            x[i] = params[i]->data;
+    }
+}

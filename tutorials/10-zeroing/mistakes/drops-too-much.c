@@ -1,0 +1,20 @@
+/* Wrong on purpose: it takes the parameters for the oldest nodes. */
+#include "zeroing.h"
+
+void zero_grads(Value **params, int n)
+{
+    for (int i = 0; i < n; i++)
+        params[i]->grad = 0;
+}
+
+double train_step(Loss f, Value **params, int n, double rate)
+{
+    int keep = n;
+    Value *loss = f(params);
+    zero_grads(params, n);
+    backward(loss);
+    descend(params, n, rate);
+    double number = loss->data;
+    drop_values(keep);
+    return number;
+}

@@ -1,0 +1,12 @@
+/* Lesson 13: three instruments for a network that will not learn. */
+#ifndef TROUBLE_H
+#define TROUBLE_H
+
+#include "network.h"
+
+/* You write these. */
+double clip_gradients(Value **params, int n, double limit);
+Value *first_bad(Value *root);
+int count_dead(const Layer *layer, const double *examples, int n);
+
+#endif
