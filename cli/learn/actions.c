@@ -92,14 +92,20 @@ static bool hand_over(words command)
 
 bool read_lesson(const session *s)
 {
-    const char *path = file_of(s->lesson, "README.md"), *pager = getenv("PAGER");
-    if (!pager || !*pager)
-        pager = find_program("less") ? "less" : "more";
-    words command = words_of(pager);
+    const char *page = fitted(stdout, must_read(file_of(s->lesson, "README.md")));
+    const char *pager = getenv("PAGER");
+    words command = words_of(pager ? pager : "");
+    if (command.count == 0)
+        add_word(&command, find_program("less") ? "less" : "more");
+    if (!is_terminal(stdout) || !is_terminal(stdin) || !find_program(command.at[0]))
+        return fputs(page, stdout) >= 0;
+    if (same(joined(command, " "), "less")) /* which would not say how to leave it */
+        add_word(&command, "-PsSpace goes on, b goes back, and q leaves the text");
+    const char *path = text("%s/%s.md", cache_folder(), s->lesson->name);
+    make_folder(cache_folder());
+    write_text(path, page);
     add_word(&command, path);
-    if (is_terminal(stdout) && is_terminal(stdin) && find_program(command.at[0]))
-        return hand_over(command);
-    return fputs(must_read(path), stdout) >= 0;
+    return hand_over(command);
 }
 
 /* One more each time, below those that were shown before. */
@@ -108,8 +114,8 @@ bool give_hint(const session *s)
     words hints = hints_of(s->lesson);
     int seen = hints_seen(s->lesson), count = seen < hints.count ? seen + 1 : hints.count;
     for (int i = 0; i < count; i++)
-        printf("%s %s\n\n", painted(stdout, BOLD, text("Hint %d of %d:", i + 1, hints.count)),
-               trimmed(hints.at[i]));
+        printf("%s %s\n", painted(stdout, BOLD, text("Hint %d of %d:", i + 1, hints.count)),
+               fitted(stdout, trimmed(hints.at[i])));
     if (count == hints.count)
         printf("There are no %shints. `stepgrad learn solution %d` shows an answer.\n",
                count ? "more " : "", s->lesson->number);
@@ -144,7 +150,7 @@ bool write_page(const session *s)
     const char *path = path_in(s->lesson->name, "example.html");
     if (!explain_example(s->lesson, "--html", path))
         return false;
-    printf("\nOpen this page in a browser, and use the arrow keys: %s\n", full_path(path));
+    printf("\nOpen this page in a browser, and use the arrow keys:\n%s\n", full_path(path));
     return true;
 }
 

@@ -14,8 +14,9 @@
     "-Werror=implicit-int -Werror=return-type -Werror=int-conversion "                         \
     "-Werror=incompatible-pointer-types"
 #define SANITIZERS "-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
-#define GARBAGE "-ftrivial-auto-var-init=pattern" /* so that an unset variable is never 0 by luck \
-                                                   */
+#define GARBAGE                                                                       \
+    "-ftrivial-auto-var-init=pattern" /* so that an unset variable is never 0 by luck \
+                                       */
 
 static outcome run_compiler(const builder *b, const char *flags, words files)
 {

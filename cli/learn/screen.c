@@ -29,22 +29,94 @@ static int width_of(const char *string)
     return width;
 }
 
-void print_wrapped(FILE *file, colour c, const char *lead, const char *string)
+static struct winsize size_of(FILE *file)
 {
     struct winsize size = {0};
-    bool wraps = is_terminal(file) && ioctl(fileno(file), TIOCGWINSZ, &size) == 0 && size.ws_col;
-    int columns = size.ws_col < 100 ? size.ws_col : 100;
-    words parts = split(string, ' ');
+    return ioctl(fileno(file), TIOCGWINSZ, &size) == 0 ? size : (struct winsize){0};
+}
+
+int rows_of(FILE *file)
+{
+    return size_of(file).ws_row;
+}
+
+/* Longer lines are hard to read, however wide the window. */
+static int columns_of(FILE *file)
+{
+    int columns = size_of(file).ws_col;
+    return columns < 100 ? columns : 100;
+}
+
+static words wrapped(const char *lead, words parts, const char *gap, int columns)
+{
+    words lines = {0};
     const char *line = text("%s%s", lead, parts.at[0]);
     for (int i = 1; i < parts.count; i++) {
-        if (wraps && width_of(line) + 1 + width_of(parts.at[i]) >= columns) {
-            fprintf(file, "%s\n", painted(file, c, line));
+        if (columns && width_of(line) + width_of(gap) + width_of(parts.at[i]) >= columns) {
+            add_word(&lines, line);
             line = text("%*s%s", width_of(lead), "", parts.at[i]);
         } else {
-            line = text("%s %s", line, parts.at[i]);
+            line = text("%s%s%s", line, gap, parts.at[i]);
         }
     }
-    fprintf(file, "%s\n", painted(file, c, line));
+    add_word(&lines, line);
+    return lines;
+}
+
+static void print_lines(FILE *file, colour c, words lines)
+{
+    for (int i = 0; i < lines.count; i++)
+        fprintf(file, "%s\n", painted(file, c, lines.at[i]));
+}
+
+void print_wrapped(FILE *file, colour c, const char *lead, const char *string)
+{
+    print_lines(file, c, wrapped(lead, split(string, ' '), " ", columns_of(file)));
+}
+
+void print_choices(FILE *file, colour c, words choices)
+{
+    print_lines(file, c, wrapped("", choices, "   ", columns_of(file)));
+}
+
+/* Of the "- " or "12. " that starts an item of a list, with its indent. Otherwise 0. */
+static size_t marker_length(const char *line)
+{
+    size_t indent = strspn(line, " "), digits = strspn(line + indent, "0123456789");
+    const char *rest = line + indent + digits;
+    bool is_item =
+        digits ? starts_with(rest, ". ") : starts_with(rest, "- ") || starts_with(rest, "* ");
+    return is_item ? indent + digits + 2 : 0;
+}
+
+/* Not a blank, a heading, a row of a table, a quotation or a fence. */
+static bool is_prose(const char *line)
+{
+    line += strspn(line, " ");
+    return *line && !strchr("#|>", *line) && !starts_with(line, "```");
+}
+
+const char *fitted(FILE *file, const char *markdown)
+{
+    int columns = columns_of(file);
+    words lines = lines_of(markdown), shown = {0};
+    bool fenced = false;
+    for (int i = 0; i < lines.count; i++) {
+        const char *line = lines.at[i];
+        fenced ^= starts_with(trimmed(line), "```");
+        size_t lead = marker_length(line);
+        if (!columns || fenced || !is_prose(line) || (!lead && starts_with(line, "    "))) {
+            add_word(&shown, line);
+            continue;
+        }
+        if (!lead)
+            lead = strspn(line, " ");
+        words parts = split(line + lead, ' ');
+        while (i + 1 < lines.count && is_prose(lines.at[i + 1]) && !marker_length(lines.at[i + 1]))
+            add_words(&parts, split(trimmed(lines.at[++i]), ' '));
+        add_words(&shown, wrapped(text("%.*s", (int)lead, line), parts, " ", columns));
+    }
+    return text("%s\n", joined(shown, "\n"));
 }
 
 void print_excerpt(FILE *file, const char *output, const char *lead, int first, int last)

@@ -62,8 +62,10 @@ static report read_report(const char *output)
         if (mark != lines.at[i])
             add_word(&printed,
                      mark ? text("%.*s", (int)(mark - lines.at[i]), lines.at[i]) : lines.at[i]);
-        words fields = mark ? split(mark + strlen(REPORT), '\t') : (words){0};
-        const char *kind = fields.count >= 2 ? fields.at[0] : "";
+        words fields = split(mark ? mark + strlen(REPORT) : "", '\t');
+        if (fields.count < 2)
+            continue;
+        const char *kind = fields.at[0];
         if (same(kind, "trying"))
             r = (report){.trying = fields.at[1]}, printed = (words){0};
         else if (same(kind, "wrong"))
@@ -132,10 +134,18 @@ verdict judge(const builder *b, const lesson *l, const char *path, const char *c
     return v;
 }
 
+/* The first error matters most, so the rest must not push it off the top of the screen. */
+static int room_for_messages(FILE *file)
+{
+    enum { FEWEST = 5, MOST = 24, BELOW = 13 }; /* the verdict, the keys, and lines that wrap */
+    int rows = rows_of(file), room = rows ? rows - BELOW : MOST;
+    return room < FEWEST ? FEWEST : room > MOST ? MOST : room;
+}
+
 void print_verdict(FILE *file, verdict v)
 {
     if (v.compiler_messages && v.compiler_messages[0]) {
-        print_excerpt(file, v.compiler_messages, "", 24, 0);
+        print_excerpt(file, v.compiler_messages, "", room_for_messages(file), 0);
         fputc('\n', file);
     }
     if (v.printed && v.printed[0]) {

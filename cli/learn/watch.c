@@ -77,9 +77,10 @@ static int wait_for_event(const lesson *l, uint64_t checked)
 
 static void print_keys(void)
 {
-    printf("\n%s\n", painted(stdout, FAINT,
-                             "r read   h hint   d demo   s step through   b page for the browser\n"
-                             "n next   p previous   l list   c check again   q quit"));
+    putchar('\n');
+    print_choices(stdout, FAINT,
+                  split("r read,h hint,d demo,s step through,b page for the browser", ','));
+    print_choices(stdout, FAINT, split("n next,p previous,l list,c check again,q quit", ','));
 }
 
 static void show_lesson(const session *s, bool with_finale)
