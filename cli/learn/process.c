@@ -40,6 +40,12 @@ bool interrupted(void)
     return caught != 0;
 }
 
+void forget_control_c(void)
+{
+    if (caught == SIGINT)
+        caught = 0;
+}
+
 void pass_on_interrupt(void)
 {
     if (!caught)

@@ -30,6 +30,7 @@ bool succeeded(outcome o);
  * clear up. pass_on_interrupt then ends the program as the signal would have. */
 void catch_interrupts(void);
 bool interrupted(void);
+void forget_control_c(void); /* when it was meant for something that has now stopped */
 void pass_on_interrupt(void);
 
 #endif

@@ -83,6 +83,14 @@ static void print_keys(void)
     print_choices(stdout, FAINT, split("n next,p previous,l list,c check again,q quit", ','));
 }
 
+/* Ctrl-C in a demo, a finale, the pager or the stepper ends only that. */
+static void carry_on(void)
+{
+    if (interrupted())
+        puts("\nStopped.");
+    forget_control_c();
+}
+
 static void show_lesson(const session *s, bool with_finale)
 {
     const lesson *l = s->lesson;
@@ -96,9 +104,12 @@ static void show_lesson(const session *s, bool with_finale)
     if (check_exercise(s)) {
         if (with_finale || !was_done)
             run_finale(s);
-        puts(l + 1 < c->lessons + c->count
-                 ? "\nPress d to see your code at work, and n for the next lesson."
-                 : "\nThat was the last lesson. Press l to see whether any is left.");
+        carry_on();
+        putchar('\n');
+        print_wrapped(stdout, PLAIN, "",
+                      l + 1 < c->lessons + c->count
+                          ? "Press d to see your code at work, and n for the next lesson."
+                          : "That was the last lesson. Press l to see whether any is left.");
     }
     print_keys();
 }
@@ -117,6 +128,7 @@ static bool answer(const session *s, int key)
             restore_terminal();
         putchar('\n');
         keys[i].action(s);
+        carry_on();
         return true;
     }
     return false;
