@@ -75,12 +75,25 @@ static void find_pieces(lesson *l, const char *uses, const course *c, const cour
     add_piece(l, &c->lessons[c->count]);
 }
 
+/* From the first that is not blank. */
+static words text_of(const lesson *l)
+{
+    return lines_of(trimmed(joined(typed_lines(file_of(l, "README.md")), "\n")));
+}
+
+/* What follows the marks, if the line is a heading of this level. Otherwise NULL. */
+static const char *heading(const char *line, size_t level)
+{
+    return strspn(line, "#") == level ? trimmed(line + level) : NULL;
+}
+
 static const char *title_of(const lesson *l)
 {
-    words lines = lines_of(trimmed(must_read(file_of(l, "README.md"))));
-    if (lines.count == 0 || !starts_with(lines.at[0], "# "))
+    words lines = text_of(l);
+    const char *title = lines.count > 0 ? heading(lines.at[0], 1) : NULL;
+    if (!title || !*title)
         die("%s must start with a title, as in \"# Slopes\"", file_of(l, "README.md"));
-    return trimmed(lines.at[0] + 2);
+    return title;
 }
 
 static void add_lesson(course *c, const char *name, const course *own)
@@ -160,19 +173,25 @@ const course *load_course(const char *folder)
 words hints_of(const lesson *l)
 {
     const char *path = file_of(l, "hints.md");
-    words hints = {0}, lines = lines_of(exists(path) ? must_read(path) : "");
+    words hints = {0}, lines = exists(path) ? typed_lines(path) : (words){0};
+    bool fenced = false;
     for (int i = 0; i < lines.count; i++) {
-        if (starts_with(lines.at[i], "## "))
-            add_word(&hints, text("%s", lines.at[i] + 3));
+        const char *line = lines.at[i];
+        fenced ^= starts_with(line, "```");
+        if (!fenced && heading(line, 2))
+            add_word(&hints, heading(line, 2));
         else if (hints.count > 0)
-            hints.at[hints.count - 1] = text("%s\n%s", hints.at[hints.count - 1], lines.at[i]);
+            hints.at[hints.count - 1] = text("%s\n%s", hints.at[hints.count - 1], line);
+        else if (line[0] && !heading(line, 1))
+            die("%s:%d: this belongs to no hint: start each with a line like \"## A first step\"",
+                path, i + 1);
     }
     return hints;
 }
 
 const char *question_of(const lesson *l)
 {
-    words lines = lines_of(trimmed(must_read(file_of(l, "README.md")))), paragraph = {0};
+    words lines = text_of(l), paragraph = {0};
     for (int i = 1; i < lines.count && (lines.at[i][0] || paragraph.count == 0); i++)
         if (lines.at[i][0])
             add_word(&paragraph, lines.at[i]);

@@ -92,6 +92,18 @@ char *must_read(const char *path)
     return contents;
 }
 
+words typed_lines(const char *path)
+{
+    char *contents = must_read(path), *end = contents;
+    for (const char *c = contents; *c; c++) {
+        bool is_no_break_space = starts_with(c, "\xc2\xa0");
+        c += is_no_break_space;
+        *end++ = (char)(is_no_break_space ? ' ' : *c);
+    }
+    *end = '\0';
+    return lines_of(contents);
+}
+
 static void write_bytes(const char *path, const char *bytes, size_t size)
 {
     const char *beside = text("%s.%ld.new", path, (long)getpid());

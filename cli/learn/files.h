@@ -14,6 +14,7 @@ bool is_folder(const char *path);
 char *read_text(const char *path);
 const char *read_problem(void);
 char *must_read(const char *path);
+words typed_lines(const char *path); /* with plain spaces for the no-break ones of pasted text */
 
 void write_text(const char *path, const char *contents); /* all of it, or nothing */
 bool copy_if_missing(const char *from, const char *to);  /* true if it copied */

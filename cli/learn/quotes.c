@@ -92,7 +92,7 @@ static const char *check_block(words lines, int open, int close, const char *pri
 
 words check_quotes(const lesson *l, const char *printed)
 {
-    words faults = {0}, lines = lines_of(must_read(file_of(l, "README.md")));
+    words faults = {0}, lines = typed_lines(file_of(l, "README.md"));
     if (l->step) {
         outcome o = explain(l->step);
         if (!succeeded(o))
@@ -100,13 +100,16 @@ words check_quotes(const lesson *l, const char *printed)
         printed = text("%s\n%s", printed, o.output);
     }
     const char *all = printed;
-    for (int i = 0, open = -1; i < lines.count; i++) {
+    int open = -1;
+    for (int i = 0; i < lines.count; i++) {
         if (!starts_with(lines.at[i], "```"))
             continue;
         if (open >= 0)
             all = text("%s\n%s", all, check_block(lines, open, i, printed, &faults));
         open = open >= 0 ? -1 : i;
     }
+    if (open >= 0)
+        add_word(&faults, text("README.md:%d: this block is never closed", open + 1));
     for (int i = 0; i < lines.count; i++) {
         const char *number = find_stray_number(lines.at[i], all);
         if (number)

@@ -13,12 +13,21 @@ static int place_of(words list, const char *word)
     return -1;
 }
 
+static const char *without_comment(const char *line)
+{
+    for (const char *c = strchr(line, '#'); c; c = strchr(c + 1, '#'))
+        if (c == line || isblank((unsigned char)c[-1]))
+            return text("%.*s", (int)(c - line), line);
+    return line;
+}
+
 settings read_settings(const char *path, const char *known)
 {
     settings s = {0};
-    words lines = lines_of(must_read(path));
+    words lines = known ? typed_lines(path) : lines_of(must_read(path));
     for (int i = 0; i < lines.count; i++) {
-        const char *line = trimmed(lines.at[i]), *colon = strchr(line, ':');
+        const char *line = trimmed(known ? without_comment(lines.at[i]) : lines.at[i]);
+        const char *colon = strchr(line, ':');
         if (!line[0] || line[0] == '#')
             continue;
         if (!colon)

@@ -8,7 +8,8 @@ typedef struct {
     words keys, values;
 } settings;
 
-/* A key that is not among `known`, unless that is NULL, or that comes twice, ends the program. */
+/* A key that comes twice, or is not among `known`, ends the program. A comment may end a line.
+ * `known` is NULL for stepgrad's own files: any key will do, and a path may hold a #. */
 settings read_settings(const char *path, const char *known);
 const char *setting(settings s, const char *key); /* NULL if it is missing, or empty */
 

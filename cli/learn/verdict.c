@@ -17,12 +17,24 @@ static const char *name_after(const char *messages, const char *words_before)
     return text("%.*s", (int)strcspn(place, "'\" \n"), place);
 }
 
+/* As gcc and clang put it. */
+static bool has_foreign_character(const char *messages)
+{
+    return strstr(messages, "error: stray '\\3") || strstr(messages, "error: extended character") ||
+           strstr(messages, "error: unexpected character <U+") ||
+           strstr(messages, "error: character <U+") || strstr(messages, "error: non-ASCII");
+}
+
 verdict verdict_on_build(program p)
 {
     verdict v = {.result = UNBUILT, .compiler_messages = p.messages};
     if (p.failed) {
         v.headline = text("%s does not compile", p.failed->path);
-        v.advice = "Start with the first error: the others often follow from it.";
+        v.advice = has_foreign_character(p.messages)
+                       ? "C does not know one of its characters. Code that is copied from a page "
+                         "may bring "
+                         "curly quotes, a long minus or a no-break space: type that line again."
+                       : "Start with the first error: the others often follow from it.";
         return v;
     }
     const char *missing = name_after(p.messages, "undefined reference to");

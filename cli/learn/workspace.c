@@ -78,7 +78,7 @@ static const char *remembered_lessons(const char *folder)
     const char *marker = path_in(folder, MARKER);
     settings s = read_settings(marker, NULL);
     const char *format = setting(s, "format"), *lessons = setting(s, "lessons");
-    if (!format)
+    if (!format || format[strspn(format, "0123456789")])
         die("%s is damaged: it should hold the line \"format: %d\"", marker, FORMAT);
     if (!same(format, text("%d", FORMAT)))
         die("%s has format %s, and this stepgrad knows only %d: install a newer one", marker,
