@@ -14,17 +14,21 @@
     "-Werror=implicit-int -Werror=return-type -Werror=int-conversion "                         \
     "-Werror=incompatible-pointer-types"
 #define SANITIZERS "-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
-#define GARBAGE                                                                       \
-    "-ftrivial-auto-var-init=pattern" /* so that an unset variable is never 0 by luck \
-                                       */
+/* So that an unset variable is never 0 by luck. */
+#define GARBAGE "-ftrivial-auto-var-init=pattern"
 
-static outcome run_compiler(const builder *b, const char *flags, words files)
+static job compiler_job(const builder *b, const char *flags, words files)
 {
     job j = {.seconds = 30, .output_megabytes = 1};
     add_words(&j.command, b->compiler);
     add_words(&j.command, words_of(flags));
     add_words(&j.command, files);
-    return run_job(j);
+    return j;
+}
+
+static outcome run_compiler(const builder *b, const char *flags, words files)
+{
+    return run_job(compiler_job(b, flags, files));
 }
 
 static words output_and_input(const char *output, const char *input)
@@ -121,29 +125,52 @@ static const char *cached_object(const builder *b, const source *s, const char *
     return text("%s/%016" PRIx64 ".o", b->cache, key);
 }
 
-/* Gives the object file, or NULL. */
-static const char *compile(const builder *b, const source *s, const char *flags, const char *stem,
-                           program *p)
+/* One source on its way to an object file. */
+typedef struct {
+    const source *source;
+    const char *object, *kept; /* the latter is its place in the cache, or NULL */
+    running compiler;
+} part;
+
+static running start_compiler(const builder *b, const part *p, const char *flags)
 {
-    const char *kept = s->keep ? cached_object(b, s, flags) : NULL;
-    if (kept && exists(kept))
-        return kept;
-    const char *copy = text("%s.c", stem), *object = text("%s.o", stem);
+    const source *s = p->source;
+    const char *copy = text("%s.c", p->object);
     const char *shown = joined(split(joined(split(s->path, '\\'), "\\\\"), '"'), "\\\"");
     write_text(copy, text("#line 1 \"%s\"\n%s\n", shown, s->code));
 
-    words files = output_and_input(object, copy), folders = header_folders(b, s->lesson);
+    words files = output_and_input(p->object, copy), folders = header_folders(b, s->lesson);
     for (int i = 0; i < folders.count; i++)
         add_word(&files, text("-I%s", folders.at[i]));
     add_word(&files, "-idirafter");
     add_word(&files, folder_of(s->path));
-    outcome o = run_compiler(b, text("%s %s -c", LANGUAGE, flags), files);
-    if (!succeeded(o) || !s->keep)
-        p->messages = text("%s%s%s", p->messages, o.output,
-                           o.ending == EXITED ? "" : "The compiler did not finish.\n");
+    return start_job(compiler_job(b, text("%s %s -c", LANGUAGE, flags), files));
+}
+
+/* Only the first source that fails is reported. */
+static void finish_compiler(part *p, program *whole)
+{
+    outcome o = finish_job(p->compiler);
+    if (succeeded(o) && p->kept && rename(p->object, p->kept) == 0)
+        p->object = p->kept;
+    if (whole->failed)
+        return;
+    if (!succeeded(o) || !p->kept)
+        whole->messages = text("%s%s%s", whole->messages, o.output,
+                               o.ending == EXITED ? "" : "The compiler did not finish.\n");
     if (!succeeded(o))
-        return NULL;
-    return kept && rename(object, kept) == 0 ? kept : object;
+        whole->failed = p->source;
+}
+
+/* On every core. It goes on after a failure, so that the next save finds the cache full. */
+static void compile(const builder *b, part **parts, int count, const char *flags, program *whole)
+{
+    int cores = core_count();
+    for (int started = 0, finished = 0; finished < count; finished++) {
+        for (; started < count && started < finished + cores; started++)
+            parts[started]->compiler = start_compiler(b, parts[started], flags);
+        finish_compiler(parts[finished], whole);
+    }
 }
 
 static source *with_given_sources(const builder *b, const lesson *l, const source *sources,
@@ -171,18 +198,26 @@ program build_program(const builder *b, const lesson *l, const source *sources, 
 {
     const source *all = with_given_sources(b, l, sources, &count, why);
     const char *flags = why == FINALE ? "-O3" : text("-g %s", b->guards);
-    const char *path = path_in(scratch, "program");
+    part *parts = take((size_t)count * sizeof *parts),
+         **missing = take((size_t)count * sizeof(part *));
+    int missing_count = 0;
+    for (int i = 0; i < count; i++) {
+        const char *kept = all[i].keep ? cached_object(b, &all[i], flags) : NULL;
+        bool cached = kept && exists(kept);
+        parts[i] = (part){&all[i], cached ? kept : text("%s/part%d.o", scratch, i), .kept = kept};
+        if (!cached)
+            missing[missing_count++] = &parts[i];
+    }
     program p = {.messages = ""};
+    compile(b, missing, missing_count, flags, &p);
+    if (p.failed)
+        return p;
+
+    const char *path = path_in(scratch, "program");
     words files = words_of("-o");
     add_word(&files, path);
-    for (int i = 0; i < count; i++) {
-        const char *object = compile(b, &all[i], flags, text("%s/part%d", scratch, i), &p);
-        if (!object) {
-            p.failed = &all[i];
-            return p;
-        }
-        add_word(&files, object);
-    }
+    for (int i = 0; i < count; i++)
+        add_word(&files, parts[i].object);
     add_word(&files, "-lm");
     outcome linked = run_compiler(b, flags, files);
     if (succeeded(linked))

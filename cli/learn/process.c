@@ -136,9 +136,9 @@ static ending follow(job j, pid_t child, int input, capture *c)
     return INTERRUPTED;
 }
 
-outcome run_job(job j)
+running start_job(job j)
 {
-    int ends[2], status = 0;
+    int ends[2];
     fflush(NULL);
     pid_t child = pipe(ends) == 0 ? fork() : -1;
     if (child < 0)
@@ -149,11 +149,18 @@ outcome run_job(job j)
     }
     setpgid(child, child);
     close(ends[1]);
+    return (running){j, child, ends[0]};
+}
 
+outcome finish_job(running r)
+{
+    job j = r.job;
+    pid_t child = r.child;
+    int status = 0;
     capture c = {.room = (size_t)j.output_megabytes << 20};
     if (!(c.bytes = calloc(c.room + 1, 1)))
         die("out of memory");
-    outcome o = {follow(j, child, ends[0], &c), 0, text("%s", c.bytes)};
+    outcome o = {follow(j, child, r.output, &c), 0, text("%s", c.bytes)};
     if (j.on_line && c.shown < c.size && o.ending != FLOODED)
         j.on_line(c.bytes + c.shown);
     free(c.bytes);
@@ -161,12 +168,23 @@ outcome run_job(job j)
     kill(child, SIGKILL);
     while (waitpid(child, &status, 0) < 0 && errno == EINTR)
         continue;
-    close(ends[0]);
+    close(r.output);
 
     o.code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
     if (o.ending == EXITED && WIFSIGNALED(status))
         o.ending = o.code == SIGXCPU ? OUT_OF_TIME : SIGNALLED;
     return o;
+}
+
+outcome run_job(job j)
+{
+    return finish_job(start_job(j));
+}
+
+int core_count(void)
+{
+    long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    return cores > 1 ? (int)cores : 1;
 }
 
 bool succeeded(outcome o)

@@ -2,6 +2,8 @@
 #ifndef CLI_LEARN_PROCESS_H
 #define CLI_LEARN_PROCESS_H
 
+#include <sys/types.h>
+
 #include "text.h"
 
 enum { MOST_MEGABYTES = 1024 }; /* of memory */
@@ -25,6 +27,17 @@ typedef struct {
 
 outcome run_job(job j); /* with nothing to read, and leaving none of its process group behind */
 bool succeeded(outcome o);
+
+/* run_job in two halves, so that several can run at once. */
+typedef struct {
+    job job;
+    pid_t child;
+    int output;
+} running;
+
+running start_job(job j);
+outcome finish_job(running r);
+int core_count(void);
 
 /* After catch_interrupts, Ctrl-C and the like end the job and are noted, so that the command can
  * clear up. pass_on_interrupt then ends the program as the signal would have. */
