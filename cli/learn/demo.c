@@ -13,14 +13,21 @@ const char *main_file(purpose why)
 
 /* A sanitizer's report is held back, since the verdict puts it in plain words. */
 static bool in_crash_report;
+static bool
+    in_mid_line; /* a report came, and the rest of the program's own line is still to come */
 
 static void show_line(const char *line)
 {
     in_crash_report |= strstr(line, "AddressSanitizer") || strstr(line, "runtime error: ") ||
                        starts_with(line, "================================================");
     const char *mark = strstr(line, REPORT);
-    if (mark != line && !in_crash_report)
-        printf("%.*s\n", (int)(mark ? (size_t)(mark - line) : strlen(line)), line);
+    if (mark == line || in_crash_report)
+        return;
+    if (mark)
+        printf("%.*s", (int)(mark - line), line);
+    else
+        puts(line);
+    in_mid_line = mark != NULL;
     fflush(stdout);
 }
 
@@ -39,8 +46,10 @@ verdict run_program(const builder *b, const lesson *l, const source *sources, pu
                  .output_megabytes = 4,
                  .limit_memory = why == FINALE || !b->sanitizers,
                  .on_line = live ? show_line : NULL};
-        in_crash_report = false;
+        in_crash_report = in_mid_line = false;
         outcome o = run_job(j);
+        if (in_mid_line)
+            putchar('\n');
         v = verdict_on_run(o, j, false);
         words plots = save_plots(o.output, plot_folder);
         for (int i = 0; i < plots.count && live; i++)

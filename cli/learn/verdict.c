@@ -65,15 +65,14 @@ typedef struct {
     const char *printed;
 } report;
 
+/* A report may come in the middle of a line of the program's own, which goes on after it. */
 static report read_report(const char *output)
 {
     report r = {0};
     words printed = {0}, lines = lines_of(output);
     for (int i = 0; i < lines.count; i++) {
-        char *mark = strstr(lines.at[i], REPORT);
-        if (mark != lines.at[i])
-            add_word(&printed,
-                     mark ? text("%.*s", (int)(mark - lines.at[i]), lines.at[i]) : lines.at[i]);
+        const char *line = lines.at[i], *mark = strstr(line, REPORT);
+        add_word(&printed, mark ? text("%.*s", (int)(mark - line), line) : text("%s\n", line));
         words fields = split(mark ? mark + strlen(REPORT) : "", '\t');
         if (fields.count < 2)
             continue;
@@ -91,7 +90,7 @@ static report read_report(const char *output)
         else if (same(kind, "suspect") && fields.count == 3)
             r.suspect = fields;
     }
-    r.printed = joined(printed, "\n");
+    r.printed = joined(lines_of(joined(printed, "")), "\n");
     return r;
 }
 
