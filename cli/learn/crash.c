@@ -81,7 +81,8 @@ crash explain_crash(outcome o, job j, const char *printed)
 {
     switch (o.ending) {
     case OUT_OF_TIME:
-        return (crash){text("your code was still running after %d seconds", j.seconds),
+        return (crash){text("your code was still running after %d second%s", j.seconds,
+                            j.seconds == 1 ? "" : "s"),
                        "Look for a loop that never ends, or for work that is done again and again.",
                        printed};
     case ASLEEP:

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -114,23 +115,31 @@ static bool has_ended(pid_t child)
     return waitid(P_PID, (id_t)child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
 }
 
+static double milliseconds(void)
+{
+    struct timespec now = {0};
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return 1e3 * (double)now.tv_sec + 1e-6 * (double)now.tv_nsec;
+}
+
 /* EXITED stands for any end that the child came to by itself. The pipe may close before the child
- * ends, or stay open after, so both are watched. Only waits that ran their length count as sleep:
+ * ends, or stay open after, so both are watched. No wait counts for more than was asked, so
  * a runner that was suspended does not blame the child. */
 static ending follow(job j, pid_t child, int input, capture *c)
 {
     struct pollfd pipe_end = {.fd = input, .events = POLLIN};
-    for (long waited = 0; !interrupted();) {
+    for (double waited = 0; !interrupted();) {
         bool ended = has_ended(child);
+        double start = milliseconds();
         int wait = ended ? 0 : pipe_end.fd < 0 ? 1 : 20, ready = poll(&pipe_end, 1, wait);
+        waited += fmin(milliseconds() - start, wait);
         if (ready > 0 && !read_more(c, input, j.on_line))
             pipe_end.fd = -1;
         if (c->size == c->room)
             return FLOODED;
         if (ready == 0 && ended)
             return EXITED;
-        waited += ready > 0 ? 1 : wait;
-        if (waited > 1000L * (10 + 5 * j.seconds))
+        if (waited > 1e3 * (10 + 5 * j.seconds))
             return ASLEEP;
     }
     return INTERRUPTED;
