@@ -26,9 +26,19 @@ unit_tests = \
     tests/inspect/test_progress \
     tests/inspect/test_stepper \
     tests/inspect/test_terminal \
-    tests/inspect/test_trace
+    tests/inspect/test_trace \
+    tests/learn/test_watch
 
-script_tests = tests/programs/examples.sh tests/programs/explain.sh tests/programs/headers.sh
+script_tests = \
+    tests/learn/lessons_1.sh \
+    tests/learn/lessons_2.sh \
+    tests/learn/lessons_3.sh \
+    tests/learn/authors.sh \
+    tests/learn/faults.sh \
+    tests/learn/workspace.sh \
+    tests/programs/examples.sh \
+    tests/programs/explain.sh \
+    tests/programs/headers.sh
 TEST_EXTENSIONS = .sh
 SH_LOG_COMPILER = $(SHELL)
 AM_TESTS_ENVIRONMENT = export top_srcdir='$(top_srcdir)' CC='$(CC)';
@@ -57,12 +67,12 @@ tests_libsupport_la_SOURCES = \
 if HAVE_CHECK
 check_LTLIBRARIES = tests/libsupport.la
 check_PROGRAMS = $(unit_tests) tests/page/write_pages
-TESTS = $(unit_tests) $(script_tests)
+TESTS = $(script_tests) $(unit_tests)
 else
 check-local:
 	@echo "The tests need Check. Install it (Debian and Homebrew: check), and configure again." >&2
 	@exit 1
 endif
 
-EXTRA_DIST += $(script_tests) tests/support/checks.sh tests/data tests/reference \
-    tests/page/scenarios.js
+EXTRA_DIST += $(script_tests) tests/support/checks.sh tests/support/learn.sh tests/data \
+    tests/reference tests/page/scenarios.js

@@ -1,0 +1,8 @@
+#include "value.h"
+
+Value *leaf(double data)
+{
+    Value *v = new_value();
+    v->data = data;
+    return v;
+}

@@ -1,0 +1,75 @@
+#!/bin/sh
+# Writing lessons: verify must fail for each kind of fault, and a bad file must be named.
+# shellcheck source=tests/support/checks.sh
+. "${top_srcdir:?}/tests/support/checks.sh"
+# shellcheck source=tests/support/learn.sh
+. "$top_srcdir/tests/support/learn.sh"
+
+cd "$scratch" || exit 1
+lesson="my lessons/01-cube"
+
+verify() {
+    learn verify --lessons "my lessons"
+}
+
+# edit FILE SED_SCRIPT   In a new copy of the example. The script must change something.
+edit() {
+    example_course "my lessons" && sed "$2" "$lesson/$1" >edited && ! cmp -s edited "$lesson/$1" &&
+        mv edited "$lesson/$1"
+}
+
+# rejects CAUSE FILE SED_SCRIPT
+rejects() {
+    check "$2 is changed by $3" edit "$2" "$3"
+    check "verify says: $1" fails "$1" verify
+}
+
+example_course "my lessons"
+check "the manual's example is proved" prints '^ok +01-cube \(mistakes: 1, hints: 2\)' verify
+check "a lesson that is not there is named" fails 'no lesson "square"' \
+    learn verify square --lessons "my lessons"
+
+rejects 'README.md:8: the code does not print' README.md 's/^slope at 1.5/slope at 2/'
+rejects 'README.md:5: the code prints nothing that rounds to 6.76' README.md 's/= 6.75:/= 6.76:/'
+rejects 'exercise.c should compile without a warning, and fail' exercise.c \
+    's/TODO()/return 3 * x->data * x->data/'
+rejects 'exercise.c should compile without a warning' exercise.c 's/TODO()/int unused; TODO()/'
+rejects 'solution.c should compile without a warning, and pass' solution.c 's/3 \*/2 */'
+rejects 'no-factor.c should fail with a diagnosis.*it got none' mistakes/no-factor.c 's/ \* / + /'
+rejects 'no-factor.c should fail with a diagnosis.*it got "other"' check.c 's/no-factor/other/'
+rejects 'demo.c should run to its end' demo.c 's/return 0/give_up("no")/'
+rejects 'step does not work' lesson.txt 's/x=1.5//'
+
+rejects 'lesson.txt:2: "needs" is none of the keys' lesson.txt 's/uses/needs/'
+rejects 'lesson.txt:2: expected "key: value"' lesson.txt 's/uses:/uses/'
+rejects 'lesson.txt:2: "unit" is given twice' lesson.txt 's/uses/unit/'
+rejects 'uses "cube", which is not an earlier lesson' lesson.txt 's/value/cube/'
+rejects 'seconds must be a whole number' lesson.txt 's/^unit.*/seconds: 1.5/'
+rejects 'README.md must start with a title' README.md 1d
+rejects 'hints.md:2: this belongs to no hint' hints.md 1d
+
+example_course "my lessons"
+rm "$lesson/check.c"
+check "a missing file is named" fails '01-cube has no check.c' verify
+example_course "my lessons"
+cp -R "$lesson" "my lessons/1-square"
+check "two lessons cannot share a number" fails 'need different numbers' verify
+
+example_course "my lessons"
+for file in lesson.txt README.md hints.md; do
+    { printf '\357\273\277' && awk '{ printf "%s\r\n", $0 }' "$lesson/$file"; } >edited
+    mv edited "$lesson/$file"
+done
+check "a lesson may be written on Windows" prints '^ok +01-cube \(mistakes: 1, hints: 2\)' verify
+
+# The plot's points travel in the same stream as the line that is being printed.
+edit demo.c 's/printf(.*/plot_start("t", "x", "y"), printf("slope at "), plot_curve("c", 1, 2); \
+    printf("1.5: %g\\n", cube_slope(leaf(1.5))), printf("end"), plot_curve("c", 2, 3); \
+    plot_save("p");/'
+check "a plot does not split a line that is quoted" verify
+learn init work --lessons "my lessons" >/dev/null && cd work || exit 1
+check "nor one that is shown" prints '^slope at 1.5: 6.75$' learn run
+check "and a last line gets its end" said '^end$'
+check "and the plot is drawn" grep -q '<svg' 01-cube/p.svg
+
+finish

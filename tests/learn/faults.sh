@@ -1,0 +1,67 @@
+#!/bin/sh
+# Whatever a learner's code does, the runner ends with a plain explanation.
+# shellcheck source=tests/support/checks.sh
+. "${top_srcdir:?}/tests/support/checks.sh"
+# shellcheck source=tests/support/learn.sh
+. "$top_srcdir/tests/support/learn.sh"
+
+cd "$scratch" && example_course lessons && echo "seconds: 1" >>lessons/01-cube/lesson.txt &&
+    learn init work --lessons lessons >/dev/null && cd work || exit 1
+exercise=01-cube/exercise.c solution=../lessons/01-cube/solution.c
+right='return 3 * x->data * x->data;'
+
+# explains PATTERN BODY [MORE]   BODY is line 4 of the exercise.
+explains() {
+    printf '#include "cube.h"\ndouble cube_slope(const Value *x)\n{\n%s\n}\n%s\n' "$2" "${3:-}" >$exercise
+    check "$2 ${3:-} is explained by: $1" fails "$1" learn check
+}
+
+check "a starter names its TODO" fails 'cube_slope is not written yet \(01-cube/exercise.c:5\)' learn check
+explains '^✗ x\^3 at x = 2: the slope is 3, and should be 12$' 'printf("at %g\n", x->data); return 3;'
+check "what the failing case printed is shown" said '^  \| at 2$'
+check "and not what the others did" not said 'at 1$'
+explains '^  The exponent comes down as a factor.$' 'return pow(x->data, 2);'
+explains 'the slope is NaN, and should be 3' 'return log(-x->data);'
+
+explains 'x = 1: your code was still running after 1 second$' 'for (volatile int i = 0;;) i = 0;'
+explains 'your code printed more than 1 MB' 'for (;;) puts("again");'
+check "a flood is cut short" test "$(wc -l <"$scratch/output")" -lt 40
+explains 'ended the program, with status 0, before it was finished' 'exit(0);'
+explains 'your code crashed \(Abort' 'abort();'
+
+explains '01-cube/exercise.c does not compile' 'return 3 * x->data *;'
+check "the compiler's message has the learner's line" said '^01-cube/exercise.c:4:'
+explains 'does not compile' 'double slope = 3 * x->data * x->data; (void)slope;'
+explains 'C does not know one of its characters' 'return 4 − x->data;'
+explains 'The check has its own main' "$right" 'int main(void) { return 0; }'
+echo '#include "cube.h"' >$exercise
+check "a deleted function is named" fails 'cube_slope is used, and is defined nowhere' learn check
+
+{ printf '\357\273\277' && awk '{ printf "%s\r\n", $0 }' $solution; } >$exercise
+check "a byte-order mark and CRLF do no harm" prints 'passed all 3 cases' learn check
+iconv -f UTF-8 -t UTF-16 $solution >$exercise
+check "UTF-16 is named" fails 'UTF-16 does: save it as UTF-8' learn check
+
+echo 'int main(void) { return 0; }' >../empty.c
+if $CC -fsanitize=address,undefined ../empty.c -o ../empty 2>/dev/null && ../empty; then
+    explains 'followed a NULL pointer, at 01-cube/exercise.c:4$' 'return x->inputs[0]->data;'
+    explains 'went outside an array' 'double *a = calloc(2, sizeof *a); return a[(int)x->data + 1];'
+    explains 'ran out of stack' 'return x ? 1 + cube_slope(x) : 0;'
+    check "the sanitizer's report is left out" not said 'Sanitizer'
+else
+    echo "The tests of the sanitizers' reports are left out: $CC has none that work."
+fi
+
+cat >../plain-cc <<EOF
+#!/bin/sh
+case "\$*" in *-fsanitize*) exit 1 ;; esac
+exec $CC "\$@"
+EOF
+chmod +x ../plain-cc
+CC=$scratch/plain-cc
+explains 'your code crashed \(Segmentation' 'return x->inputs[0]->data;'
+check "a compiler without sanitizers is mentioned" said 'has no working sanitizers'
+CC=no-such-cc
+check "a missing compiler is named" fails 'no-such-cc, which was not found' learn check
+
+finish

@@ -1,0 +1,49 @@
+# shellcheck shell=sh
+# For the tests of `stepgrad learn`. It comes after checks.sh, in the build folder.
+stepgrad=$PWD/cli/stepgrad
+source=$(cd "${top_srcdir:?}" && pwd)
+
+learn() {
+    "$stepgrad" learn "$@"
+}
+
+# fails PATTERN COMMAND...   With status 1, which no crash gives. The output stays, as for `prints`.
+fails() {
+    pattern=$1
+    shift
+    "$@" >"${scratch:?}/output" 2>&1
+    status=$?
+    head -c 4000 "$scratch/output"
+    [ $status -eq 1 ] && grep -Eq -e "$pattern" "$scratch/output"
+}
+
+# said PATTERN   By the last command of `prints` or `fails`.
+said() {
+    cat "$scratch/output" && grep -Eq -e "$1" "$scratch/output"
+}
+
+not() {
+    ! "$@"
+}
+
+# example_course FOLDER   Makes the course of docs/lessons.md, where each file follows its path.
+example_course() {
+    rm -rf "$1" && mkdir -p "$1/01-cube/given" "$1/01-cube/mistakes" && awk -v folder="$1" '
+        fence && $0 == fence { fence = file = ""; next }
+        fence { print >file; next }
+        /^`my-lessons\/.*`$/ { file = folder substr($0, 12, length($0) - 12) }
+        file && match($0, /^```+/) { fence = substr($0, 1, RLENGTH) }' "$source/docs/lessons.md"
+}
+
+# verify_share N   Of stepgrad's own lessons, the Nth and every third one after it.
+verify_share() {
+    names=$(for folder in "$source"/tutorials/[0-9]*/; do basename "$folder"; done |
+        awk -v share="$1" 'NR % 3 == share % 3')
+    # shellcheck disable=SC2086 # a list of names
+    check "these lessons do what they say: $names" prints ' 0 failed$' learn verify $names
+    for name in $names; do
+        check "$name is proved, with at least two mistakes and two hints" \
+            said "^ok +$name \\(mistakes: ([2-9]|[1-9][0-9]+), hints: ([2-9]|[1-9][0-9]+)\\)"
+    done
+    finish
+}
