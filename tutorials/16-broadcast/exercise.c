@@ -1,0 +1,19 @@
+#include "broadcast.h"
+
+/* Whether the shapes fit each other. If they do, *result becomes the shape of a + b. */
+bool broadcast_shape(Shape a, Shape b, Shape *result)
+{
+    TODO();
+}
+
+/* A view of a that has this shape, and repeats a's numbers where it must. */
+Array stretch(Array a, Shape shape)
+{
+    TODO();
+}
+
+/* A new array of f(a's element, b's element), with broadcasting. a and b may be views. */
+Array zip(float (*f)(float, float), Array a, Array b)
+{
+    TODO();
+}

@@ -1,0 +1,22 @@
+/* Lesson 18: the matrix product. a is (m, k), b is (k, n), and y = a @ b is (m, n). */
+#ifndef MATMUL_H
+#define MATMUL_H
+
+#include "array.h"
+
+/* You write these. */
+void add_product(Array y, Array a, Array b);
+Array matmul(Array a, Array b);
+void matmul_backward_a(Array da, Array dy, Array b);
+void matmul_backward_b(Array db, Array dy, Array a);
+
+/* This is given. */
+static inline void must_fit(Array y, Array a, Array b)
+{
+    if (a.shape.rank != 2 || b.shape.rank != 2 || a.shape.size[1] != b.shape.size[0] ||
+        !same_shape(y.shape, SHAPE(a.shape.size[0], b.shape.size[1])))
+        give_up("the shapes do not fit in %s += %s @ %s", shape_text(y.shape), shape_text(a.shape),
+                shape_text(b.shape));
+}
+
+#endif
