@@ -70,8 +70,6 @@ static _Noreturn void become(job j, int output)
     limit(RLIMIT_CORE, 0, 0);
     limit(RLIMIT_CPU, (rlim_t)j.seconds, (rlim_t)j.seconds + 1);
     limit(RLIMIT_FSIZE, 256 << 20, 256 << 20);
-    if (j.limit_memory)
-        limit(RLIMIT_AS, (rlim_t)MOST_MEGABYTES << 20, (rlim_t)MOST_MEGABYTES << 20);
     setenv("ASAN_OPTIONS",
            text("detect_leaks=0:detect_stack_use_after_return=1:handle_abort=0:color=never:"
                 "hard_rss_limit_mb=%d:max_allocation_size_mb=%d",
@@ -83,6 +81,8 @@ static _Noreturn void become(job j, int output)
     /* Older sanitizers crash at random under the address randomisation of newer kernels. */
     personality(ADDR_NO_RANDOMIZE | (unsigned)personality(0xffffffff));
 #endif
+    if (j.limit_memory) /* last: a runner that has sanitizers itself can allocate no more */
+        limit(RLIMIT_AS, (rlim_t)MOST_MEGABYTES << 20, (rlim_t)MOST_MEGABYTES << 20);
     if (!j.folder || chdir(j.folder) == 0)
         execvp(j.command.at[0], j.command.at);
     dprintf(STDERR_FILENO, "cannot start %s: %s\n", j.command.at[0], strerror(errno));
