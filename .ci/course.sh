@@ -1,0 +1,37 @@
+#!/bin/sh
+# Takes the whole course from an installed stepgrad:  course.sh PREFIX SOURCE_FOLDER
+# The source is only compared with. It is not the one that this copy was built from.
+prefix=$1 top_srcdir=$2
+# shellcheck source=tests/support/checks.sh
+. "$top_srcdir/tests/support/checks.sh"
+# shellcheck source=tests/support/learn.sh
+. "$top_srcdir/tests/support/learn.sh"
+
+# In a new workspace, each starter fails, and then its solution passes.
+take_course() {
+    export CC="$1"
+    workspace="$scratch/my work with $CC" count=0
+    check "$CC: start opens lesson 1" fails '^Lesson 1: ' learn start "$workspace"
+    cd "$workspace" || exit 1
+    for folder in "$source"/tutorials/[0-9]*/; do
+        name=$(basename "$folder") count=$((count + 1))
+        check "$CC: $name comes next, and is not written" fails "is not written yet \\($name/" learn check
+        learn solution "$name" >"$name/exercise.c"
+        check "$CC: $name passes" prints '^✓ passed all' learn check "$name"
+        check "$CC: $name needs nothing filled in" not said '^Filled in'
+    done
+    check "$CC: all is done" prints "^$count of $count done" learn list
+}
+
+check "every file of the lessons is installed" \
+    diff -r -x '.*' -x '*~' -x local.mk "$source/tutorials" "$prefix/share/stepgrad/tutorials"
+stepgrad=$prefix/bin/stepgrad
+take_course gcc
+
+# The program finds the lessons beside itself, so their path has spaces too.
+cp -R "$prefix" "$scratch/a moved copy"
+stepgrad="$scratch/a moved copy/bin/stepgrad"
+take_course clang
+check "a moved copy uses its own lessons" fails 'a moved copy/share/stepgrad/tutorials has no lesson' \
+    learn verify nothing
+finish
