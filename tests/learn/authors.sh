@@ -5,7 +5,8 @@
 # shellcheck source=tests/support/learn.sh
 . "$top_srcdir/tests/support/learn.sh"
 
-cd "$scratch" || exit 1
+cd "$scratch" && mkdir temporary || exit 1
+export TMPDIR="$scratch/temporary"
 lesson="my lessons/01-cube"
 
 verify() {
@@ -47,6 +48,7 @@ rejects 'uses "cube", which is not an earlier lesson' lesson.txt 's/value/cube/'
 rejects 'seconds must be a whole number' lesson.txt 's/^unit.*/seconds: 1.5/'
 rejects 'README.md must start with a title' README.md 1d
 rejects 'hints.md:2: this belongs to no hint' hints.md 1d
+check "verify has left nothing behind" test -z "$(ls temporary)"
 
 example_course "my lessons"
 rm "$lesson/check.c"
