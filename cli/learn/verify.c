@@ -37,6 +37,12 @@ static int verify_mistakes(proof *p)
     for (int i = 0; i < files.count && !interrupted(); i++) {
         const char *name = text("%.*s", (int)strlen(files.at[i]) - 2, files.at[i]);
         verdict v = judge_file(p, path_in("mistakes", files.at[i]));
+        if (v.result == PASSED && !p->builder.sanitizers) {
+            printf(
+                "UNSURE %s: mistakes/%s.c passes, and only sanitizers may see it. %s has none.\n",
+                p->lesson->name, name, p->builder.compiler.at[0]);
+            continue;
+        }
         bool is_own = v.result != PASSED && same(v.mistake, name);
         for (int k = 0; k < said.count; k++)
             is_own &= !same(said.at[k], v.advice);

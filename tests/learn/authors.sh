@@ -74,4 +74,11 @@ check "nor one that is shown" prints '^slope at 1.5: 6.75$' learn run
 check "and a last line gets its end" said '^end$'
 check "and the plot is drawn" grep -q '<svg' 01-cube/p.svg
 
+cd .. && edit mistakes/no-factor.c 's/return/return 3 */'
+if has_sanitizers; then
+    check "a mistake that passes is a fault" fails 'no-factor.c should fail' verify
+fi
+use_no_sanitizers
+check "and without sanitizers a doubt" prints '^UNSURE 01-cube: mistakes/no-factor.c passes' verify
+
 finish

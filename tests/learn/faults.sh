@@ -42,23 +42,14 @@ check "a byte-order mark and CRLF do no harm" prints 'passed all 3 cases' learn 
 iconv -f UTF-8 -t UTF-16 $solution >$exercise
 check "UTF-16 is named" fails 'UTF-16 does: save it as UTF-8' learn check
 
-echo 'int main(void) { return 0; }' >../empty.c
-if $CC -fsanitize=address,undefined ../empty.c -o ../empty 2>/dev/null && ../empty; then
+if has_sanitizers; then
     explains 'followed a NULL pointer, at 01-cube/exercise.c:4$' 'return x->inputs[0]->data;'
     explains 'went outside an array' 'double *a = calloc(2, sizeof *a); return a[(int)x->data + 1];'
     explains 'ran out of stack' 'return x ? 1 + cube_slope(x) : 0;'
     check "the sanitizer's report is left out" not said 'Sanitizer'
-else
-    echo "The tests of the sanitizers' reports are left out: $CC has none that work."
 fi
 
-cat >../plain-cc <<EOF
-#!/bin/sh
-case "\$*" in *-fsanitize*) exit 1 ;; esac
-exec $CC "\$@"
-EOF
-chmod +x ../plain-cc
-CC=$scratch/plain-cc
+use_no_sanitizers
 explains 'your code crashed \(Segmentation' 'return x->inputs[0]->data;'
 check "a compiler without sanitizers is mentioned" said 'has no working sanitizers'
 CC=no-such-cc

@@ -26,6 +26,25 @@ not() {
     ! "$@"
 }
 
+has_sanitizers() {
+    echo 'int main(void) { return 0; }' >"$scratch/empty.c"
+    $CC -fsanitize=address,undefined "$scratch/empty.c" -o "$scratch/empty" 2>/dev/null &&
+        "$scratch/empty" && return
+    echo "The tests that need sanitizers are left out: $CC has none that work."
+    return 1
+}
+
+# From here on, CC is a compiler that has none.
+use_no_sanitizers() {
+    cat >"$scratch/plain-cc" <<EOF
+#!/bin/sh
+case "\$*" in *-fsanitize*) exit 1 ;; esac
+exec $CC "\$@"
+EOF
+    chmod +x "$scratch/plain-cc"
+    CC=$scratch/plain-cc
+}
+
 # example_course FOLDER   Makes the course of docs/lessons.md, where each file follows its path.
 example_course() {
     rm -rf "$1" && mkdir -p "$1/01-cube/given" "$1/01-cube/mistakes" && awk -v folder="$1" '
