@@ -15,6 +15,7 @@ m4_ifndef([PKG_PROG_PKG_CONFIG], [m4_fatal([pkg-config is missing: install it, a
 PKG_PROG_PKG_CONFIG
 AC_SEARCH_LIBS([tanh], [m])
 AC_SEARCH_LIBS([pthread_once], [pthread])
+AC_SEARCH_LIBS([iconv_open], [iconv])
 
 # The flags that the code relies on. No multiplication is fused with an addition, so a rule gives
 # the same bits wherever it is compiled. errno and floating-point traps are never read, and
@@ -43,6 +44,12 @@ SG_OPTIONAL([libmvec], [glibc's vector exp, log and tanh], [SG_FIND_LIBMVEC],
             [libm, one number at a time], [gcc, and glibc 2.35 on x86-64])
 SG_OPTIONAL([zlib], [zlib for gzipped files], [SG_FIND_ZLIB],
             [gzipped files are refused], [zlib1g-dev])
+SG_OPTIONAL([libzip], [libzip for NPZ files], [SG_FIND_LIBZIP],
+            [NPZ files are refused], [libzip-dev])
+SG_OPTIONAL([jansson], [Jansson for safetensors files], [SG_FIND_JANSSON],
+            [parameters and models cannot be saved or loaded], [libjansson-dev])
+SG_OPTIONAL([libcsv], [libcsv for CSV files], [SG_FIND_LIBCSV],
+            [CSV files are refused], [libcsv-dev])
 SG_OPTIONAL([check], [Check for the tests], [SG_FIND_CHECK],
             ['make check' cannot run], [check])
 SG_FIND_TARGET_CLONES
@@ -68,6 +75,9 @@ stepgrad $PACKAGE_VERSION is configured.
   Vector loops      $sg_summary_clones
   Vector maths      $sg_summary_libmvec
   Gzipped files     $sg_summary_zlib
+  NPZ               $sg_summary_libzip
+  safetensors       $sg_summary_jansson
+  CSV               $sg_summary_libcsv
   Tests             $sg_summary_check
   Prefix            $prefix
 EOF

@@ -13,6 +13,15 @@
 #ifndef HAVE_ZLIB
 #define HAVE_ZLIB 0
 #endif
+#ifndef HAVE_LIBZIP
+#define HAVE_LIBZIP 0
+#endif
+#ifndef HAVE_JANSSON
+#define HAVE_JANSSON 0
+#endif
+#ifndef HAVE_LIBCSV
+#define HAVE_LIBCSV 0
+#endif
 
 #ifdef __clang__
 #define COMPILER __VERSION__
@@ -49,6 +58,12 @@ int sg_print_info(FILE *file)
     fprintf(file, "Vector maths     %s\n",
             HAVE_LIBMVEC ? "libmvec" : "none: libm, one number at a time");
     fprintf(file, "Gzipped files    %s\n", HAVE_ZLIB ? "zlib" : "refused (built without zlib)");
+    fprintf(file, "NPZ              %s\n",
+            HAVE_LIBZIP ? "libzip" : "refused (built without libzip)");
+    fprintf(file, "safetensors      %s\n",
+            HAVE_JANSSON ? "Jansson" : "refused (built without Jansson)");
+    fprintf(file, "CSV              %s\n",
+            HAVE_LIBCSV ? "libcsv" : "refused (built without libcsv)");
     fprintf(file, "Graph layout     %s\n",
             sg_can_lay_out() ? "Graphviz dot"
                              : "none: install graphviz to have pages draw the graph");

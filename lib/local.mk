@@ -18,6 +18,8 @@ noinst_LTLIBRARIES = lib/libparts.la
 lib_libparts_la_CPPFLAGS = -I$(top_srcdir)/lib
 lib_libparts_la_CFLAGS = $(SG_CFLAGS) $(SG_WARNINGS) $(SG_LIB_CFLAGS) $(OPENMP_CFLAGS) $(BLAS_CFLAGS)
 lib_libparts_la_LIBADD = $(BLAS_LIBS) $(ZLIB_LIBS) $(MVEC_LIBS)
+lib_libparts_la_CPPFLAGS += $(FORMAT_CFLAGS)
+lib_libparts_la_LIBADD += $(LIBZIP_LIBS) $(JANSSON_LIBS) $(LIBCSV_LIBS)
 lib_libparts_la_SHORTNAME = sg
 lib_libparts_la_SOURCES = \
     lib/info.c \
@@ -102,11 +104,30 @@ lib_libparts_la_SOURCES = \
     lib/nn/init.c \
     lib/nn/layer.c \
     lib/nn/optimizer.c \
+    lib/io/elements.c \
+    lib/io/elements.h \
+    lib/io/file.c \
+    lib/io/file.h \
+    lib/io/format.c \
+    lib/io/format.h \
     lib/io/idx.c \
+    lib/io/load.c \
+    lib/io/npy.c \
+    lib/io/npz.c \
+    lib/io/open.c \
     lib/io/reader.c \
     lib/io/reader.h \
+    lib/io/safetensors_read.c \
+    lib/io/safetensors_write.c \
     lib/io/writer.c \
     lib/io/writer.h \
+    lib/io/csv/cells.c \
+    lib/io/csv/encoding.c \
+    lib/io/csv/header.c \
+    lib/io/csv/numbers.c \
+    lib/io/csv/read.c \
+    lib/io/csv/table.c \
+    lib/io/csv/table.h \
     lib/inspect/aside.c \
     lib/inspect/bad_numbers.c \
     lib/inspect/derivative.c \

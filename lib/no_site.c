@@ -38,6 +38,27 @@ sg_array sg_load(const char *path)
     return sg_load_at(path, NULL);
 }
 
+int sg_save(const char *path, sg_array array)
+{
+    return sg_save_at(path, array, NULL);
+}
+
+int sg_save_named(const char *path, const char *const *names, const sg_array *arrays, int64_t count,
+                  const char *const *metadata)
+{
+    return sg_save_named_at(path, names, arrays, count, metadata, NULL);
+}
+
+sg_table *sg_table_load(const char *path, int flags)
+{
+    return sg_table_load_at(path, flags, NULL);
+}
+
+sg_array sg_file_load(sg_file *file, const char *name)
+{
+    return sg_file_load_at(file, name, NULL);
+}
+
 bool sg_next_batch(sg_batches *b, sg_tensor **x, sg_tensor **y)
 {
     return sg_next_batch_at(b, x, y, NULL);

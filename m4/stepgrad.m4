@@ -72,6 +72,33 @@ AC_DEFUN([SG_FIND_ZLIB], [
   AC_SUBST([ZLIB_LIBS])
 ])
 
+# SG_FIND_FORMAT(NAME, VARIABLE, PKG-CONFIG-NAME, LIBS-OTHERWISE, HEADER, CALL)
+# Sets VARIABLE_LIBS and HAVE_VARIABLE, and adds to FORMAT_CFLAGS.
+AC_DEFUN([SG_FIND_FORMAT], [
+  sg_flags= sg_libs=$4
+  PKG_CHECK_EXISTS([$3], [
+    sg_flags=`$PKG_CONFIG --cflags $3 | sed 's/^-I/-isystem /; s/ -I/ -isystem /g'`
+    sg_libs=`$PKG_CONFIG --libs $3`])
+  SG_TRY_LINK([$sg_flags], [$sg_libs], [#include <$5>], [return !$6;],
+              [sg_found=$1 $2_LIBS=$sg_libs FORMAT_CFLAGS="$FORMAT_CFLAGS $sg_flags"
+               AC_DEFINE([HAVE_$2], [1], [$1 is there.])])
+  AC_SUBST([$2_LIBS])
+  AC_SUBST([FORMAT_CFLAGS])
+])
+
+AC_DEFUN([SG_FIND_JANSSON], [SG_FIND_FORMAT([Jansson], [JANSSON], [jansson], [-ljansson], [jansson.h], [json_dumpb(0, 0, 0, 0)])])
+AC_DEFUN([SG_FIND_LIBCSV], [SG_FIND_FORMAT([libcsv], [LIBCSV], [libcsv], [-lcsv], [csv.h], [csv_strerror(0)])])
+
+# Debian has no static libzip, and to name it in stepgrad.pc would stop every static program there.
+AC_DEFUN([SG_FIND_LIBZIP], [
+  SG_FIND_FORMAT([libzip], [LIBZIP], [libzip], [-lzip], [zip.h], [zip_open("", ZIP_RDONLY, 0)])
+  AS_IF([test -n "$sg_found"], [
+    sg_libs=`$PKG_CONFIG --static --libs libzip 2>/dev/null`
+    SG_TRY_LINK([-static $sg_flags], [$sg_libs], [#include <zip.h>], [return !zip_open("", 0, 0);],
+                [LIBZIP_STATIC_LIBS=$sg_libs], [:])])
+  AC_SUBST([LIBZIP_STATIC_LIBS])
+])
+
 AC_DEFUN([SG_FIND_CHECK], [PKG_CHECK_MODULES([CHECK], [check >= 0.13], [sg_found=Check], [:])])
 
 # One source is linked twice over, since clang 14 gives a static function's clones a global name.

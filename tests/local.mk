@@ -17,7 +17,11 @@ unit_tests = \
     tests/nn/test_batches \
     tests/nn/test_layers \
     tests/nn/test_optimizers \
+    tests/io/test_csv \
     tests/io/test_idx \
+    tests/io/test_limits \
+    tests/io/test_npy \
+    tests/io/test_safetensors \
     tests/inspect/test_checks \
     tests/inspect/test_derivatives \
     tests/inspect/test_gradcheck \
@@ -53,6 +57,8 @@ tests_graph_test_memory_LDFLAGS = $(AM_LDFLAGS) $(OPENMP_CFLAGS) \
 tests_page_write_pages_LDADD = lib/libstepgrad.la
 
 tests_libsupport_la_SOURCES = \
+    tests/support/files.c \
+    tests/support/files.h \
     tests/support/harness.c \
     tests/support/harness.h \
     tests/support/moons.c \

@@ -1,27 +1,42 @@
-/* zlib reads plain files too. Without it, stdio reads those, and a gzipped one is refused. */
+/* stdio reads plain files. zlib reads gzipped ones, and pipes, which may turn out to be either. */
+#include "config.h" /* first, since it asks for the POSIX functions */
+
 #include "io/reader.h"
 
 #include <errno.h>
-#include <inttypes.h>
-#include <stdio.h>
+#include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
-#include "config.h"
+#include "tensor/shape.h"
+
+static const int64_t mebibyte = 1 << 20;
+
+static bool read_plain(sg_reader *r, void *out, unsigned size, int64_t *got)
+{
+    *got = (int64_t)fread(out, 1, size, r->file);
+    return !ferror((FILE *)r->file) ||
+           SG_FAIL(r->call, "%s: cannot read: %s", r->path, strerror(errno));
+}
+
+static void close_plain(void *file)
+{
+    fclose(file);
+}
+
+static void use_stdio(sg_reader *r, int descriptor)
+{
+    r->file = fdopen(descriptor, "rb");
+    r->read_some = read_plain;
+    r->close = close_plain;
+}
 
 #if HAVE_ZLIB
 #include <zlib.h>
 
-static void *open_file(const char *path)
-{
-    return gzopen(path, "rb");
-}
-
-void sg_reader_close(sg_reader *r)
-{
-    gzclose(r->file);
-}
-
-static bool read_some(sg_reader *r, void *out, unsigned size, int64_t *got)
+static bool read_gzip(sg_reader *r, void *out, unsigned size, int64_t *got)
 {
     int status = Z_OK;
     *got = gzread(r->file, out, size);
@@ -35,48 +50,146 @@ static bool read_some(sg_reader *r, void *out, unsigned size, int64_t *got)
                    r->path, status == Z_BUF_ERROR ? "truncated" : "damaged", r->offset);
 }
 
+static void close_gzip(void *file)
+{
+    gzclose(file);
+}
+
+static void use_zlib(sg_reader *r, int descriptor, int64_t packed_size)
+{
+    r->file = gzdopen(descriptor, "rb");
+    r->read_some = read_gzip;
+    r->close = close_gzip;
+    if (r->file && !gzdirect(r->file))
+        r->limit = sg_unpack_limit(packed_size);
+}
+
 #else
 
-static void *open_file(const char *path)
+/* The file is then refused by its first bytes, in format.c. */
+static void use_zlib(sg_reader *r, int descriptor, int64_t packed_size)
 {
-    return fopen(path, "rb");
-}
-
-void sg_reader_close(sg_reader *r)
-{
-    fclose(r->file);
-}
-
-static bool read_some(sg_reader *r, void *out, unsigned size, int64_t *got)
-{
-    *got = (int64_t)fread(out, 1, size, r->file);
-    if (ferror((FILE *)r->file))
-        return SG_FAIL(r->call, "%s: cannot read: %s", r->path, strerror(errno));
-    return r->offset > 0 || *got < 2 || memcmp(out, "\x1f\x8b", 2) != 0 ||
-           SG_FAIL(r->call,
-                   "%s is gzipped, and this stepgrad was built without zlib: gunzip it, "
-                   "or install zlib1g-dev and build again",
-                   r->path);
+    (void)packed_size;
+    use_stdio(r, descriptor);
 }
 
 #endif
+
+/* Real data seldom shrinks a hundredfold. A small file that is built to fill the memory does. */
+int64_t sg_unpack_limit(int64_t packed_size)
+{
+    const char *setting = getenv("STEPGRAD_UNPACK_MIB");
+    int64_t chosen = setting ? strtoll(setting, NULL, 10) : 0;
+    if (chosen > 0)
+        return sg_smaller(chosen, INT64_MAX / mebibyte) * mebibyte;
+    int64_t hundredfold = 100 * sg_smaller(packed_size, INT64_MAX / 100);
+    return hundredfold > 1024 * mebibyte ? hundredfold : 1024 * mebibyte;
+}
+
+bool sg_reader_allows(const sg_reader *r, int64_t size)
+{
+    return size <= r->limit || SG_FAIL(r->call,
+                                       "%s: it unpacks to more than the limit of %" PRId64
+                                       " MiB: if you trust it, set STEPGRAD_UNPACK_MIB higher",
+                                       r->path, r->limit / mebibyte);
+}
+
+static bool is_gzipped(int descriptor)
+{
+    uint8_t start[3];
+    ssize_t got = pread(descriptor, start, sizeof start, 0);
+    return got >= 2 && memcmp(start, "\x1f\x8b\x08", got) == 0;
+}
 
 bool sg_reader_open(sg_reader *r, sg_call call, const char *path)
 {
     if (!path)
         return SG_FAIL(call, "the path is NULL");
-    *r = (sg_reader){.call = call, .path = path, .file = open_file(path)};
-    return r->file || SG_FAIL(call, "%s: cannot open: %s", path, strerror(errno));
+    *r = (sg_reader){.call = call, .path = path, .size = -1, .limit = INT64_MAX};
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return SG_FAIL(call, "%s: cannot open: %s", path, strerror(errno));
+    struct stat facts = {0};
+    if (fstat(descriptor, &facts) == 0 && S_ISREG(facts.st_mode) && !is_gzipped(descriptor)) {
+        r->size = facts.st_size;
+        use_stdio(r, descriptor);
+    } else {
+        use_zlib(r, descriptor, facts.st_size);
+    }
+    if (r->file)
+        return sg_reader_begin(r);
+    close(descriptor);
+    return SG_FAIL(call, "%s: out of memory", path);
+}
+
+bool sg_reader_begin(sg_reader *r)
+{
+    if (r->read_some(r, r->start, SG_START_SIZE, &r->start_size))
+        return true;
+    sg_reader_close(r);
+    return false;
+}
+
+void sg_reader_close(sg_reader *r)
+{
+    if (r->file)
+        r->close(r->file);
+    r->file = NULL;
 }
 
 int64_t sg_reader_read(sg_reader *r, void *out, int64_t size)
 {
-    enum { MOST_AT_ONCE = 1 << 20 };
     int64_t total = 0, got = 1;
-    for (; total < size && got > 0; total += got, r->offset += got) {
-        unsigned wanted = size - total < MOST_AT_ONCE ? (unsigned)(size - total) : MOST_AT_ONCE;
-        if (!read_some(r, (char *)out + total, wanted, &got))
-            return -1;
+    if (r->offset < r->start_size) {
+        total = sg_smaller(size, r->start_size - r->offset);
+        memcpy(out, r->start + r->offset, total);
+        r->offset += total;
     }
+    for (; total < size && got > 0; total += got, r->offset += got)
+        if (!r->read_some(r, (char *)out + total, sg_smaller(size - total, mebibyte), &got) ||
+            !sg_reader_allows(r, r->offset + got))
+            return -1;
     return total;
+}
+
+bool sg_reader_resize(const sg_reader *r, uint8_t **memory, int64_t size)
+{
+    uint8_t *larger = realloc(*memory, size ? size : 1);
+    if (!larger)
+        return SG_FAIL(r->call, "%s: out of memory: no room for %" PRId64 " bytes", r->path, size);
+    *memory = larger;
+    return true;
+}
+
+/* A header's word is not taken for the size: memory is doubled as the bytes really arrive. */
+int64_t sg_reader_take(sg_reader *r, uint8_t **memory, int64_t size)
+{
+    enum { FIRST_PART = 1 << 16 };
+    int64_t done = 0, part, got;
+    do {
+        part = sg_smaller(size - done, done + FIRST_PART);
+        if (!sg_reader_resize(r, memory, done + part + 1) ||
+            (got = sg_reader_read(r, *memory + done, part)) < 0)
+            return -1;
+        done += got;
+    } while (got == part && done < size);
+    (*memory)[done] = 0;
+    return done;
+}
+
+bool sg_reader_read_header(sg_reader *r, void *out, int64_t size)
+{
+    int64_t got = sg_reader_read(r, out, size);
+    if (got < 0 || got == size)
+        return got == size;
+    return SG_FAIL(r->call,
+                   "%s: the file is truncated: it ends at byte %" PRId64 ", inside the header",
+                   r->path, r->offset);
+}
+
+bool sg_reader_seek(sg_reader *r, int64_t offset)
+{
+    r->offset = offset;
+    return fseeko(r->file, offset < r->start_size ? r->start_size : offset, SEEK_SET) == 0 ||
+           SG_FAIL(r->call, "%s: cannot read: %s", r->path, strerror(errno));
 }

@@ -14,6 +14,12 @@
 #define sg_read_tensor(...) sg_read_tensor_at(__VA_ARGS__, SG_HERE)
 #define sg_dtype_named(...) sg_dtype_named_at(__VA_ARGS__, SG_HERE)
 #define sg_load(...) sg_load_at(__VA_ARGS__, SG_HERE)
+#define sg_save(...) sg_save_at(__VA_ARGS__, SG_HERE)
+#define sg_load_named(...) sg_load_named_at(__VA_ARGS__, SG_HERE)
+#define sg_save_named(...) sg_save_named_at(__VA_ARGS__, SG_HERE)
+#define sg_table_load(...) sg_table_load_at(__VA_ARGS__, SG_HERE)
+#define sg_file_open(...) sg_file_open_at(__VA_ARGS__, SG_HERE)
+#define sg_file_load(...) sg_file_load_at(__VA_ARGS__, SG_HERE)
 #define sg_next_batch(...) sg_next_batch_at(__VA_ARGS__, SG_HERE)
 #define sg_refill_batch(...) sg_refill_batch_at(__VA_ARGS__, SG_HERE)
 

@@ -1,20 +1,12 @@
 /* IDX files, written here byte by byte. */
-#include "support/harness.h"
+#include "support/files.h"
 
 static sg_array load_bytes(const void *bytes, size_t size)
 {
-    FILE *file = fopen(scratch_path("data"), "wb");
-    ck_assert(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0);
-    return sg_load(scratch_path("data"));
+    return sg_load(file_with(bytes, size));
 }
 
-#define LOAD(text) load_bytes(text, sizeof(text) - 1)
-#define assert_refused(array, cause) assert_error(is_refused(array), cause)
-
-static bool is_refused(sg_array array)
-{
-    return !sg_array_ok(array) && strstr(last_error(), scratch_path("data"));
-}
+#define LOAD(text) sg_load(FILE_WITH(text))
 
 static const char plain[] = "\0\0\x08\x02\0\0\0\x02\0\0\0\x03\x01\x02\x03\x04\x05\xff";
 
@@ -93,7 +85,7 @@ END_TEST
 START_TEST(a_broken_file_is_refused_with_its_path_and_the_cause)
 {
     assert_refused(LOAD(""), "empty");
-    assert_refused(LOAD("<html>Not Found"), "not an IDX file");
+    assert_refused(LOAD("\x01\x02\x08\x01"), "not an IDX file");
     assert_refused(LOAD("\0\0\x0a\0"), "byte 2 is 0a");
     assert_refused(LOAD("\0\0\x08\x09"), "rank 9");
     assert_refused(LOAD("\0\0\x08\0\x01\x02"), "more data after byte 5");

@@ -1,0 +1,202 @@
+/* Text becomes rows of cells. libcsv knows the rules of quoting, and calls back for each cell and
+ * each line end. The separator is the one that splits the most rows into equally many cells. */
+#include "config.h" /* first, since it asks for the POSIX functions */
+
+#include "io/csv/table.h"
+#include "io/format.h"
+
+#if HAVE_LIBCSV
+#include <csv.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "tensor/shape.h"
+
+enum { SAMPLE_ROWS = 100, PART = 1 << 14 };
+
+typedef struct {
+    sg_cells *cells;
+    int64_t cell_count, cell_capacity, row_capacity;
+    int64_t row_first, row_text, row_line; /* where the row that is being read began */
+    int64_t line;
+    int last_end; /* the character that ended the line before */
+    bool filled;  /* some cell of this row is not empty */
+    bool no_memory;
+} splitter;
+
+/* Gives the list, with room for one more than `count`, or NULL. */
+static inline void *with_room(splitter *s, void *list, int64_t count, int64_t *capacity,
+                              size_t size)
+{
+    if (s->no_memory || count < *capacity)
+        return s->no_memory ? NULL : list;
+    *capacity = 2 * *capacity + 256;
+    list = realloc(list, *capacity * size);
+    s->no_memory = !list;
+    return list;
+}
+
+/* libcsv trims only what is outside quotes, and does not know the no-break space, C2 A0. */
+static const char *trim(const char *cell, size_t *size)
+{
+    const char *end = cell + *size;
+    while (cell < end &&
+           (*cell == ' ' || (cell[0] == '\xc2' && end - cell > 1 && cell[1] == '\xa0')))
+        cell += *cell == ' ' ? 1 : 2;
+    while (cell < end &&
+           (end[-1] == ' ' || (end - cell > 1 && end[-2] == '\xc2' && end[-1] == '\xa0')))
+        end -= end[-1] == ' ' ? 1 : 2;
+    *size = end - cell;
+    return cell;
+}
+
+/* Each kind of line end becomes \n, so that the cell is the same on every system. */
+static char *copy_cell(char *out, const char *cell, size_t size, int64_t *line)
+{
+    for (size_t i = 0; i < size; i++) {
+        char c = cell[i];
+        if (c == '\r' || c == '\n') {
+            i += c == '\r' && i + 1 < size && cell[i + 1] == '\n';
+            c = '\n';
+            ++*line;
+        }
+        *out++ = c;
+    }
+    *out++ = '\0';
+    return out;
+}
+
+/* A cell with its zero byte is no longer than it was with its separator, so the text has room. */
+static void on_cell(void *data, size_t size, void *state)
+{
+    splitter *s = state;
+    sg_cells *cells = s->cells;
+    uint32_t *starts =
+        with_room(s, cells->starts, s->cell_count, &s->cell_capacity, sizeof *starts);
+    if (!starts)
+        return;
+    cells->starts = starts;
+    starts[s->cell_count++] = (uint32_t)cells->text_size;
+    const char *cell = data ? trim(data, &size) : "";
+    /* In a table of one column, "" is how a missing cell differs from a blank line. */
+    s->filled |= size > 0 || (data && cells->usual_width == 1);
+    cells->text_size =
+        copy_cell(cells->text + cells->text_size, cell, size, &s->line) - cells->text;
+}
+
+static void on_line_end(int end, void *state)
+{
+    splitter *s = state;
+    sg_cells *cells = s->cells;
+    int64_t width = s->cell_count - s->row_first;
+    struct sg_row *rows =
+        with_room(s, cells->rows, cells->row_count, &s->row_capacity, sizeof *rows);
+    if (!rows)
+        return;
+    cells->rows = rows;
+    if (s->filled) {
+        rows[cells->row_count++] = (struct sg_row){s->row_first, width, s->row_line};
+        s->row_first = s->cell_count;
+        s->row_text = cells->text_size;
+    }
+    s->cell_count = s->row_first; /* which forgets a blank row */
+    cells->text_size = s->row_text;
+    s->line += !(end == '\n' && s->last_end == '\r' && width == 0);
+    s->row_line = s->line;
+    s->last_end = end;
+    s->filled = false;
+}
+
+typedef enum { SPLIT, NO_MEMORY, STRAY_QUOTE, OPEN_QUOTE } outcome;
+
+/* Stops soon after `most_rows`. *line is where the last row began. */
+static outcome split(sg_cells *cells, const char *text, int64_t size, int64_t most_rows,
+                     int64_t *line)
+{
+    splitter s = {.cells = cells, .line = 1, .row_line = 1};
+    struct csv_parser parser;
+    csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL | CSV_EMPTY_IS_NULL);
+    csv_set_delim(&parser, cells->separator);
+    csv_set_blk_size(&parser, size + 2); /* it would grow a long cell 128 bytes at a time */
+    cells->text_size = cells->row_count = 0;
+
+    outcome result = SPLIT;
+    int64_t done = 0;
+    for (; done < size && result == SPLIT && cells->row_count < most_rows; done += PART) {
+        size_t part = sg_smaller(PART, size - done);
+        if (csv_parse(&parser, text + done, part, on_cell, on_line_end, &s) < part)
+            result = csv_error(&parser) == CSV_EPARSE ? STRAY_QUOTE : NO_MEMORY;
+    }
+    if (result == SPLIT && done >= size && csv_fini(&parser, on_cell, on_line_end, &s) != 0)
+        result = OPEN_QUOTE;
+    csv_free(&parser);
+    *line = s.row_line;
+    return s.no_memory ? NO_MEMORY : result;
+}
+
+/* How many of the first rows have the most common width above 1. Of two as common, the one that
+ * stands lower wins, since titles stand on top. */
+static int64_t count_alike(const sg_cells *cells, int64_t *width)
+{
+    int64_t rows = sg_smaller(cells->row_count, SAMPLE_ROWS), most = 0;
+    for (int64_t r = rows - 1; r >= 0; r--) {
+        int64_t alike = 0;
+        for (int64_t other = 0; other < rows; other++)
+            alike += cells->rows[other].width == cells->rows[r].width;
+        if (cells->rows[r].width > 1 && alike > most) {
+            most = alike;
+            *width = cells->rows[r].width;
+        }
+    }
+    /* A few rows of text that hold the separator do not make a table of several columns. */
+    return most > 0 && 2 * most < rows && cells->rows[rows - 1].width == 1 ? 0 : most;
+}
+
+/* The comma loses a tie, as in 1,5;2,5, since it may also be a decimal mark. */
+static void choose_separator(sg_cells *cells, const char *text, int64_t size)
+{
+    int64_t best = 0, line;
+    cells->separator = ',';
+    cells->usual_width = 1;
+    for (const char *separator = "\t;,"; *separator; separator++) {
+        sg_cells sample = {.text = cells->text, .separator = *separator};
+        int64_t width = 1;
+        split(&sample, text, size, SAMPLE_ROWS, &line);
+        int64_t alike = count_alike(&sample, &width);
+        if (alike > best) {
+            best = alike;
+            cells->separator = *separator;
+            cells->usual_width = width;
+        }
+        free(sample.starts);
+        free(sample.rows);
+    }
+}
+
+bool sg_split_cells(sg_call call, sg_table *t, const char *text, int64_t size)
+{
+    int64_t line = 0;
+    outcome result = NO_MEMORY;
+    if ((t->cells.text = malloc(size + 1))) {
+        choose_separator(&t->cells, text, size);
+        result = split(&t->cells, text, size, INT64_MAX, &line);
+    }
+    if (result == NO_MEMORY)
+        return SG_FAIL(call, "%s: out of memory", t->path);
+    if (result != SPLIT)
+        return SG_FAIL(call, "%s: line %" PRId64 " has a quote %s", t->path, line,
+                       result == OPEN_QUOTE
+                           ? "that is never closed: the file may be truncated"
+                           : "out of place: put the cell in quotes, and double those inside it");
+    return t->cells.row_count > 0 || SG_FAIL(call, "%s: the file has only blank lines", t->path);
+}
+
+#else
+
+bool sg_split_cells(sg_call call, sg_table *t, const char *text, int64_t size)
+{
+    (void)text, (void)size;
+    return sg_lacks_library(call, t->path, SG_CSV, "libcsv-dev");
+}
+
+#endif

@@ -1,0 +1,199 @@
+#include "io/file.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "graph/graph.h"
+
+typedef struct sg_pair pair;
+
+static int by_name(const void *a, const void *b)
+{
+    return strcmp(((const pair *)a)->name, ((const pair *)b)->name);
+}
+
+static pair *copy_of(sg_file *file, const sg_directory *d, int64_t capacity)
+{
+    pair *pairs = sg_take(file->reader.call, &file->memory, capacity * sizeof *pairs);
+    for (int64_t i = 0; pairs && i < d->count; i++)
+        pairs[i] = d->listed[i];
+    return pairs;
+}
+
+/* Gives the directory's own copy of the name. */
+static const char *enter(sg_file *file, sg_directory *d, const char *name, const void *thing)
+{
+    if (d->count == d->capacity) {
+        d->capacity = 2 * d->capacity + 16;
+        if (!(d->listed = copy_of(file, d, d->capacity)))
+            return NULL;
+    }
+    name = sg_copy_text(file->reader.call, &file->memory, name);
+    d->listed[d->count++] = (pair){name, thing};
+    return name;
+}
+
+static bool sort(sg_file *file, sg_directory *d)
+{
+    if (!(d->sorted = copy_of(file, d, d->count + 1)))
+        return false;
+    qsort(d->sorted, d->count, sizeof(pair), by_name);
+    return true;
+}
+
+/* Where the name first stands in the sorted list, or NULL. */
+static const pair *search(const sg_directory *d, const char *name)
+{
+    const pair *found = bsearch(&(pair){name, NULL}, d->sorted, d->count, sizeof(pair), by_name);
+    while (found && found > d->sorted && by_name(found - 1, found) == 0)
+        found--;
+    return found;
+}
+
+sg_file *sg_file_new(sg_call call, const char *path, bool (*list)(sg_file *file))
+{
+    sg_file *file = calloc(1, sizeof *file);
+    if (!file) {
+        sg_report(call, "out of memory");
+        return NULL;
+    }
+    if (sg_reader_open(&file->reader, call, path) &&
+        (file->reader.path = sg_copy_text(call, &file->memory, path)) &&
+        sg_tell_format(&file->reader, &file->format) && list(file) && sort(file, &file->items) &&
+        sort(file, &file->metadata))
+        return file;
+    sg_file_close(file);
+    return NULL;
+}
+
+void sg_file_close(sg_file *file)
+{
+    if (!file)
+        return;
+    if (file->source)
+        file->close_source(file->source);
+    sg_reader_close(&file->reader);
+    sg_arena_free(&file->memory);
+    free(file);
+}
+
+sg_item *sg_file_add(sg_file *file, const char *name, const sg_layout *layout)
+{
+    sg_item *item = sg_take(file->reader.call, &file->memory, sizeof *item);
+    if (!item || !(name = enter(file, &file->items, name, item)))
+        return NULL;
+    *item = (sg_item){.layout = *layout};
+    item->entry = (sg_entry){name, item->layout.type_name,
+                             layout->type ? layout->type->dtype : SG_NO_DTYPE, layout->shape};
+    return item;
+}
+
+bool sg_file_add_metadata(sg_file *file, const char *key, const char *value)
+{
+    value = sg_copy_text(file->reader.call, &file->memory, value);
+    return value && enter(file, &file->metadata, key, value);
+}
+
+bool sg_file_check_plain(const sg_file *file)
+{
+    return file->reader.size >= 0 ||
+           SG_FAIL(file->reader.call, "%s: %s must be a plain file, neither gzipped nor a pipe",
+                   file->reader.path, sg_format_name(file->format));
+}
+
+sg_item_path sg_path_of(const sg_file *file, const char *name)
+{
+    sg_item_path path;
+    snprintf(path.text, sizeof path.text, "%.4096s, \"%.256s\"", file->reader.path, name);
+    return path;
+}
+
+/* The first few names, for a reader who has asked for another. */
+static sg_text some_names(const sg_directory *d)
+{
+    enum { MOST = 4 };
+    sg_text out = {"nothing"};
+    size_t used = 0;
+    for (int64_t i = 0; i < sg_smaller(d->count, MOST); i++)
+        used += snprintf(out.text + used, sizeof out.text - used, "%s\"%.36s\"", i ? ", " : "",
+                         d->listed[i].name);
+    if (d->count > MOST)
+        snprintf(out.text + used, sizeof out.text - used, " and %" PRId64 " more", d->count - MOST);
+    return out;
+}
+
+sg_array sg_file_read(sg_call call, sg_file *file, const char *name)
+{
+    if (!sg_given(call, file, "the file") || !sg_given(call, name, "the name"))
+        return sg_failed_array();
+    const sg_directory *items = &file->items;
+    const pair *found = search(items, name);
+    file->reader.call = call;
+    if (!found)
+        sg_report(call, "%s: there is no \"%s\": it holds %s", file->reader.path, name,
+                  some_names(items).text);
+    else if (found + 1 < items->sorted + items->count && by_name(found, found + 1) == 0)
+        sg_report(call, "%s: two arrays are named \"%s\"", file->reader.path, name);
+    else
+        return file->read(file, found->thing);
+    return sg_failed_array();
+}
+
+sg_array sg_file_load_at(sg_file *file, const char *name, sg_site site)
+{
+    return sg_file_read((sg_call){NULL, site, "file_load"}, file, name);
+}
+
+static bool is_open(const sg_file *file, const char *function)
+{
+    return sg_given((sg_call){.name = function}, file, "the file");
+}
+
+static const void *look_up(const sg_directory *d, const char *name, const char *function)
+{
+    const pair *found =
+        sg_given((sg_call){.name = function}, name, "the name") ? search(d, name) : NULL;
+    return found ? found->thing : NULL;
+}
+
+const char *sg_file_format(const sg_file *file)
+{
+    return is_open(file, "file_format") ? sg_format_name(file->format) : NULL;
+}
+
+int64_t sg_file_count(const sg_file *file)
+{
+    return is_open(file, "file_count") ? file->items.count : 0;
+}
+
+const sg_entry *sg_file_entry(const sg_file *file, int64_t index)
+{
+    if (!is_open(file, "file_entry"))
+        return NULL;
+    if (index >= 0 && index < file->items.count)
+        return file->items.listed[index].thing;
+    sg_report((sg_call){.name = "file_entry"},
+              "there is no entry %" PRId64 ": the file has %" PRId64, index, file->items.count);
+    return NULL;
+}
+
+const sg_entry *sg_file_find(const sg_file *file, const char *name)
+{
+    return is_open(file, "file_find") ? look_up(&file->items, name, "file_find") : NULL;
+}
+
+const char *sg_file_key(const sg_file *file, int64_t index)
+{
+    bool exists = is_open(file, "file_key") && index >= 0 && index < file->metadata.count;
+    return exists ? file->metadata.listed[index].name : NULL;
+}
+
+const char *sg_file_metadata(const sg_file *file, const char *key)
+{
+    return is_open(file, "file_metadata") ? look_up(&file->metadata, key, "file_metadata") : NULL;
+}
+
+const sg_table *sg_file_table(const sg_file *file)
+{
+    return is_open(file, "file_table") && file->format == SG_CSV ? file->source : NULL;
+}

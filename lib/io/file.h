@@ -1,0 +1,63 @@
+/* An open file is a list of what it holds. Each format fills the list in, and says how to read one
+ * item of it. */
+#ifndef SG_IO_FILE_H
+#define SG_IO_FILE_H
+
+#include "graph/arena.h"
+#include "io/elements.h"
+#include "io/format.h"
+#include "stepgrad/io.h"
+
+typedef struct sg_item {
+    sg_entry entry; /* the part that users see */
+    sg_layout layout;
+    int64_t place, end; /* its bytes in safetensors; its number in NPZ and CSV */
+} sg_item;
+
+/* Names, each with the thing that it names: in the order of the file, and sorted for searching. */
+typedef struct sg_directory {
+    struct sg_pair {
+        const char *name;
+        const void *thing;
+    } * listed, *sorted;
+    int64_t count, capacity;
+} sg_directory;
+
+struct sg_file {
+    sg_reader reader; /* its call is the one that is being served */
+    sg_format format;
+    sg_arena memory;
+    sg_directory items, metadata;
+
+    sg_array (*read)(sg_file *file, const sg_item *item);
+    void *source; /* what `read` needs: an archive, or a table */
+    void (*close_source)(void *source);
+};
+
+/* Opens the file, tells its format, and calls `list`. */
+sg_file *sg_file_new(sg_call call, const char *path, bool (*list)(sg_file *file));
+
+/* For `list`. The texts are copied. */
+sg_item *sg_file_add(sg_file *file, const char *name, const sg_layout *layout);
+bool sg_file_add_metadata(sg_file *file, const char *key, const char *value);
+bool sg_file_check_plain(const sg_file *file); /* that it can be read in any order */
+
+enum { SG_MOST_JSON = 100000000 }; /* bytes in the header of safetensors */
+
+bool sg_list_npz(sg_file *file);
+bool sg_list_safetensors(sg_file *file);
+
+sg_array sg_file_read(sg_call call, sg_file *file, const char *name);
+
+/* As in `model.npz, "weight"`: the path that an item's errors show. */
+typedef struct sg_item_path {
+    char text[4400];
+} sg_item_path;
+
+sg_item_path sg_path_of(const sg_file *file, const char *name);
+
+/* sg_save_named, on behalf of any call. */
+bool sg_write_safetensors(sg_call call, const char *path, const char *const *names,
+                          const sg_array *arrays, int64_t count, const char *const *metadata);
+
+#endif

@@ -1,0 +1,122 @@
+/* NPZ, NumPy's format for named arrays: a ZIP archive with a member NAME.npy for each. */
+#include "config.h" /* first, since it asks for the POSIX functions */
+
+#include "io/file.h"
+
+#if HAVE_LIBZIP
+#include <string.h>
+#include <zip.h>
+
+#include "graph/graph.h"
+
+static bool read_member(sg_reader *r, void *out, unsigned size, int64_t *got)
+{
+    *got = zip_fread(r->file, out, size);
+    /* libzip may keep an error, such as a wrong checksum, for the read after the last. */
+    if (*got >= 0 && (*got == size || zip_fread(r->file, (char *)out + *got, 1) == 0))
+        return true;
+    return SG_FAIL(r->call, "%s: the archive is damaged: %s", r->path, zip_file_strerror(r->file));
+}
+
+static void close_member(void *member)
+{
+    zip_fclose(member);
+}
+
+static bool open_member(sg_file *file, int64_t index, const char *path, sg_reader *r)
+{
+    zip_stat_t facts;
+    *r = (sg_reader){.call = file->reader.call,
+                     .path = path,
+                     .read_some = read_member,
+                     .close = close_member,
+                     .limit = sg_unpack_limit(file->reader.size)};
+    if (zip_stat_index(file->source, index, 0, &facts) != 0 ||
+        !(r->file = zip_fopen_index(file->source, index, 0)))
+        return SG_FAIL(r->call, "%s: cannot unpack: %s", path, zip_strerror(file->source));
+    r->size = facts.size > INT64_MAX ? INT64_MAX : (int64_t)facts.size;
+    return sg_reader_begin(r);
+}
+
+static sg_array read_item(sg_file *file, const sg_item *item)
+{
+    sg_item_path path = sg_path_of(file, item->entry.name);
+    sg_reader r;
+    sg_layout layout;
+    if (!open_member(file, item->place, path.text, &r))
+        return sg_failed_array();
+    sg_array array =
+        sg_read_npy_header(&r, &layout) ? sg_read_elements(&r, &layout, true) : sg_failed_array();
+    sg_reader_close(&r);
+    return array;
+}
+
+/* A member that is not NPY is passed over, as the notes that macOS adds to an archive are. */
+static bool list_member(sg_file *file, int64_t index)
+{
+    const char *member = zip_get_name(file->source, index, 0);
+    char *name = (char *)sg_copy_text(file->reader.call, &file->memory, member ? member : "");
+    if (!name)
+        return false;
+    char *ending = strrchr(name, '.');
+    if (ending && strcmp(ending, ".npy") == 0)
+        *ending = '\0';
+    sg_item_path path = sg_path_of(file, name);
+    sg_reader r;
+    sg_layout layout;
+    if (!open_member(file, index, path.text, &r))
+        return false;
+    bool is_npy = sg_starts_as_npy(&r);
+    sg_item *item = is_npy && sg_read_npy_header(&r, &layout) && sg_check_rest(&r, &layout)
+                        ? sg_file_add(file, name, &layout)
+                        : NULL;
+    if (item)
+        item->place = index;
+    sg_reader_close(&r);
+    return item || !is_npy;
+}
+
+static void close_archive(void *archive)
+{
+    zip_discard(archive);
+}
+
+static bool open_archive(sg_file *file)
+{
+    int code = 0;
+    file->source = zip_open(file->reader.path, ZIP_RDONLY, &code);
+    file->close_source = close_archive;
+    file->read = read_item;
+    if (file->source)
+        return true;
+    zip_error_t error;
+    zip_error_init_with_code(&error, code);
+    sg_report(file->reader.call, "%s: the archive is truncated or damaged: %s", file->reader.path,
+              zip_error_strerror(&error));
+    zip_error_fini(&error);
+    return false;
+}
+
+bool sg_list_npz(sg_file *file)
+{
+    if (!sg_file_check_plain(file) || !open_archive(file))
+        return false;
+    int64_t members = zip_get_num_entries(file->source, 0);
+    for (int64_t i = 0; i < members; i++)
+        if (!list_member(file, i))
+            return false;
+    return members == 0 || file->items.count > 0 ||
+           SG_FAIL(file->reader.call,
+                   "%s: this ZIP archive holds no NPY arrays: unpack it, or, if it is a workbook, "
+                   "save it as CSV, or, if it is from torch.save, as safetensors",
+                   file->reader.path);
+}
+
+#else
+
+bool sg_list_npz(sg_file *file)
+{
+    return sg_lacks_library(file->reader.call, file->reader.path, SG_NPZ, "libzip-dev");
+}
+
+#endif

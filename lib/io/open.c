@@ -1,0 +1,110 @@
+/* Opening a file of any format. Only this leads to npz.c, so a static program that does not call
+ * it needs no libzip. */
+#include <string.h>
+
+#include "graph/graph.h"
+#include "io/csv/table.h"
+#include "io/file.h"
+
+/* A plain file can be read again. A stream cannot, so its array is read at once, and kept. */
+static sg_array read_lone_array(sg_file *file, const sg_item *item)
+{
+    sg_reader *r = &file->reader;
+    const sg_array *kept = file->source;
+    if (!kept)
+        return r->size < 0 || sg_reader_seek(r, item->place)
+                   ? sg_read_elements(r, &item->layout, true)
+                   : sg_failed_array();
+    sg_array copy = sg_array_new_at(kept->dtype, kept->shape, r->call.site);
+    if (sg_array_ok(copy))
+        memcpy(copy.data, kept->data, sg_count(copy) * sg_dtype_size(copy.dtype));
+    return copy;
+}
+
+static void free_array(void *array)
+{
+    sg_array_free(*(sg_array *)array);
+}
+
+static bool list_lone_array(sg_file *file)
+{
+    sg_reader *r = &file->reader;
+    sg_layout layout;
+    bool read =
+        file->format == SG_IDX ? sg_read_idx_header(r, &layout) : sg_read_npy_header(r, &layout);
+    sg_item *item = read && sg_check_rest(r, &layout) ? sg_file_add(file, "array", &layout) : NULL;
+    if (!item)
+        return false;
+    item->place = r->offset;
+    file->read = read_lone_array;
+    if (r->size >= 0 || !layout.type)
+        return true;
+    sg_array *kept = sg_take(r->call, &file->memory, sizeof *kept);
+    if (!kept)
+        return false;
+    *kept = sg_read_elements(r, &layout, true);
+    file->source = kept;
+    file->close_source = free_array;
+    return sg_array_ok(*kept);
+}
+
+static sg_array read_column(sg_file *file, const sg_item *item)
+{
+    sg_array column = sg_table_numbers(file->reader.call, file->source, item->place, 1);
+    return sg_array_ok(column) ? sg_reshaped(&column, &item->entry.shape) : column;
+}
+
+static void free_table(void *table)
+{
+    sg_table_free(table);
+}
+
+static bool list_columns(sg_file *file)
+{
+    const sg_table *table = file->source = sg_read_table(&file->reader, 0);
+    file->read = read_column;
+    file->close_source = free_table;
+    for (int64_t c = 0; table && c < table->columns; c++) {
+        sg_layout layout = {.type_name = "text", .shape = SG_SHAPE(table->rows)};
+        if (sg_holds_numbers(table, c))
+            sg_set_stored_type(&layout, sg_stored_as(SG_F64));
+        sg_item *item = sg_file_add(file, table->column[c].name, &layout);
+        if (!item)
+            return false;
+        item->place = c;
+    }
+    return table != NULL;
+}
+
+static bool list(sg_file *file)
+{
+    return file->format == SG_SAFETENSORS ? sg_list_safetensors(file)
+           : file->format == SG_NPZ       ? sg_list_npz(file)
+           : file->format == SG_CSV       ? list_columns(file)
+                                          : list_lone_array(file);
+}
+
+sg_file *sg_file_open_at(const char *path, sg_site site)
+{
+    return sg_file_new((sg_call){NULL, site, "file_open"}, path, list);
+}
+
+sg_array sg_load_named_at(const char *path, const char *name, sg_site site)
+{
+    sg_call call = {NULL, site, "load_named"};
+    sg_file *file = sg_file_new(call, path, list);
+    sg_array array = file ? sg_file_read(call, file, name) : sg_failed_array();
+    sg_file_close(file);
+    return array;
+}
+
+/* These two are not in no_site.c, which would then lead to npz.c as well. */
+sg_file *sg_file_open(const char *path)
+{
+    return sg_file_open_at(path, NULL);
+}
+
+sg_array sg_load_named(const char *path, const char *name)
+{
+    return sg_load_named_at(path, name, NULL);
+}

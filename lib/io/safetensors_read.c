@@ -1,0 +1,182 @@
+/* safetensors: the length of the header in 64 bits, the header, and the data. The header is JSON:
+ * {"weight": {"dtype": "F32", "shape": [2, 3], "data_offsets": [0, 24]}, "__metadata__": {...}}
+ * Listing reads the header alone, and loading a tensor reads only its own bytes. */
+#include "config.h" /* first, since it asks for the POSIX functions */
+
+#include "io/file.h"
+
+#if HAVE_JANSSON
+#include <jansson.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool are_sizes(const json_t *list)
+{
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const json_t *size = json_array_get(list, i);
+        if (!json_is_integer(size) || json_integer_value(size) < 0)
+            return false;
+    }
+    return json_is_array(list);
+}
+
+static int64_t size_at(const json_t *list, size_t index)
+{
+    return json_integer_value(json_array_get(list, index));
+}
+
+/* Gives the bits in an element, or 0. A type that stepgrad lacks has them in its name: F8_E4M3. */
+static int64_t take_type(const char *name, sg_layout *layout)
+{
+    snprintf(layout->type_name, sizeof layout->type_name, "%.40s", name);
+    for (const sg_stored_type *type = sg_stored_types; type->name; type++)
+        if (strcmp(name, type->in_safetensors) == 0)
+            sg_set_stored_type(layout, type);
+    if (layout->type)
+        return 8 * (int64_t)layout->type->size;
+    return strtoll(name + strcspn(name, "123456789"), NULL, 10);
+}
+
+/* -1 if it overflows, or is not a whole number of bytes. */
+static int64_t bytes_in(const json_t *shape, int64_t bits)
+{
+    for (size_t i = 0; i < json_array_size(shape); i++)
+        if (__builtin_mul_overflow(bits, size_at(shape, i), &bits))
+            return -1;
+    return bits % 8 == 0 ? bits / 8 : -1;
+}
+
+static bool list_tensor(sg_file *file, const char *name, const json_t *facts)
+{
+    const sg_reader *r = &file->reader;
+    const char *type = json_string_value(json_object_get(facts, "dtype"));
+    const json_t *shape = json_object_get(facts, "shape");
+    const json_t *offsets = json_object_get(facts, "data_offsets");
+    if (!type || !are_sizes(shape) || !are_sizes(offsets) || json_array_size(offsets) != 2)
+        return SG_FAIL(r->call,
+                       "%s: it needs a dtype, a shape and two data_offsets, with whole numbers "
+                       "that are not negative",
+                       sg_path_of(file, name).text);
+    sg_layout layout = {0};
+    int64_t bits = take_type(type, &layout), start = size_at(offsets, 0), end = size_at(offsets, 1);
+    if (bits == 0)
+        return SG_FAIL(r->call, "%s: \"%.40s\" is not a type", sg_path_of(file, name).text, type);
+    for (size_t i = 0; i < json_array_size(shape); i++)
+        sg_add_axis(&layout, size_at(shape, i));
+    if (!sg_finish_layout(r, &layout))
+        return false;
+    if (end < start || end - start != bytes_in(shape, bits))
+        return SG_FAIL(r->call, "%s: bytes %" PRId64 " to %" PRId64 " do not fit %s of shape %s",
+                       sg_path_of(file, name).text, start, end, layout.type_name,
+                       sg_shape_text(&layout.shape).text);
+    if (end > r->size - r->offset)
+        return SG_FAIL(r->call,
+                       "%s: the file is truncated: this ends at byte %" PRId64
+                       " of the data, and there are %" PRId64,
+                       sg_path_of(file, name).text, end, r->size - r->offset);
+    sg_item *item = sg_file_add(file, name, &layout);
+    if (item) {
+        item->place = r->offset + start;
+        item->end = r->offset + end;
+    }
+    return item != NULL;
+}
+
+static bool list_metadata(sg_file *file, json_t *metadata)
+{
+    bool only_strings = json_is_object(metadata) || json_is_null(metadata);
+    for (void *i = json_object_iter(metadata); i; i = json_object_iter_next(metadata, i)) {
+        const char *value = json_string_value(json_object_iter_value(i));
+        only_strings &= value != NULL;
+        if (value && !sg_file_add_metadata(file, json_object_iter_key(i), value))
+            return false;
+    }
+    return only_strings ||
+           SG_FAIL(file->reader.call, "%s: __metadata__ must map strings to strings",
+                   file->reader.path);
+}
+
+static int by_place(const void *a, const void *b)
+{
+    const sg_item *x = ((const struct sg_pair *)a)->thing, *y = ((const struct sg_pair *)b)->thing;
+    if (x->place != y->place)
+        return x->place < y->place ? -1 : 1;
+    return x->end != y->end ? (x->end < y->end ? -1 : 1) : strcmp(x->entry.name, y->entry.name);
+}
+
+/* Each byte of the data belongs to exactly one tensor, so that nothing can hide in the file. */
+static bool check_cover(sg_file *file)
+{
+    const sg_reader *r = &file->reader;
+    if (file->items.count > 0)
+        qsort(file->items.listed, file->items.count, sizeof(struct sg_pair), by_place);
+    int64_t covered = r->offset;
+    for (int64_t i = 0; i < file->items.count; i++) {
+        const sg_item *item = file->items.listed[i].thing;
+        if (item->place != covered)
+            return SG_FAIL(
+                r->call, "%s: %s, at byte %" PRId64, sg_path_of(file, item->entry.name).text,
+                item->place < covered ? "it overlaps another tensor" : "there is a gap before it",
+                item->place);
+        covered = item->end;
+    }
+    return covered == r->size ||
+           SG_FAIL(r->call, "%s: there is more data after byte %" PRId64 ", where the tensors end",
+                   r->path, covered);
+}
+
+static json_t *read_header(sg_reader *r)
+{
+    uint8_t field[8], *text = NULL;
+    if (!sg_reader_read_header(r, field, sizeof field))
+        return NULL;
+    uint64_t length = sg_number_in(field, sizeof field, false);
+    if (length > SG_MOST_JSON || (int64_t)length > r->size - r->offset) {
+        sg_report(r->call, "%s: the header claims %" PRIu64 " bytes, %s", r->path, length,
+                  length > SG_MOST_JSON ? "and the most is 100,000,000"
+                                        : "so the file is truncated");
+        return NULL;
+    }
+    json_t *header = NULL;
+    json_error_t error;
+    if (sg_reader_resize(r, &text, (int64_t)length) &&
+        sg_reader_read_header(r, text, (int64_t)length) &&
+        !(header = json_loadb((char *)text, length, JSON_REJECT_DUPLICATES, &error)))
+        sg_report(r->call, "%s: the header's JSON goes wrong at byte %d: %s", r->path,
+                  error.position + (int)sizeof field, error.text);
+    free(text);
+    return header;
+}
+
+static sg_array read_item(sg_file *file, const sg_item *item)
+{
+    sg_item_path path = sg_path_of(file, item->entry.name);
+    sg_reader r = file->reader;
+    r.path = path.text;
+    return sg_reader_seek(&r, item->place) ? sg_read_elements(&r, &item->layout, false)
+                                           : sg_failed_array();
+}
+
+bool sg_list_safetensors(sg_file *file)
+{
+    json_t *header = sg_file_check_plain(file) ? read_header(&file->reader) : NULL;
+    bool good = header != NULL;
+    for (void *i = json_object_iter(header); good && i; i = json_object_iter_next(header, i)) {
+        const char *name = json_object_iter_key(i);
+        good = strcmp(name, "__metadata__") == 0
+                   ? list_metadata(file, json_object_iter_value(i))
+                   : list_tensor(file, name, json_object_iter_value(i));
+    }
+    json_decref(header);
+    file->read = read_item;
+    return good && check_cover(file);
+}
+
+#else
+
+bool sg_list_safetensors(sg_file *file)
+{
+    return sg_lacks_library(file->reader.call, file->reader.path, SG_SAFETENSORS, "libjansson-dev");
+}
+
+#endif

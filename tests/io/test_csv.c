@@ -1,0 +1,223 @@
+/* CSV, as people and their programs really save it. */
+#include "support/files.h"
+
+#include <locale.h>
+
+#if HAVE_LIBCSV
+
+static sg_table *table_of(const char *text, int flags)
+{
+    return sg_table_load(file_with(text, strlen(text)), flags);
+}
+
+static sg_array load_text(const char *text)
+{
+    return sg_load(file_with(text, strlen(text)));
+}
+
+/* Each of these is the same table. */
+static const char *const savings[] = {
+    "größe,city,n\n1.5,Köln,1200\n-2.25,New York,3\n0.5,Köln,40\n",
+    "größe,city,n\r\n1.5,Köln,1200\r-2.25,New York,3\r\n0.5,Köln,40",
+    "größe\tcity\tn\n1.5\tKöln\t1200\n-2.25\tNew York\t3\n0.5\tKöln\t40\n",
+    "größe;city;n\n1.5;Köln;1200\n-2.25;New York;3\n0.5;Köln;40\n",
+    "größe;city;n\n1,5;Köln;1.200\n-2,25;New York;3\n0,5;Köln;40\n",
+    "größe;city;n\n1,5;Köln;1\u00a0200\n\u22122,25;New York;3\n,5;Köln;40\n",
+    "größe,city,n\n\"1,5\",Köln,1200\n\"-2,25\",New York,3\n\"0,5\",Köln,40\n",
+    "größe,city,n\n1.5,Köln,\"1,200\"\n-225E-2,New York,+3\n5e-1,Köln,40.\n",
+    "\"größe\",\"city\",\"n\"\n\"1.5\",\" Köln \",\"1200\"\n-2.25,\"New York\",3\n0.5,Köln,40\n",
+    "\xef\xbb\xbf\"größe\",city,n\n1.5,Köln,1200\n-2.25,New York,3\n0.5,Köln,40\n",
+    "gr\366\337e,city,n\n1.5,K\366ln,1200\n-2.25,New York,3\n0.5,K\366ln,40\n",
+    "\ngröße,city,n\n\n1.5,Köln,1200\n  \n-2.25,New York,3\n,,\n0.5,Köln,40\n,,\n\n",
+    "Cities, in 2024\n\ngröße,city,n\n1.5,Köln,1200\n-2.25,New York,3\n0.5,Köln,40\n",
+    "Cities,,\nRows,3,\ngröße,city,n\n1.5,Köln,1200\n-2.25,New York,3\n0.5,Köln,40\n",
+    "sep=;\ngröße;city;n\n1,5;Köln;1200\n-2,25;New York;3\n0,5;Köln;40\n",
+    " GRÖßE , City , N \n 1.5 , Köln\u00a0, 1200\n-2.25, \"New York\", 3\n0.5,Köln,40 \n",
+    ",größe,city,n\n0,1.5,Köln,1200\n1,-2.25,New York,3\n2,0.5,Köln,40\n",
+    "größe,city,n,\n1.5,Köln,1200,\n-2.25,New York,3\n0.5,Köln,40,,\n",
+};
+
+static void assert_is_the_table(sg_table *t)
+{
+    ck_assert_msg(t, "%s", last_error());
+    ck_assert(sg_table_rows(t) == 3 && sg_table_columns(t) == 3 && sg_table_has_header(t));
+    ck_assert(sg_table_find(t, "größe") == 0 && sg_table_find(t, "city") == 1);
+    ck_assert(sg_table_find(t, "n") == 2 && sg_table_find(t, "cit") == -1);
+    for (int row = 0; row < 3; row++) {
+        assert_close(sg_table_number(t, row, 0), ((double[]){1.5, -2.25, 0.5})[row], 0);
+        ck_assert_str_eq(sg_table_text(t, row, 1), row == 1 ? "New York" : "Köln");
+        assert_close(sg_table_number(t, row, 2), ((double[]){1200, 3, 40})[row], 0);
+    }
+    sg_table_free(t);
+}
+
+START_TEST(every_ordinary_saving_gives_the_same_table)
+{
+    assert_is_the_table(table_of(savings[_i], 0));
+}
+END_TEST
+
+/* Bit 0 of _i is the byte order, and bit 1 leaves the mark out. */
+START_TEST(utf16_gives_the_same_table)
+{
+    static const uint16_t text[] =
+        u"\ufeffgröße\tcity\tn\r\n1.5\tKöln\t1200\r\n-2.25\tNew York\t3\r\n0.5\tKöln\t40";
+    uint8_t bytes[sizeof text];
+    size_t size = 0;
+    for (int i = _i / 2; text[i]; i++, size += 2) {
+        bytes[size + _i % 2] = (uint8_t)text[i];
+        bytes[size + 1 - _i % 2] = (uint8_t)(text[i] >> 8);
+    }
+    assert_is_the_table(sg_table_load(file_with(bytes, size), 0));
+    assert_not_opened(sg_table_load(file_with(bytes, size - 1), 0), "is not UTF-16");
+}
+END_TEST
+
+static const struct {
+    const char *text, *first_name;
+    int flags, rows, columns;
+} tops[] = {
+    {"1,2\n3,4\n", "column1", 0, 2, 2},
+    {"0,1,2\n3,4,5\n", "column1", 0, 2, 3},
+    {"0,1,2\n0.5,0.25,0.125\n", "0", 0, 1, 3},
+    {",0,1\n0,7,8\n1,9,9\n", "0", 0, 2, 2},
+    {"0,1,2,label\n5,3,8,1\n2,2,1,0\n", "0", 0, 2, 4},
+    {"1,,3\n4,5,6\n", "column1", 0, 2, 3},
+    {"Title\n1,2,3\n4,5,6\n", "column1", 0, 2, 3},
+    {"5.1,3.5,setosa\n4.9,3,rose\n", "column1", 0, 2, 3},
+    {"cap,smell\nflat,none\nflat,foul\nbell,none\n", "cap", 0, 3, 2},
+    {"flat,none\nflat,foul\nbell,none\n", "column1", 0, 3, 2},
+    {"a,,c\n1,2,3\n4,5,6\n", "a", 0, 2, 3},
+    {"x\n1\n\"\"\n\n3\n", "x", 0, 3, 1},
+    {"name\nLee, Ann\nBo\nCy\n", NULL, 0, 0, 0},
+    {"a,b\n", "a", 0, 0, 2},
+    {"2019,2020\n1,2\n", "2019", SG_HEADER, 1, 2},
+    {"a,b\n1,2\n", "column1", SG_NO_HEADER, 2, 2},
+};
+
+START_TEST(a_header_is_told_from_data)
+{
+    sg_table *t = table_of(tops[_i].text, tops[_i].flags);
+    if (!tops[_i].first_name) {
+        assert_not_opened(t, "needs quotes");
+        return;
+    }
+    ck_assert_str_eq(sg_table_name(t, 0), tops[_i].first_name);
+    ck_assert_int_eq(sg_table_rows(t), tops[_i].rows);
+    ck_assert_int_eq(sg_table_columns(t), tops[_i].columns);
+    sg_table_free(t);
+}
+END_TEST
+
+START_TEST(quotes_hold_anything_and_lines_are_counted_through_them)
+{
+    sg_table *t = table_of("Title\r\n\r\nnote,n\r\n\"a,\"\"b\"\"\r\nc\",1\r\nd,2\r\n", 0);
+    ck_assert_str_eq(sg_table_text(t, 0, 0), "a,\"b\"\nc");
+    ck_assert(sg_table_line(t, 0) == 4 && sg_table_line(t, 1) == 6);
+    assert_contains(sg_table_note(t, 0), "starts on line 3");
+    ck_assert_ptr_null(sg_table_note(t, 1));
+    assert_error_without_site(!sg_table_text(t, 2, 0), "no row 2");
+    assert_error_without_site(isnan(sg_table_number(t, 0, -1)), "no column -1");
+    sg_table_free(t);
+}
+END_TEST
+
+START_TEST(a_missing_cell_is_nan_and_never_zero)
+{
+    sg_array x = load_text("a,b\n1,\nNA,2\n?,n/a\n-inf,NaN\n");
+    ck_assert(x.dtype == SG_F64 && x.shape.dim[0] == 4);
+    assert_elements(x, 0, 1, NAN, NAN, 2, NAN, NAN, -INFINITY, NAN);
+    sg_array column = sg_load_named(scratch_path("data"), "b");
+    ck_assert_int_eq(column.shape.rank, 1);
+    assert_elements(column, 0, NAN, 2, NAN, NAN);
+    sg_array_free(x), sg_array_free(column);
+}
+END_TEST
+
+START_TEST(a_number_that_could_be_two_needs_a_flag)
+{
+    assert_not_opened(table_of("a;b\n7;1,234\n", 0),
+                      "line 2: 1,234 may have thousands or decimals");
+    assert_not_opened(table_of("a;b\n7;1.234\n", 0), "line 2: 1.234");
+    sg_table *point = table_of("a;b\n7;1,234\n", SG_DECIMAL_POINT);
+    sg_table *comma = table_of("a;b\n7;1,234\n", SG_DECIMAL_COMMA);
+    assert_close(sg_table_number(point, 0, 1), 1234, 0);
+    sg_array x = sg_table_array(comma);
+    assert_elements(x, 0, 7, 1.234);
+    assert_error(!table_of("a\n", SG_HEADER | SG_NO_HEADER), "contradict");
+    sg_array_free(x);
+    sg_table_free(point), sg_table_free(comma);
+}
+END_TEST
+
+START_TEST(a_broken_file_is_refused_with_its_line_and_the_cause)
+{
+    assert_refused(load_text("a,b\n1,2\n3\n"), "line 3 has 1 cell, and line 1 has 2");
+    assert_refused(load_text("a,b\n1,5,2,5\n3,5,4,5\n"), "line 2 has 4 cells, and line 1 has 2");
+    assert_refused(load_text("x\n1,5\n2,5\n"), "needs quotes");
+    assert_refused(load_text("a,b\n1,2\n3,\"4\n5,6\n"), "line 3 has a quote that is never closed");
+    assert_refused(load_text("a,b\n1,2\n3,4\"\n"), "line 3 has a quote out of place");
+    assert_refused(load_text("a,b\n1,2\n3,4 kg\n5,6\n"), "line 3, column \"b\": \"4 kg\" is not");
+    assert_refused(load_text("x1,2,1\n3,4,5\n6,7,8\n"), "line 1, column \"column1\"");
+    assert_refused(load_text("1 2\n3 4\n"), "commas, semicolons or tabs");
+    assert_refused(load_text("<html>Not Found"), "no rows of numbers");
+    assert_refused(load_text("\n , \n"), "only blank lines");
+    assert_refused(sg_load(FILE_WITH("first column,second column\n1,2\n3,4\0\n")),
+                   "line 3 holds a zero");
+    sg_table *twice = table_of("x,X,y,y\n1,2,3,4\n", 0);
+    ck_assert_int_eq(sg_table_find(twice, "X"), 1);
+    assert_error_without_site(sg_table_find(twice, "y") < 0, "2 columns are named \"y\"");
+    sg_table_free(twice);
+}
+END_TEST
+
+/* Against strtod, on random digits and on the borders between doubles, in a locale with a comma
+ * where there is one. */
+START_TEST(numbers_are_rounded_as_strtod_rounds_them)
+{
+    enum { N = 40000 };
+    static double expected[N];
+    FILE *file = fopen(scratch_path("numbers"), "w");
+    for (int i = 0; i < N; i++) {
+        char cell[400];
+        int most = i % 10 ? 40 : 1000, digits = (int)(22 * sg_random(g));
+        double x = ldexp(sg_random(g) - 0.5, (int)(most * (2 * sg_random(g) - 1)));
+        long double border = ((long double)x + nextafter(x, 0)) / 2;
+        snprintf(cell, sizeof cell, i % 3 ? "%.*Le" : "%.*Lf", i % 2 ? 18 : digits, border);
+        expected[i] = strtod(cell, NULL);
+        fprintf(file, "%s\n", cell);
+    }
+    ck_assert_int_eq(fclose(file), 0);
+    setlocale(LC_ALL, "de_DE.UTF-8");
+    sg_array x = sg_load(scratch_path("numbers"));
+    assert_elements_at(x, expected, N, 0, SG_HERE);
+    sg_array_free(x);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, every_ordinary_saving_gives_the_same_table, 0, COUNT(savings));
+    tcase_add_loop_test(tests, utf16_gives_the_same_table, 0, 4);
+    tcase_add_loop_test(tests, a_header_is_told_from_data, 0, COUNT(tops));
+    tcase_add_test(tests, quotes_hold_anything_and_lines_are_counted_through_them);
+    tcase_add_test(tests, a_missing_cell_is_nan_and_never_zero);
+    tcase_add_test(tests, a_number_that_could_be_two_needs_a_flag);
+    tcase_add_test(tests, a_broken_file_is_refused_with_its_line_and_the_cause);
+    tcase_add_test(tests, numbers_are_rounded_as_strtod_rounds_them);
+}
+
+#else
+
+START_TEST(csv_names_the_package_that_it_needs)
+{
+    assert_refused(sg_load(FILE_WITH("1,2\n")), "libcsv-dev");
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, csv_names_the_package_that_it_needs);
+}
+
+#endif
