@@ -14,6 +14,7 @@ CLEANFILES =
 include lib/local.mk
 include cli/local.mk
 include cli/learn/local.mk
+include cli/data/local.mk
 include tutorials/local.mk
 include examples/local.mk
 include tests/local.mk

@@ -5,7 +5,7 @@ bench_steps_LDADD = lib/libstepgrad.la
 bench_saves_CFLAGS = $(SG_CFLAGS) $(SG_WARNINGS)
 bench_saves_LDADD =
 CLEANFILES += $(EXTRA_PROGRAMS) bench/yardstick
-EXTRA_DIST += bench/compare.sh bench/course.sh
+EXTRA_DIST += bench/compare.sh bench/course.sh bench/tables.py
 
 # The folder with tape_yardstick.c and torch_peer.py, and a Python that has PyTorch.
 PEERS ?= $(top_srcdir)/../shared/bench

@@ -13,6 +13,9 @@ static const struct {
 } commands[] = {
     {"learn", "take the course: build an engine of your own, lesson by lesson", learn_command},
     {"explain", "differentiate an expression, step by step", explain_command},
+    {"train", "train a network on a CSV file, and save it", train_command},
+    {"predict", "apply a saved network to a CSV file", predict_command},
+    {"show", "list what a data file or a model holds", show_command},
     {"info", "show how stepgrad was built, and what it finds here", info_command},
 };
 
@@ -27,7 +30,8 @@ static void usage(FILE *file)
         fprintf(file, "  %-9s %s\n", commands[i].name, commands[i].summary);
     fputs("\nEach command has its own --help. Try:\n"
           "  stepgrad learn start my-course\n"
-          "  stepgrad explain \"tanh(x*w + b)^2\" x=2 w=-0.5 b=1.5\n",
+          "  stepgrad explain \"tanh(x*w + b)^2\" x=2 w=-0.5 b=1.5\n"
+          "  stepgrad train data.csv --target COLUMN -o model.safetensors\n",
           file);
 }
 

@@ -42,7 +42,8 @@ script_tests = \
     tests/learn/workspace.sh \
     tests/programs/examples.sh \
     tests/programs/explain.sh \
-    tests/programs/headers.sh
+    tests/programs/headers.sh \
+    tests/programs/train.sh
 TEST_EXTENSIONS = .sh
 SH_LOG_COMPILER = $(SHELL)
 AM_TESTS_ENVIRONMENT = export top_srcdir='$(top_srcdir)' CC='$(CC)';

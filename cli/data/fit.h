@@ -1,0 +1,32 @@
+/* The training loop. */
+#ifndef CLI_DATA_FIT_H
+#define CLI_DATA_FIT_H
+
+#include "network.h"
+
+typedef struct {
+    sg_array x, y;
+} examples;
+
+typedef struct {
+    double lr;
+    int64_t epochs, batch; /* 0 to have them chosen */
+    sg_plot *plot;         /* or NULL */
+} recipe;
+
+/* How a network does on some rows. The loss is cross-entropy, or the mean squared error. */
+typedef struct {
+    double loss, accuracy;
+} score;
+
+typedef struct {
+    int64_t epochs, best_epoch; /* best_epoch is 0 if none gave finite numbers */
+    score best;
+    bool diverged;
+    int signal; /* that stopped it, or 0 */
+} outcome;
+
+/* Leaves the weights of the best epoch in the model. Ctrl-C ends the training, not the program. */
+outcome fit(const network *net, model *m, examples training, examples validation, recipe r);
+
+#endif

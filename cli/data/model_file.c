@@ -1,0 +1,148 @@
+/* A model as safetensors: the weights under the names that PyTorch's nn.Sequential gives them, and
+ * the rest as metadata. docs/train.md lists the keys. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "model.h"
+
+static const char version_key[] = "stepgrad.model", version[] = "1";
+
+/* Layers are numbered 0, 2, 4, since each ReLU between them has a number too. */
+char *weight_name(int index)
+{
+    return text("%d.%s", index - index % 2, index % 2 ? "bias" : "weight");
+}
+
+static void add_pair(words *metadata, const char *key, const char *value)
+{
+    add_word(metadata, key);
+    add_word(metadata, value);
+}
+
+static void add_feature(words *metadata, const char *prefix, const feature *f)
+{
+    char digits[NUMBER_SIZE];
+    add_pair(metadata, text("%s.name", prefix), f->name);
+    add_pair(metadata, text("%s.position", prefix), text("%" PRId64, f->position));
+    for (int i = 0; i < f->categories.count; i++)
+        add_pair(metadata, text("%s.category.%d", prefix, i), f->categories.at[i]);
+    if (f->categories.count == 0) {
+        add_pair(metadata, text("%s.mean", prefix), write_exactly(digits, f->mean));
+        add_pair(metadata, text("%s.scale", prefix), write_exactly(digits, f->scale));
+    }
+}
+
+void save_model(const model *m, const char *path)
+{
+    words metadata = {0}, names = {0};
+    add_pair(&metadata, version_key, version);
+    add_pair(&metadata, "columns", text("%" PRId64, m->column_count));
+    add_feature(&metadata, "target", &m->target);
+    for (int i = 0; i < m->input_count; i++)
+        add_feature(&metadata, text("input.%d", i), &m->inputs[i]);
+    for (int i = 0; i < 2 * m->layer_count; i++)
+        add_word(&names, weight_name(i));
+    sg_save_named(path, (const char *const *)names.at, m->weights, names.count,
+                  (const char *const *)metadata.at);
+}
+
+typedef struct {
+    sg_file *file;
+    const char *path;
+} model_file;
+
+_Noreturn static void damaged(model_file from, const char *what)
+{
+    die("%s: the model is damaged: %s is missing or wrong", shown(from.path), cited(what));
+}
+
+static double number_under(model_file from, const char *key, double least, double most)
+{
+    const char *value = sg_file_metadata(from.file, key);
+    char *end = NULL;
+    double x = value ? strtod(value, &end) : NAN;
+    if (!value || end == value || *end || !isfinite(x) || x < least || x > most)
+        damaged(from, key);
+    return x;
+}
+
+static feature read_feature(model_file from, const char *prefix, int64_t column_count)
+{
+    const char *name = sg_file_metadata(from.file, text("%s.name", prefix)), *category;
+    if (!name)
+        damaged(from, text("%s.name", prefix));
+    feature f = {.name = text("%s", name)};
+    f.position =
+        (int64_t)number_under(from, text("%s.position", prefix), 0, (double)column_count - 1);
+    while ((category =
+                sg_file_metadata(from.file, text("%s.category.%d", prefix, f.categories.count))))
+        add_word(&f.categories, category);
+    if (f.categories.count == 0) {
+        f.mean = number_under(from, text("%s.mean", prefix), -INFINITY, INFINITY);
+        f.scale = number_under(from, text("%s.scale", prefix), nextafter(0, 1), INFINITY);
+    }
+    return f;
+}
+
+static sg_array read_weight(model_file from, int index, int64_t last_size)
+{
+    const sg_entry *entry = sg_file_find(from.file, weight_name(index));
+    int rank = index % 2 ? 1 : 2;
+    if (!entry || entry->dtype != SG_F32 || entry->shape.rank != rank || entry->shape.dim[0] < 1 ||
+        entry->shape.dim[rank - 1] != last_size)
+        damaged(from, weight_name(index));
+    sg_array weight = sg_file_load(from.file, entry->name);
+    for (int64_t i = 0, count = sg_count(weight); i < count; i++)
+        if (!isfinite(((const float *)weight.data)[i]))
+            damaged(from, entry->name);
+    return weight;
+}
+
+/* Each layer must take what the one before it gives. */
+static void read_weights(model_file from, model *m)
+{
+    m->weights = take(sizeof(sg_array) * 2 * MOST_LAYERS);
+    int64_t width = input_width(m);
+    int i = 0;
+    for (; i == 0 || (i < 2 * MOST_LAYERS && sg_file_find(from.file, weight_name(i))); i += 2) {
+        m->weights[i] = read_weight(from, i, width);
+        width = m->weights[i].shape.dim[0];
+        m->weights[i + 1] = read_weight(from, i + 1, width);
+    }
+    m->layer_count = i / 2;
+    if (width != feature_width(&m->target) || sg_file_count(from.file) != i)
+        damaged(from, weight_name(i));
+}
+
+model load_model(const char *path)
+{
+    model_file from = {sg_file_open(path), path};
+    const char *found = sg_file_metadata(from.file, version_key);
+    if (!found)
+        die("%s is %s, but not a model from stepgrad train%s", shown(path),
+            sg_file_format(from.file), sg_file_table(from.file) ? ": name the model first" : "");
+    if (!same(found, version))
+        die("%s has model format %s, and this stepgrad reads format %s: it needs a newer one",
+            shown(path), cited(found), version);
+    model m = {.column_count = (int64_t)number_under(from, "columns", 2, INT32_MAX)};
+    m.target = read_feature(from, "target", m.column_count);
+    do
+        m.input_count++;
+    while (sg_file_metadata(from.file, text("input.%d.name", m.input_count)));
+    m.inputs = take(m.input_count * sizeof *m.inputs);
+    for (int i = 0; i < m.input_count; i++) {
+        m.inputs[i] = read_feature(from, text("input.%d", i), m.column_count);
+        if (m.inputs[i].position == m.target.position)
+            damaged(from, text("input.%d.position", i));
+    }
+    read_weights(from, &m);
+    sg_file_close(from.file);
+    return m;
+}
+
+void free_model(model *m)
+{
+    for (int i = 0; i < 2 * m->layer_count; i++)
+        sg_array_free(m->weights[i]);
+}

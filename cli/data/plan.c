@@ -1,0 +1,245 @@
+#include "config.h" /* first, since it asks for the POSIX functions */
+
+#include "plan.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum {
+    FEW = 20,              /* different values, which may be categories although they are numbers */
+    MOST_CATEGORIES = 100, /* of an input */
+    MOST_CLASSES = 1000,
+    HELD_OUT = 5 /* one row in so many */
+};
+
+/* Numbers by size, and then text. */
+static int in_reading_order(const void *a, const void *b)
+{
+    const char *first = *(char *const *)a, *second = *(char *const *)b;
+    char *first_end, *second_end;
+    double x = strtod(first, &first_end), y = strtod(second, &second_end);
+    x = *first_end || isnan(x) ? INFINITY : x;
+    y = *second_end || isnan(y) ? INFINITY : y;
+    return x != y ? (x > y) - (x < y) : strcmp(first, second);
+}
+
+static void set_categories(feature *f, words names)
+{
+    qsort(names.at, names.count, sizeof *names.at, in_reading_order);
+    f->categories = names;
+    for (int i = 0; i < names.count; i++)
+        for (int j = 0; j < i; j++)
+            if (strcasecmp(names.at[i], names.at[j]) == 0) {
+                printf("%s has both %s and %s, which count as different.\n", cited(f->name),
+                       cited(names.at[j]), cited(names.at[i]));
+                return;
+            }
+}
+
+/* By the training rows alone, so that the others are a fair test. */
+static void set_scale(feature *f, const plan *p)
+{
+    survey s = survey_of(p->source.table, f->position, &p->training);
+    for (int64_t i = 0; !isfinite(s.deviation) && i < p->training.count; i++)
+        if (fabs(sg_table_number(p->source.table, p->training.at[i], f->position)) > 1e100)
+            refuse_cell(p->source, p->training.at[i], f->position, "is too large");
+    f->mean = s.mean;
+    f->scale = s.deviation > 0 ? s.deviation : 1;
+}
+
+/* A slip in a column of numbers must not turn it into categories. 0, 1, 2 and 3+ are no slip. */
+static void refuse_slip(source from, int64_t column, survey s, int different, const char *advice)
+{
+    bool is_scale = different <= FEW && s.texts >= 3;
+    if (s.texts > 0 && (s.numbers >= 9 * s.texts || (s.texts == 1 && s.numbers > 2)) && !is_scale)
+        refuse_cell(from, s.first_text, column,
+                    text("is not a number, as most of the column is: correct it, or %s", advice));
+}
+
+static row_list labelled_rows(source from, int64_t target)
+{
+    int64_t all = sg_table_rows(from.table), first_missing = -1;
+    row_list rows = {take(all * sizeof(int64_t)), 0};
+    for (int64_t r = 0; r < all; r++)
+        if (sg_table_text(from.table, r, target))
+            rows.at[rows.count++] = r;
+        else if (first_missing < 0)
+            first_missing = r;
+    if (rows.count == 0)
+        die("%s has no row with a value for %s", shown(from.path),
+            cited(sg_table_name(from.table, target)));
+    if (rows.count < all)
+        printf("Left out: %s with no target, the first on line %" PRId64 ".\n",
+               counted(all - rows.count, "row"), sg_table_line(from.table, first_missing));
+    return rows;
+}
+
+static void choose_task(plan *p, row_list rows, task wanted)
+{
+    feature *f = &p->model.target;
+    survey s = survey_of(p->source.table, f->position, &rows);
+    words values = tally(p->source.table, f->position, &rows);
+    if (values.count < 2)
+        die("%s is %s in every row, so there is nothing to learn", cited(f->name),
+            cited(values.at[0]));
+    if (wanted == REGRESSION && s.texts > 0)
+        refuse_cell(p->source, s.first_text, f->position,
+                    "is not a number, which regression needs");
+    if (wanted == ANY_TASK)
+        refuse_slip(p->source, f->position, s, values.count, "add --task classification");
+    bool repeats = 2 * (int64_t)values.count <= rows.count;
+    bool are_labels =
+        s.texts > 0 || values.count == 2 || (s.whole && values.count <= FEW && repeats);
+    if (wanted == REGRESSION || (wanted == ANY_TASK && !are_labels)) {
+        printf("Regression of %s, from %g to %g.\n", cited(f->name), s.low, s.high);
+        return;
+    }
+    if (values.count > MOST_CLASSES || (wanted == ANY_TASK && values.count > FEW && !repeats))
+        die("%s has too many different values to be classes%s", cited(f->name),
+            s.texts ? text(", and %s on line %" PRId64 " is not a number",
+                           cited(sg_table_text(p->source.table, s.first_text, f->position)),
+                           sg_table_line(p->source.table, s.first_text))
+                    : "");
+    set_categories(f, values);
+    printf("Classification of %s into %d classes: %s.\n", cited(f->name), values.count,
+           some_of(values));
+    if (wanted == ANY_TASK && s.texts == 0 && values.count > 2)
+        puts("If those are amounts, not labels, add --task regression.");
+}
+
+/* The rows are shuffled, and every fifth of each class is held out, starting with its third. */
+static void hold_out(plan *p, row_list rows, uint64_t seed)
+{
+    sg_graph *g = sg_graph_new();
+    sg_seed(g, ~seed); /* other numbers than the weights start from */
+    for (int64_t i = 1; i < rows.count; i++) {
+        int64_t j = (int64_t)(sg_random(g) * (double)(i + 1)), row = rows.at[i];
+        rows.at[i] = rows.at[j];
+        rows.at[j] = row;
+    }
+    sg_graph_free(g);
+
+    sg_array labels =
+        classifies(&p->model) ? encode_targets(&p->model, p->source, rows) : SG_NO_ARRAY;
+    const int64_t *label = labels.data;
+    int64_t seen[MOST_CLASSES] = {0};
+    p->training.at = take(rows.count * sizeof(int64_t));
+    p->validation.at = take(rows.count * sizeof(int64_t));
+    for (int64_t i = 0; i < rows.count; i++) {
+        row_list *part =
+            seen[label ? label[i] : 0]++ % HELD_OUT == 2 ? &p->validation : &p->training;
+        part->at[part->count++] = rows.at[i];
+    }
+    sg_array_free(labels);
+    if (p->validation.count == 0)
+        die("%s has too few rows to hold some out: it needs 3%s at the very least",
+            shown(p->source.path), classifies(&p->model) ? " of one class" : "");
+}
+
+static bool is_row_number(const char *name, survey s)
+{
+    size_t length = strlen(name);
+    bool is_id = length >= 2 && strcasecmp(name + length - 2, "id") == 0;
+    return s.whole && s.counts_up && (is_id || strcasecmp(name, "index") == 0);
+}
+
+/* These two give why the column cannot be used, or NULL. */
+static const char *plan_numbers(const plan *p, feature *f, survey s)
+{
+    if (s.low == s.high)
+        return text("is always %g%s", s.low, s.missing ? ", or missing" : "");
+    if (is_row_number(f->name, s))
+        return "only numbers the rows";
+    set_scale(f, p);
+    if (s.missing)
+        printf("%s lacks %s: the mean, %g, stands in.\n", cited(f->name),
+               counted(s.missing, "cell"), f->mean);
+    return NULL;
+}
+
+static const char *plan_categories(const plan *p, feature *f, survey s, bool by_wish)
+{
+    const sg_table *table = p->source.table;
+    words values = tally(table, f->position, &p->training);
+    if (!by_wish)
+        refuse_slip(p->source, f->position, s, values.count,
+                    "name the column in --categories or --ignore");
+    if (values.count == 0)
+        return "is empty in the training rows";
+    if (values.count == 1 && s.missing == 0)
+        return text("is %s in every training row", cited(values.at[0]));
+    bool repeats = 2 * (int64_t)values.count <= s.numbers + s.texts && values.count < MOST_TALLIED;
+    if (!by_wish && values.count > FEW && !repeats)
+        return text("holds text that seldom repeats, such as %s on line %" PRId64,
+                    cited(sg_table_text(table, s.first_text, f->position)),
+                    sg_table_line(table, s.first_text));
+    printf("%s has %d categor%s", cited(f->name), values.count, values.count == 1 ? "y" : "ies");
+    if (s.numbers > s.texts && !by_wish)
+        printf(", since %s on line %" PRId64 " is not a number",
+               cited(sg_table_text(table, s.first_text, f->position)),
+               sg_table_line(table, s.first_text));
+    if (values.count > MOST_CATEGORIES)
+        printf("; all but the %d most common count as one", values.count = MOST_CATEGORIES);
+    printf("%s.\n",
+           s.missing ? text("; missing (%s) counts as one more", counted(s.missing, "cell")) : "");
+    set_categories(f, values);
+    return NULL;
+}
+
+static bool *marks_for(source from, words names)
+{
+    bool *marked = take(sg_table_columns(from.table) * sizeof *marked);
+    for (int i = 0; i < names.count; i++) {
+        words parts = split(names.at[i], sg_table_find(from.table, names.at[i]) < 0 ? ',' : '\n');
+        for (int k = 0; k < parts.count; k++)
+            marked[must_find(from.table, from.path, parts.at[k])] = true;
+    }
+    return marked;
+}
+
+static void choose_inputs(plan *p, const wishes *w)
+{
+    model *m = &p->model;
+    const sg_table *table = p->source.table;
+    const bool *ignored = marks_for(p->source, w->ignored);
+    const bool *categorical = marks_for(p->source, w->categorical);
+    int64_t *columns = take(m->column_count * sizeof *columns);
+    m->inputs = take(m->column_count * sizeof *m->inputs);
+    for (int64_t c = 0; c < m->column_count; c++) {
+        if (c == m->target.position || ignored[c])
+            continue;
+        feature f = {.name = sg_table_name(table, c), .position = c};
+        survey s = survey_of(table, c, NULL);
+        const char *flaw = s.numbers + s.texts == 0    ? "is empty"
+                           : s.texts || categorical[c] ? plan_categories(p, &f, s, categorical[c])
+                                                       : plan_numbers(p, &f, s);
+        if (flaw) {
+            printf("Left out: %s, which %s.\n", cited(f.name), flaw);
+            continue;
+        }
+        columns[m->input_count] =
+            sg_table_find(table, f.name); /* which refuses a second such name */
+        m->inputs[m->input_count++] = f;
+    }
+    p->source.columns = columns;
+    if (m->input_count == 0)
+        die("%s has no column to predict %s from", shown(p->source.path), cited(m->target.name));
+}
+
+plan make_plan(const sg_table *table, const char *path, const wishes *w, uint64_t seed)
+{
+    plan p = {.source = {table, path, NULL}, .model.column_count = sg_table_columns(table)};
+    feature *target = &p.model.target;
+    target->position = must_find(table, path, w->target);
+    target->name = sg_table_name(table, target->position);
+    row_list rows = labelled_rows(p.source, target->position);
+    choose_task(&p, rows, w->task);
+    hold_out(&p, rows, seed);
+    if (!classifies(&p.model))
+        set_scale(target, &p);
+    choose_inputs(&p, w);
+    return p;
+}

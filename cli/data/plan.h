@@ -1,0 +1,23 @@
+/* Deciding what to make of each column and row of a table, and saying so on standard output. */
+#ifndef CLI_DATA_PLAN_H
+#define CLI_DATA_PLAN_H
+
+#include "model.h"
+
+typedef enum { ANY_TASK, CLASSIFICATION, REGRESSION } task;
+
+typedef struct {
+    const char *target;
+    task task;
+    words ignored, categorical; /* names of columns */
+} wishes;
+
+typedef struct {
+    model model; /* without weights */
+    source source;
+    row_list training, validation;
+} plan;
+
+plan make_plan(const sg_table *table, const char *path, const wishes *w, uint64_t seed);
+
+#endif

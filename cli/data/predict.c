@@ -1,0 +1,129 @@
+/* stepgrad predict: a saved network's answer for each row of a table. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "../commands.h"
+#include "network.h"
+#include "options.h"
+
+static const char help[] =
+    "Usage: stepgrad predict MODEL.safetensors DATA.csv [--device NAME]\n\n"
+    "Applies a model from stepgrad train to a table, whose columns are matched by name. It\n"
+    "writes CSV: a header, and then for each row the prediction and, for classes, the\n"
+    "probability of each. A file named - is standard input.\n";
+
+/* With no names to go by, the columns must stand as in training, with or without the target. */
+static void match_by_position(const model *m, source from, int64_t *columns)
+{
+    int64_t count = sg_table_columns(from.table);
+    bool lacks_target = count == m->column_count - 1;
+    if (count != m->column_count && !lacks_target)
+        die("%s has no header and %s, and the model was trained on %" PRId64
+            ", the target included. If its first row is a header, add --header",
+            shown(from.path), counted(count, "column"), m->column_count);
+    for (int i = 0; i < m->input_count; i++) {
+        int64_t position = m->inputs[i].position;
+        columns[i] = position - (lacks_target && position > m->target.position);
+    }
+    fputs("The columns are taken to be in the order that they had in training.\n", stderr);
+}
+
+static void match_by_name(const model *m, source from, int64_t *columns)
+{
+    words missing = {0};
+    for (int i = 0; i < m->input_count; i++)
+        if ((columns[i] = sg_table_find(from.table, m->inputs[i].name)) < 0)
+            add_word(&missing, m->inputs[i].name);
+    if (missing.count)
+        die("%s lacks %s, which the model needs: %s%s", shown(from.path), some_of(missing),
+            column_names(from.table),
+            missing.count == m->input_count ? ". If it has no header, add --no-header" : "");
+}
+
+static void report_gaps(const model *m, source from, const gaps *found)
+{
+    for (int i = 0; i < m->input_count; i++) {
+        const feature *f = &m->inputs[i];
+        if (found[i].missing)
+            fprintf(stderr, "%s lacks %s%s.\n", cited(f->name), counted(found[i].missing, "cell"),
+                    f->categories.count ? "" : text(": the mean, %g, stands in", f->mean));
+        if (found[i].unknown)
+            fprintf(stderr,
+                    "%s has an unknown category in %s, such as %s on line %" PRId64
+                    ": it counts as missing.\n",
+                    cited(f->name), counted(found[i].unknown, "row"),
+                    cited(sg_table_text(from.table, found[i].first_unknown, from.columns[i])),
+                    sg_table_line(from.table, found[i].first_unknown));
+    }
+}
+
+static void put_classes(const feature *target, sg_array logits)
+{
+    int classes = target->categories.count;
+    words cells = {0};
+    fputs(as_cell(target->name), stdout);
+    for (int k = 0; k < classes; k++) {
+        add_word(&cells, as_cell(target->categories.at[k]));
+        printf(",%s", as_cell(text("p(%s)", target->categories.at[k])));
+    }
+    putchar('\n');
+    for (int64_t r = 0; r < logits.shape.dim[0]; r++) {
+        const float *row = (const float *)logits.data + r * classes;
+        double total = log_total(row, classes);
+        fputs(cells.at[likeliest(row, classes)], stdout);
+        for (int k = 0; k < classes; k++)
+            printf(",%.6f", exp(row[k] - total));
+        putchar('\n');
+    }
+}
+
+/* With the digits that a float32 has, after those that a large mean takes up. */
+static void put_amounts(const feature *target, sg_array outputs)
+{
+    int digits = 7 + (int)fmin(10, log10(1 + fabs(target->mean) / target->scale));
+    puts(as_cell(target->name));
+    for (int64_t r = 0; r < outputs.shape.dim[0]; r++)
+        printf("%.*g\n", digits, ((const float *)outputs.data)[r] * target->scale + target->mean);
+}
+
+static void predict(const model *m, source from, const char *device)
+{
+    row_list rows = {take(sg_table_rows(from.table) * sizeof(int64_t)), sg_table_rows(from.table)};
+    for (int64_t r = 0; r < rows.count; r++)
+        rows.at[r] = r;
+    gaps *found = take(m->input_count * sizeof *found);
+    sg_array x = encode_inputs(m, from, rows, found);
+    report_gaps(m, from, found);
+    network net = network_of(m, device);
+    sg_array outputs = outputs_for(&net, x);
+    if (classifies(m))
+        put_classes(&m->target, outputs);
+    else
+        put_amounts(&m->target, outputs);
+    sg_array_free(x);
+    sg_array_free(outputs);
+    sg_graph_free(net.graph);
+}
+
+int predict_command(int count, char **arguments)
+{
+    const char *device = NULL;
+    const option options[] = {{"--device", &device, NULL}, {0}};
+    command_line line = read_command_line("predict", help, options, count, arguments);
+    if (line.operands.count != 2)
+        misuse("predict takes a model and a CSV file");
+    model m = load_model(line.operands.at[0]);
+    sg_table *table = sg_table_load(line.operands.at[1], line.table_flags);
+    put_notes(stderr, table);
+    int64_t *columns = take(m.input_count * sizeof *columns);
+    source from = {table, line.operands.at[1], columns};
+    if (sg_table_has_header(table))
+        match_by_name(&m, from, columns);
+    else
+        match_by_position(&m, from, columns);
+    predict(&m, from, device);
+    sg_table_free(table);
+    free_model(&m);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,104 @@
+#include "survey.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The mean and the squared distances from it are kept up to date in one pass (Welford). */
+survey survey_of(const sg_table *table, int64_t column, const row_list *rows)
+{
+    survey s = {.low = INFINITY, .high = -INFINITY, .whole = true, .counts_up = true};
+    double squares = 0;
+    for (int64_t i = 0, n = rows ? rows->count : sg_table_rows(table); i < n; i++) {
+        int64_t row = rows ? rows->at[i] : i;
+        double x = sg_table_number(table, row, column);
+        if (isnan(x)) {
+            if (!sg_table_text(table, row, column))
+                s.missing++;
+            else if (s.texts++ == 0)
+                s.first_text = row;
+            continue;
+        }
+        s.whole &= x == floor(x);
+        s.counts_up &= s.numbers == 0 || x == s.high + 1;
+        s.low = fmin(s.low, x);
+        s.high = fmax(s.high, x);
+        double distance = x - s.mean;
+        s.mean += distance / (double)++s.numbers;
+        squares += distance * (x - s.mean);
+    }
+    s.deviation = s.numbers ? sqrt(squares / (double)s.numbers) : 0;
+    return s;
+}
+
+/* A code such as 007, or one too long for a double, keeps its spelling. */
+const char *category_of(const sg_table *table, int64_t row, int64_t column,
+                        char digits[NUMBER_SIZE])
+{
+    const char *cell = sg_table_text(table, row, column);
+    double x = sg_table_number(table, row, column);
+    bool is_code = cell && cell[0] == '0' && cell[1] >= '0' && cell[1] <= '9';
+    return fabs(x) < 1e15 && !is_code ? write_exactly(digits, x + 0.0) : cell;
+}
+
+typedef struct {
+    char *name;
+    int64_t count;
+} slot;
+
+static int by_count(const void *a, const void *b)
+{
+    const slot *x = a, *y = b;
+    if (x->count != y->count)
+        return x->count > y->count ? -1 : 1;
+    return x->count ? strcmp(x->name, y->name) : 0;
+}
+
+/* A hash table that is never more than half full. */
+words tally(const sg_table *table, int64_t column, const row_list *rows)
+{
+    size_t size = 2 * (size_t)(rows->count < MOST_TALLIED ? rows->count : MOST_TALLIED) + 1;
+    slot *slots = take(size * sizeof *slots);
+    int found = 0;
+    for (int64_t i = 0; i < rows->count && found < MOST_TALLIED; i++) {
+        char digits[NUMBER_SIZE];
+        const char *name = category_of(table, rows->at[i], column, digits);
+        if (!name)
+            continue;
+        size_t place = hash(1, name) % size;
+        while (slots[place].count && !same(slots[place].name, name))
+            place = (place + 1) % size;
+        if (slots[place].count++ == 0) {
+            slots[place].name = text("%s", name);
+            found++;
+        }
+    }
+    qsort(slots, size, sizeof *slots, by_count);
+    words names = {0};
+    for (int i = 0; i < found; i++)
+        add_word(&names, slots[i].name);
+    return names;
+}
+
+char *column_names(const sg_table *table)
+{
+    words names = {0};
+    for (int64_t c = 0; c < sg_table_columns(table); c++)
+        add_word(&names, sg_table_name(table, c));
+    return text("its columns are %s%s", some_of(names),
+                !sg_table_has_header(table) ? ". If its first row is a header, add --header"
+                : names.count == 1          ? ". Commas, semicolons or tabs must part the cells"
+                                            : "");
+}
+
+int64_t must_find(const sg_table *table, const char *path, const char *name)
+{
+    int64_t column = sg_table_find(table, trimmed(name));
+    char *end;
+    int64_t number = strtoll(name, &end, 10);
+    if (column < 0 && !*end && number >= 1 && number <= sg_table_columns(table))
+        return number - 1;
+    if (column < 0)
+        die("%s has no column %s: %s", shown(path), cited(name), column_names(table));
+    return column;
+}

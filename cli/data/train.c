@@ -1,0 +1,227 @@
+/* stepgrad train: from a table to a saved network. */
+#include "config.h" /* first, since it asks for the POSIX functions */
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "../commands.h"
+#include "../learn/files.h"
+#include "fit.h"
+#include "options.h"
+#include "plan.h"
+
+static const char help[] =
+    "Usage: stepgrad train DATA.csv --target COLUMN -o MODEL.safetensors [OPTION...]\n\n"
+    "Trains a network to predict one column of a table from the others. A fifth of the rows is\n"
+    "held out, and the epoch that does best on those is saved. Ctrl-C saves the best so far.\n\n"
+    "  --target COLUMN         its name, or its number from 1\n"
+    "  -o, --output FILE       where the model goes\n"
+    "  --task classification|regression   if the guess is wrong\n"
+    "  --ignore A,B            columns not to use\n"
+    "  --categories A,B        columns whose numbers are codes, not amounts\n"
+    "  --hidden 64,64          the sizes of the hidden layers, or 0 for none\n"
+    "  --epochs N              otherwise it stops when it no longer improves, or after 500\n"
+    "  --lr 0.001              Adam's learning rate\n"
+    "  --batch N               rows in a step; otherwise 32, and up to 256 for a long table\n"
+    "  --seed 0                chooses the held-out rows, the first weights and the batches\n"
+    "  --device NAME           cpu, cuda, cuda:1\n"
+    "  --plot FILE.svg         draw the losses\n";
+
+typedef struct {
+    const char *data, *output, *device, *plot;
+    int table_flags;
+    wishes wishes;
+    recipe recipe;
+    int64_t hidden[MOST_LAYERS], seed;
+    int hidden_count;
+} request;
+
+static void read_hidden(request *r, const char *list)
+{
+    words sizes = same(list, "0") ? (words){0} : split(list, ',');
+    if (sizes.count >= MOST_LAYERS)
+        misuse("--hidden takes at most %d sizes", MOST_LAYERS - 1);
+    for (; r->hidden_count < sizes.count; r->hidden_count++)
+        r->hidden[r->hidden_count] =
+            whole_option("--hidden", sizes.at[r->hidden_count], 1, 1000000);
+}
+
+static task task_named(const char *name)
+{
+    if (name && !same(name, "classification") && !same(name, "regression"))
+        misuse("--task takes classification or regression, not %s", cited(name));
+    return !name ? ANY_TASK : same(name, "regression") ? REGRESSION : CLASSIFICATION;
+}
+
+static request read_request(int count, char **arguments)
+{
+    request r = {0};
+    const char *hidden = "64,64", *lr = "0.001", *seed = "0";
+    const char *task_name = NULL, *epochs = NULL, *batch = NULL;
+    const option options[] = {
+        {"--target", &r.wishes.target, NULL},
+        {"-o", &r.output, NULL},
+        {"--output", &r.output, NULL},
+        {"--task", &task_name, NULL},
+        {"--ignore", NULL, &r.wishes.ignored},
+        {"--categories", NULL, &r.wishes.categorical},
+        {"--hidden", &hidden, NULL},
+        {"--epochs", &epochs, NULL},
+        {"--lr", &lr, NULL},
+        {"--batch", &batch, NULL},
+        {"--seed", &seed, NULL},
+        {"--device", &r.device, NULL},
+        {"--plot", &r.plot, NULL},
+        {0},
+    };
+    command_line line = read_command_line("train", help, options, count, arguments);
+    if (line.operands.count != 1)
+        misuse("train takes one CSV file");
+    if (!r.wishes.target || !r.output)
+        misuse("train needs %s", r.output ? "--target COLUMN" : "-o MODEL.safetensors");
+    r.data = line.operands.at[0];
+    r.table_flags = line.table_flags;
+    r.wishes.task = task_named(task_name);
+    read_hidden(&r, hidden);
+    r.seed = whole_option("--seed", seed, 0, INT64_MAX);
+    r.recipe.epochs = epochs ? whole_option("--epochs", epochs, 1, 1000000000) : 0;
+    r.recipe.batch = batch ? whole_option("--batch", batch, 1, 1000000000) : 0;
+    char *end;
+    r.recipe.lr = strtod(lr, &end);
+    if (*end || !isfinite(r.recipe.lr) || r.recipe.lr <= 0)
+        misuse("--lr takes a number above 0, such as 0.001, not %s", cited(lr));
+    return r;
+}
+
+static bool is_same_file(const char *a, const char *b)
+{
+    struct stat x, y;
+    return same(a, b) ||
+           (stat(a, &x) == 0 && stat(b, &y) == 0 && x.st_dev == y.st_dev && x.st_ino == y.st_ino);
+}
+
+/* Found out now, and not after an hour of training. */
+static void check_output(const char *path, const char *data)
+{
+    if (is_same_file(path, data))
+        misuse("%s is the data, and would be overwritten", shown(path));
+    struct stat old;
+    bool is_there = stat(path, &old) == 0, is_replaced = !is_there || S_ISREG(old.st_mode);
+    errno = EISDIR;
+    if (is_folder(path) || (is_there && access(path, W_OK) != 0) ||
+        (is_replaced && access(path_in(folder_of(path), "."), W_OK) != 0))
+        die("%s: cannot write: %s", shown(path), strerror(errno));
+}
+
+static examples examples_of(const plan *p, row_list rows)
+{
+    gaps *found = take(p->model.input_count * sizeof *found); /* the plan has told of them */
+    sg_array x = encode_inputs(&p->model, p->source, rows, found);
+    return (examples){x, encode_targets(&p->model, p->source, rows)};
+}
+
+/* The baseline is to give the class that is most common in the training rows. */
+static void report_classes(const model *m, sg_array training, sg_array validation, score best)
+{
+    int64_t *counts = take(m->target.categories.count * sizeof *counts), common = 0, right = 0;
+    for (int64_t r = 0, rows = sg_count(training); r < rows; r++)
+        counts[((const int64_t *)training.data)[r]]++;
+    for (int k = 0; k < m->target.categories.count; k++)
+        common = counts[k] > counts[common] ? k : common;
+    for (int64_t r = 0, rows = sg_count(validation); r < rows; r++)
+        right += ((const int64_t *)validation.data)[r] == common;
+    printf("Accuracy on the held-out rows: %.1f%%. Always saying %s gives %.1f%%.\n",
+           100 * best.accuracy, cited(m->target.categories.at[common]),
+           100 * (double)right / (double)sg_count(validation));
+}
+
+/* The baseline is to give the mean of the training rows, which is 0 once standardised. */
+static void report_errors(const model *m, sg_array validation, score best)
+{
+    double mean = 0, square = 0, rows = (double)sg_count(validation);
+    for (int64_t r = 0; r < (int64_t)rows; r++) {
+        double y = ((const float *)validation.data)[r];
+        mean += y / rows;
+        square += y * y / rows;
+    }
+    double variance = square - mean * mean;
+    printf("RMS error on the held-out rows: %.4g%s. Always saying the mean, %.4g, gives %.4g.\n",
+           sqrt(best.loss) * m->target.scale,
+           variance > 1e-9 ? text(" (R^2 = %.3f)", 1 - best.loss / variance) : "", m->target.mean,
+           sqrt(square) * m->target.scale);
+}
+
+static void report(const model *m, examples training, examples validation, outcome o)
+{
+    printf("Kept epoch %" PRId64 " of %" PRId64 "%s.\n", o.best_epoch, o.epochs,
+           o.signal     ? ", which was interrupted"
+           : o.diverged ? ", in which the loss blew up: try a smaller --lr"
+                        : "");
+    if (classifies(m))
+        report_classes(m, training.y, validation.y, o.best);
+    else
+        report_errors(m, validation.y, o.best);
+}
+
+static network network_for(const request *r, const plan *p)
+{
+    const model *m = &p->model;
+    network net = network_new(r->device, input_width(m));
+    sg_seed(net.graph, r->seed);
+    printf("A network of %" PRId64, net.outputs);
+    for (int i = 0; i <= r->hidden_count; i++) {
+        add_layer(&net, i < r->hidden_count ? r->hidden[i] : feature_width(&m->target));
+        printf("-%" PRId64, net.outputs);
+    }
+    printf(" learns from %s of %s, with %" PRId64 " held out.\n", counted(m->input_count, "column"),
+           counted(p->training.count, "row"), p->validation.count);
+    fflush(stdout);
+    return net;
+}
+
+static int train(request *r, plan *p)
+{
+    model *m = &p->model;
+    examples training = examples_of(p, p->training), validation = examples_of(p, p->validation);
+    network net = network_for(r, p);
+    if (r->plot)
+        r->recipe.plot = sg_plot_new(text("Learning %s", m->target.name), "epoch",
+                                     classifies(m) ? "cross-entropy" : "squared error / variance");
+    outcome o = fit(&net, m, training, validation, r->recipe);
+    if (o.best_epoch == 0)
+        die("the loss blew up in the first epoch, so nothing is saved: try a smaller --lr");
+    save_model(m, r->output);
+    report(m, training, validation, o);
+    printf("Saved %s.\n", shown(r->output));
+    if (r->plot) {
+        sg_plot_dot(r->recipe.plot, "kept", (double)o.best_epoch, o.best.loss);
+        sg_plot_save(r->recipe.plot, r->plot);
+    }
+    sg_plot_free(r->recipe.plot);
+    sg_graph_free(net.graph);
+    sg_array_free(training.x), sg_array_free(training.y);
+    sg_array_free(validation.x), sg_array_free(validation.y);
+    free_model(m);
+    return o.signal ? 128 + o.signal : EXIT_SUCCESS; /* as a shell reports a signal */
+}
+
+int train_command(int count, char **arguments)
+{
+    request r = read_request(count, arguments);
+    check_output(r.output, r.data);
+    if (r.plot)
+        check_output(r.plot, r.data);
+    if (r.plot && is_same_file(r.plot, r.output))
+        misuse("the plot and the model need a file each");
+    sg_table *table = sg_table_load(r.data, r.table_flags);
+    put_notes(stdout, table);
+    plan p = make_plan(table, r.data, &r.wishes, r.seed);
+    int status = train(&r, &p);
+    sg_table_free(table);
+    return status;
+}

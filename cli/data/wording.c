@@ -1,0 +1,85 @@
+#include "wording.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The controls above ASCII are C2 80 to C2 9F in UTF-8. */
+static char *spelt_out(const char *string, size_t length, const char *spared)
+{
+    const unsigned char *c = (const unsigned char *)string;
+    char *result = take(4 * length + 1), *out = result;
+    for (size_t i = 0; i < length; i++) {
+        i += c[i] == 0xc2 && (c[i + 1] & 0xe0) == 0x80;
+        bool high_control = i > 0 && c[i - 1] == 0xc2 && (c[i] & 0xe0) == 0x80;
+        if ((high_control || c[i] < ' ' || c[i] == 0x7f) && !strchr(spared, c[i]))
+            out += snprintf(out, 5, "\\x%02x", c[i]);
+        else
+            *out++ = string[i];
+    }
+    return result;
+}
+
+char *shown(const char *string)
+{
+    return spelt_out(string, strlen(string), "");
+}
+
+char *cited(const char *string)
+{
+    size_t length = 0;
+    while (string[length] && (length < 60 || (string[length] & 0xc0) == 0x80))
+        length++;
+    return text("\"%s%s\"", spelt_out(string, length, ""), string[length] ? "..." : "");
+}
+
+/* A spreadsheet runs a cell that starts with a sign, unless an apostrophe stands before it. */
+static bool is_like_formula(const char *string)
+{
+    if (!string[0] || !strchr("=+-@\t\n", string[0]))
+        return false;
+    char *end;
+    strtod(string, &end);
+    bool is_harmless = strchr("+-", string[0]) && (!*end || !string[1]);
+    return !is_harmless;
+}
+
+char *as_cell(const char *string)
+{
+    char *plain =
+        text("%s%s", is_like_formula(string) ? "'" : "", spelt_out(string, strlen(string), "\t\n"));
+    if (!strpbrk(plain, ",;\"\t\n"))
+        return plain;
+    return text("\"%s\"", joined(split(plain, '"'), "\"\""));
+}
+
+char *counted(int64_t count, const char *noun)
+{
+    return text("%" PRId64 " %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+char *some_of(words list)
+{
+    enum { MOST = 12 };
+    words first = {0};
+    for (int i = 0; i < list.count && i < MOST; i++)
+        add_word(&first, cited(list.at[i]));
+    char *all = joined(first, ", ");
+    return list.count > MOST ? text("%s and %d more", all, list.count - MOST) : all;
+}
+
+char *write_exactly(char out[NUMBER_SIZE], double x)
+{
+    for (int digits = 15; digits <= 17; digits++) {
+        snprintf(out, NUMBER_SIZE, "%.*g", digits, x);
+        if (strtod(out, NULL) == x)
+            break;
+    }
+    return out;
+}
+
+void put_notes(FILE *file, const sg_table *table)
+{
+    for (int64_t i = 0; sg_table_note(table, i); i++)
+        fprintf(file, "%s\n", sg_table_note(table, i));
+}
