@@ -12,10 +12,12 @@ EXTRA_DIST = LICENSE README.md docs quickstart
 CLEANFILES =
 
 include lib/local.mk
+include lib/gpu/local.mk
 include cli/local.mk
 include cli/learn/local.mk
 include cli/data/local.mk
 include tutorials/local.mk
 include examples/local.mk
 include tests/local.mk
+include tests/gpu/local.mk
 include bench/local.mk

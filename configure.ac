@@ -16,6 +16,7 @@ PKG_PROG_PKG_CONFIG
 AC_SEARCH_LIBS([tanh], [m])
 AC_SEARCH_LIBS([pthread_once], [pthread])
 AC_SEARCH_LIBS([iconv_open], [iconv])
+AC_SEARCH_LIBS([dlopen], [dl])
 
 # The flags that the code relies on. No multiplication is fused with an addition, so a rule gives
 # the same bits wherever it is compiled. errno and floating-point traps are never read, and
@@ -31,7 +32,13 @@ SG_TRY_LINK([$SG_CFLAGS $SG_LIB_CFLAGS], [], [],
 # clang warns of each loop that stays scalar because it calls libm. The summary says so once.
 SG_TRY_LINK([-Werror -Wpass-failed], [], [], [], [SG_LIB_CFLAGS="$SG_LIB_CFLAGS -Wno-pass-failed"], [:])
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make every warning an error])])
-AS_IF([test "$enable_werror" = yes], [SG_WARNINGS="$SG_WARNINGS -Werror"])
+SG_CXX_WARNINGS="-Wall -Wextra -Wshadow"
+SG_NVCC_WARNINGS="-Xcompiler -Wall,-Wextra"
+AS_IF([test "$enable_werror" = yes],
+      [SG_WARNINGS="$SG_WARNINGS -Werror" SG_CXX_WARNINGS="$SG_CXX_WARNINGS -Werror"
+       SG_NVCC_WARNINGS="$SG_NVCC_WARNINGS,-Werror -Werror all-warnings"])
+AC_SUBST([SG_CXX_WARNINGS])
+AC_SUBST([SG_NVCC_WARNINGS])
 AC_SUBST([SG_CFLAGS])
 AC_SUBST([SG_LIB_CFLAGS])
 AC_SUBST([SG_WARNINGS])
@@ -52,6 +59,10 @@ SG_OPTIONAL([libcsv], [libcsv for CSV files], [SG_FIND_LIBCSV],
             [CSV files are refused], [libcsv-dev])
 SG_OPTIONAL([check], [Check for the tests], [SG_FIND_CHECK],
             ['make check' cannot run], [check])
+SG_CUDA
+SG_OPTIONAL([emulation], [C++ to test the GPU's kernels on the CPU], [SG_FIND_EMULATION],
+            [the kernels are tested only on a card], [g++ or clang++])
+AM_CONDITIONAL([HAVE_EMULATION], [test "$sg_have_emulation" = yes])
 SG_FIND_TARGET_CLONES
 AM_CONDITIONAL([HAVE_CHECK], [test "$sg_have_check" = yes])
 
@@ -74,6 +85,8 @@ stepgrad $PACKAGE_VERSION is configured.
   Threads           $sg_summary_openmp
   Vector loops      $sg_summary_clones
   Vector maths      $sg_summary_libmvec
+  GPU               $sg_summary_cuda
+  GPU emulation     $sg_summary_emulation
   Gzipped files     $sg_summary_zlib
   NPZ               $sg_summary_libzip
   safetensors       $sg_summary_jansson

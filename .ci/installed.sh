@@ -79,6 +79,8 @@ check "a static program works" works_when_static
 for page in README.md docs/api.md docs/explain.md docs/inspect.md docs/checking.md docs/derivatives.md; do
     check "the examples of $page work" examples_work "$root/$page"
 done
+check "the installed CUDA module is found, and loads" \
+    prints 'cuda:0|NVIDIA driver' "$prefix/bin/stepgrad" info
 check "only public names are exported" exports_only_the_headers_names
 if [ "$(uname -m)" = x86_64 ]; then
     check "the elementwise loops are vectorised" calls_vector_maths

@@ -1,11 +1,12 @@
-EXTRA_PROGRAMS = bench/steps bench/saves
-bench_steps_SOURCES = bench/steps.c tests/support/moons.c
+EXTRA_PROGRAMS = bench/steps bench/saves bench/streams
+bench_steps_SOURCES = bench/steps.c bench/clock.h tests/support/moons.c
 bench_steps_CFLAGS = $(AM_CFLAGS)
 bench_steps_LDADD = lib/libstepgrad.la
+bench_streams_LDADD = lib/libstepgrad.la
 bench_saves_CFLAGS = $(SG_CFLAGS) $(SG_WARNINGS)
 bench_saves_LDADD =
 CLEANFILES += $(EXTRA_PROGRAMS) bench/yardstick
-EXTRA_DIST += bench/compare.sh bench/course.sh bench/tables.py
+EXTRA_DIST += bench/compare.sh bench/course.sh bench/gpu.sh bench/tables.py bench/torch_loss.py
 
 # The folder with tape_yardstick.c and torch_peer.py, and a Python that has PyTorch.
 PEERS ?= $(top_srcdir)/../shared/bench
@@ -21,4 +22,8 @@ bench-course: all
 	@$(MAKE) $(AM_MAKEFLAGS) bench/saves$(EXEEXT)
 	@CC='$(CC)' $(SHELL) '$(top_srcdir)/bench/course.sh' '$(top_srcdir)/tutorials'
 
-.PHONY: bench bench-course
+bench-gpu: all
+	@$(MAKE) $(AM_MAKEFLAGS) bench/steps$(EXEEXT) bench/streams$(EXEEXT)
+	@PYTHON='$(PYTHON)' $(SHELL) '$(top_srcdir)/bench/gpu.sh' '$(top_srcdir)' '$(PEERS)'
+
+.PHONY: bench bench-course bench-gpu

@@ -6,8 +6,8 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
+#include "clock.h"
 #include "support/moons.h"
 
 enum { ROUNDS = 7, MOST_LAYERS = 3 };
@@ -28,13 +28,6 @@ static const workload workloads[] = {
     {.name = "tiny", .layers = 3, .batch = 100, .widths = {2, 16, 16, 2}},
     {.name = "mlp", .layers = 2, .batch = 128, .widths = {784, 256, 10}, .images = true},
 };
-
-static double now(void)
-{
-    struct timespec time;
-    timespec_get(&time, TIME_UTC);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
 
 static void fail(const char *subject, const char *problem)
 {
@@ -98,9 +91,11 @@ static sg_tensor *step(const trainer *t)
 
 static double time_steps(const trainer *t, int count)
 {
+    sg_graph_wait(t->graph);
     double start = now();
     for (int i = 0; i < count; i++)
         step(t);
+    sg_graph_wait(t->graph);
     return (now() - start) / count;
 }
 

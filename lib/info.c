@@ -40,6 +40,17 @@ static const char *vector_loops(void)
 #endif
 }
 
+static void print_devices(FILE *file)
+{
+    const char *problem;
+    const sg_gpu_module *module = sg_find_gpus(&problem);
+    fprintf(file, "Devices          cpu\n");
+    if (!module)
+        fprintf(file, "                 no cuda: %s\n", problem);
+    for (int i = 0; module && i < sg_gpu_count(); i++)
+        fprintf(file, "                 cuda:%d, %s\n", i, module->describe(i).text);
+}
+
 int sg_print_info(FILE *file)
 {
     sg_call call = {.name = "print_info"};
@@ -47,7 +58,7 @@ int sg_print_info(FILE *file)
         return -1;
     fprintf(file, "stepgrad         %s\n", sg_version());
     fprintf(file, "Compiler         %s\n", COMPILER);
-    fprintf(file, "Devices          cpu\n");
+    print_devices(file);
     fprintf(file, "Matrix products  %s\n", sg_blas_name());
 #ifdef _OPENMP
     fprintf(file, "Threads          up to %d, by OpenMP\n", omp_get_max_threads());

@@ -15,7 +15,7 @@ pkginclude_HEADERS = \
 
 # The code is gathered in an archive first, which a test can link with its own malloc.
 noinst_LTLIBRARIES = lib/libparts.la
-lib_libparts_la_CPPFLAGS = -I$(top_srcdir)/lib
+lib_libparts_la_CPPFLAGS = -I$(top_srcdir)/lib -DLIBRARY_FOLDER='"$(libdir)"'
 lib_libparts_la_CFLAGS = $(SG_CFLAGS) $(SG_WARNINGS) $(SG_LIB_CFLAGS) $(OPENMP_CFLAGS) $(BLAS_CFLAGS)
 lib_libparts_la_LIBADD = $(BLAS_LIBS) $(ZLIB_LIBS) $(MVEC_LIBS)
 lib_libparts_la_CPPFLAGS += $(FORMAT_CFLAGS)
@@ -38,6 +38,7 @@ lib_libparts_la_SOURCES = \
     lib/scalar/elementwise.c \
     lib/scalar/rule_math.h \
     lib/scalar/rules.h \
+    lib/scalar/shared.h \
     lib/scalar/sums.c \
     lib/scalar/value.c \
     lib/scalar/value.h \
@@ -51,9 +52,12 @@ lib_libparts_la_SOURCES = \
     lib/tensor/digits.h \
     lib/tensor/dtype.c \
     lib/tensor/dtype.h \
+    lib/tensor/gpu_module.c \
+    lib/tensor/gpu_module.h \
     lib/tensor/grad.c \
     lib/tensor/kernels.h \
     lib/tensor/leaves.c \
+    lib/tensor/memory.c \
     lib/tensor/print.c \
     lib/tensor/random.c \
     lib/tensor/random.h \
@@ -65,6 +69,7 @@ lib_libparts_la_SOURCES = \
     lib/tensor/tensor.h \
     lib/tensor/text.c \
     lib/tensor/text.h \
+    lib/tensor/transfer.c \
     lib/tensor/view.c \
     lib/tensor/ops/bridge.c \
     lib/tensor/ops/cast.c \

@@ -40,6 +40,10 @@ script_tests = \
     tests/learn/authors.sh \
     tests/learn/faults.sh \
     tests/learn/workspace.sh \
+    tests/gpu/card.sh \
+    tests/gpu/emulated_1.sh \
+    tests/gpu/emulated_2.sh \
+    tests/gpu/missing.sh \
     tests/programs/examples.sh \
     tests/programs/explain.sh \
     tests/programs/headers.sh \
@@ -73,7 +77,7 @@ tests_libsupport_la_SOURCES = \
 
 if HAVE_CHECK
 check_LTLIBRARIES = tests/libsupport.la
-check_PROGRAMS = $(unit_tests) tests/page/write_pages
+check_PROGRAMS = $(unit_tests) tests/page/write_pages tests/gpu/test_gpu tests/gpu/test_huge
 TESTS = $(script_tests) $(unit_tests)
 else
 check-local:

@@ -9,8 +9,19 @@ enum { SMALLEST_BLOCK = 1 << 16 };
 typedef struct sg_arena_block {
     struct sg_arena_block *next;
     size_t size;
-    char memory[];
+    char *memory; /* right behind this header, unless it is from a source */
 } block;
+
+static block *new_block(const sg_source *source, size_t size)
+{
+    block *b = malloc(sizeof *b + (source ? 0 : size));
+    if (b)
+        *b = (block){.size = size, .memory = source ? source->get(source->owner, size) : b + 1};
+    if (b && b->memory)
+        return b;
+    free(b);
+    return NULL;
+}
 
 /* Moves on to the next block with room for `size`, and adds one if there is none. Each new block
  * is half as large again as the last, so there are never many. */
@@ -22,30 +33,33 @@ bool sg_arena_next_block(sg_arena *arena, size_t size)
     if (!*link) {
         size_t usual = last ? last->size + last->size / 2 : SMALLEST_BLOCK;
         size_t least = size + SMALLEST_BLOCK, capacity = size < usual ? usual : least;
-        block *fresh = malloc(sizeof *fresh + capacity);
+        block *fresh = new_block(arena->source, capacity);
         if (!fresh && least < capacity)
-            fresh = malloc(sizeof *fresh + (capacity = least));
+            fresh = new_block(arena->source, least);
         if (!fresh)
             return false;
-        *fresh = (block){.size = capacity};
-        ASAN_POISON_MEMORY_REGION(fresh->memory, capacity);
+        ASAN_POISON_MEMORY_REGION(fresh->memory, fresh->size);
         *link = fresh;
     }
-    *arena = (sg_arena){arena->first, *link, (*link)->memory, (*link)->size};
+    *arena = (sg_arena){arena->first, *link, (*link)->memory, (*link)->size, arena->source};
     return true;
 }
 
 void sg_arena_reset(sg_arena *arena)
 {
     for (block *b = arena->first; arena->current && b != arena->current->next; b = b->next)
-        ASAN_POISON_MEMORY_REGION(b->memory, b->size);
-    *arena = (sg_arena){.first = arena->first};
+        ASAN_POISON_MEMORY_REGION(b->memory, arena->source ? 0 : b->size); /* a GPU may lag */
+    *arena = (sg_arena){.first = arena->first, .source = arena->source};
 }
 
 void sg_arena_free(sg_arena *arena)
 {
     while (arena->first) {
         block *next = arena->first->next;
+        if (arena->source) {
+            ASAN_UNPOISON_MEMORY_REGION(arena->first->memory, arena->first->size);
+            arena->source->put_back(arena->source->owner, arena->first->memory);
+        }
         free(arena->first);
         arena->first = next;
     }

@@ -17,10 +17,18 @@
 #define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
 #endif
 
+/* Where blocks come from, if not from malloc: a GPU, say. */
+typedef struct sg_source {
+    void *(*get)(void *owner, size_t size);
+    void (*put_back)(void *owner, void *memory);
+    void *owner;
+} sg_source;
+
 typedef struct sg_arena {
     struct sg_arena_block *first, *current;
-    char *next;  /* the free part of the current block */
-    size_t room; /* and its size */
+    char *next;              /* the free part of the current block */
+    size_t room;             /* and its size */
+    const sg_source *source; /* or NULL */
 } sg_arena;
 
 bool sg_arena_next_block(sg_arena *arena, size_t size);

@@ -24,10 +24,6 @@ void sg_report_null(sg_call call, const char *what) __attribute__((cold));
 /* Keeps the error of an earlier call that had no graph, such as a load, in call.graph. */
 void sg_keep_error(sg_call call, const char *cause);
 
-/* A call on this thread has given NULL for a node, and the graph where that NULL ends up may not
- * know. Until the error is cleared, an op cannot take a NULL to mean "leave this input out". */
-extern _Thread_local bool sg_stray_null;
-
 static inline bool sg_given(sg_call call, const void *argument, const char *what)
 {
     if (!argument)

@@ -18,6 +18,8 @@ void sg_graph_reset(sg_graph *g)
     if (!sg_given((sg_call){.name = "graph_reset"}, g, "the graph"))
         return;
     sg_notify((sg_call){g, NULL, "graph_reset"}, SG_ON_RESET, NULL);
+    if (g->on_reset)
+        g->on_reset(g);
     sg_arena_reset(&g->step);
     g->walks++;
     g->step_nodes = 0;

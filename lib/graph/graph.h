@@ -76,8 +76,13 @@ struct sg_graph {
     bool (*observer)(sg_call call, sg_event event, const void *subject); /* usually NULL */
     struct sg_watcher *watcher;
     struct sg_device *device;
-    void (*on_free)(sg_graph *g);
+    void (*on_reset)(sg_graph *g), (*on_free)(sg_graph *g);
 };
+
+/* error.c: a call on this thread has given NULL for a node, and the graph where that NULL ends up
+ * may not know. Until the error is cleared, an op cannot take a NULL to mean "leave this input
+ * out". */
+extern _Thread_local bool sg_stray_null;
 
 /* graph.c */
 sg_graph *sg_graph_create(void);

@@ -1,6 +1,4 @@
 /* Putting gradients aside, and back. */
-#include <string.h>
-
 #include "inspect/index.h"
 
 struct sg_saved_grad {
@@ -27,9 +25,9 @@ sg_saved_grad *sg_save_grads(sg_index *index)
             saved[i].number = ((sg_value *)node)->grad;
         } else if (node->has_grad) {
             saved[i].elements = sg_take(index->call, &index->memory, bytes_of(&t->grad));
-            if (!saved[i].elements)
+            if (!saved[i].elements ||
+                !sg_read_array(index->call, &t->grad, t->grad.dtype, saved[i].elements))
                 return NULL;
-            memcpy(saved[i].elements, t->grad.data, bytes_of(&t->grad));
         }
     }
     return saved;
@@ -50,10 +48,12 @@ void sg_restore_grads(const sg_index *index, const sg_saved_grad *saved)
         sg_node *node = index->nodes[i];
         sg_tensor *t = sg_as_tensor(node);
         node->has_grad = saved[i].has_grad;
-        if (!t)
+        if (!t) {
             ((sg_value *)node)->grad = saved[i].number;
-        else if (node->has_grad && sg_open_grad(index->call, t))
-            memcpy(t->grad.data, saved[i].elements, bytes_of(&t->grad));
+        } else if (node->has_grad && sg_open_grad(index->call, t)) {
+            sg_array elements = sg_row_major(saved[i].elements, t->grad.dtype, &t->grad.shape);
+            sg_copy(index->call, &t->grad, &elements, SG_WRITE);
+        }
     }
 }
 

@@ -65,7 +65,7 @@ static void measure(checker *c)
 static double poke(const checker *c, const sg_node *leaf, int64_t element, double x)
 {
     sg_array data = sg_data_of(leaf);
-    sg_array one = sg_row_major(sg_element_at(&data, element), data.dtype, &SG_SCALAR);
+    sg_array one = sg_element_of(&data, element);
     sg_fill(c->index.call, &one, x);
     return sg_number_at(&one, 0);
 }

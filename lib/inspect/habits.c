@@ -4,12 +4,19 @@
 
 enum { GROWING_STEPS = 10 }; /* fewer may be a short experiment, and cost nothing */
 
+static void exchange(sg_arena *in_use, sg_arena *held)
+{
+    sg_arena dropped = *in_use;
+    *in_use = *held;
+    in_use->source = dropped.source;
+    *held = dropped;
+}
+
 /* The reset gets the oldest of the held arenas to wipe. The nodes just dropped stay readable. */
 static void hold_back(sg_habits *h, sg_graph *g)
 {
-    sg_arena dropped = g->step;
-    g->step = h->held[h->oldest];
-    h->held[h->oldest] = dropped;
+    exchange(&g->step, &h->held[h->oldest]);
+    exchange(&g->device->on_gpu[SG_FOR_STEP], &h->held_on_gpu[h->oldest]);
     h->oldest = (h->oldest + 1) % SG_HELD_STEPS;
     h->growing_steps = 0;
     h->nodes = 0;
@@ -18,7 +25,7 @@ static void hold_back(sg_habits *h, sg_graph *g)
 static bool was_dropped(const sg_habits *h, const void *address)
 {
     for (int i = 0; i < SG_HELD_STEPS; i++)
-        if (sg_arena_holds(&h->held[i], address))
+        if (sg_arena_holds(&h->held[i], address) || sg_arena_holds(&h->held_on_gpu[i], address))
             return true;
     return false;
 }
@@ -98,6 +105,8 @@ bool sg_check_habits(sg_habits *habits, sg_call call, sg_event event, const void
 
 void sg_habits_free(sg_habits *habits)
 {
-    for (int i = 0; i < SG_HELD_STEPS; i++)
+    for (int i = 0; i < SG_HELD_STEPS; i++) {
         sg_arena_free(&habits->held[i]);
+        sg_arena_free(&habits->held_on_gpu[i]);
+    }
 }

@@ -87,18 +87,20 @@ static bool record_value_edge(sg_stepper *s, const sg_value *y, sg_step_edge *ed
            keep(s, &edge->contribution, sg_row_major(&share, SG_F64, &SG_SCALAR));
 }
 
-/* The contribution is written to one side, to be seen by itself. */
+/* The contribution is written to one side, to be seen by itself. A step's arrays are the host's. */
 static bool record_tensor_edge(sg_stepper *s, const sg_tensor *y, sg_step_edge *edge)
 {
     const sg_tensor_op *op = (const sg_tensor_op *)y->node.op;
     sg_call call = sg_call_of(&y->node);
     sg_scratch_reset(call.graph);
     edge->summed_axes = op->summed_axes ? op->summed_axes(y, edge->input) : 0;
-    if (op->local &&
-        !(room_like(s, &edge->local, y->data) && op->local(call, y, edge->input, &edge->local)))
+    sg_array local, share, x = sg_data_of(edge->node);
+    if (op->local && !(sg_scratch(call, &local, y->data.dtype, &y->data.shape) &&
+                       op->local(call, y, edge->input, &local) && keep(s, &edge->local, local)))
         return false;
-    return room_like(s, &edge->contribution, sg_data_of(edge->node)) &&
-           op->backward(call, y, (sg_edge){edge->input, &edge->contribution, SG_WRITE});
+    return sg_scratch(call, &share, x.dtype, &x.shape) &&
+           op->backward(call, y, (sg_edge){edge->input, &share, SG_WRITE}) &&
+           keep(s, &edge->contribution, share);
 }
 
 static bool pass_along(sg_node *y, int i)

@@ -15,6 +15,7 @@ enum { SG_HELD_STEPS = 8, SG_MOST_OPTIMIZERS = 8 };
 
 typedef struct sg_habits {
     sg_arena held[SG_HELD_STEPS]; /* what the last resets dropped, not yet used again */
+    sg_arena held_on_gpu[SG_HELD_STEPS];
     int oldest;
     const void *updated[SG_MOST_OPTIMIZERS]; /* the optimizers that have used these gradients */
     int updated_count;

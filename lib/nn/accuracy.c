@@ -28,10 +28,10 @@ double sg_tensor_accuracy(sg_tensor *logits, sg_tensor *labels, sg_site site)
     sg_split split = sg_split_at(&scores.shape, scores.shape.rank - 1, scores.shape.rank);
     sg_scratch_reset(call.graph);
     if (!sg_make_contiguous(call, &scores, scores.dtype) ||
-        !sg_make_contiguous(call, &truth, SG_I64) ||
-        !sg_check_labels(call, truth.data, split.outer, split.length) ||
         !sg_scratch(call, &guesses, SG_I64, &truth.shape) ||
-        !sg_kernels_for(call)->max(call, NULL, &guesses, &scores, split))
+        !sg_kernels_for(call)->max(call, NULL, &guesses, &scores, split) ||
+        !sg_make_readable(call, &guesses, SG_I64) || !sg_make_readable(call, &truth, SG_I64) ||
+        !sg_check_labels(call, truth.data, split.outer, split.length))
         return NAN;
 
     const int64_t *label = truth.data, *guess = guesses.data;

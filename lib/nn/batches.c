@@ -83,15 +83,21 @@ static sg_array batch_like(const sg_batches *b, int i, int64_t rows)
     return sg_sliced(&b->source[i], 0, 0, rows);
 }
 
+/* Rows that are bound for a GPU are collected on the host, and cross in one piece. */
 static bool copy_rows(sg_call call, const sg_batches *b, int i, sg_tensor *batch)
 {
-    for (int64_t row = 0; row < batch->data.shape.dim[0]; row++) {
+    sg_array rows = batch->data;
+    bool crosses = rows.home_ && !b->source[i].home_;
+    sg_scratch_reset(call.graph);
+    if (crosses && !sg_host_scratch(call, &rows, batch->data.dtype, &batch->data.shape))
+        return false;
+    for (int64_t row = 0; row < rows.shape.dim[0]; row++) {
         sg_array from = sg_sliced(&b->source[i], 0, b->order[b->done + row], 1);
-        sg_array to = sg_sliced(&batch->data, 0, row, 1);
+        sg_array to = sg_sliced(&rows, 0, row, 1);
         if (!sg_copy(call, &to, &from, SG_WRITE))
             return false;
     }
-    return true;
+    return !crosses || sg_copy(call, &batch->data, &rows, SG_WRITE);
 }
 
 bool sg_next_batch_at(sg_batches *b, sg_tensor **x, sg_tensor **y, sg_site site)

@@ -1,5 +1,5 @@
 /* An optimizer moves each parameter against its gradient. This file keeps the books; the rules
- * themselves are in tensor/cpu/loops/descend.h. */
+ * themselves are in tensor/cpu/loops/descend.h and gpu/descend.cu. */
 #include "stepgrad/nn.h"
 #include "tensor/tensor.h"
 
@@ -14,6 +14,7 @@ typedef struct {
     sg_graph *graph;
     bool adam;
     history *histories; /* in the order of the graph's parameters */
+    sg_mover *movers;   /* room to list them for the kernel */
     int64_t capacity;
 } optimizer;
 
@@ -61,11 +62,14 @@ static bool make_room(sg_call call, optimizer *opt)
         return true;
     int64_t capacity = opt->graph->params.count + opt->capacity;
     history *histories = sg_take(call, &opt->graph->lasting, capacity * sizeof *histories);
-    if (!histories)
+    sg_mover *movers =
+        histories ? sg_take(call, &opt->graph->lasting, capacity * sizeof *movers) : NULL;
+    if (!movers)
         return false;
     for (int64_t i = 0; i < capacity; i++)
         histories[i] = i < opt->capacity ? opt->histories[i] : (history){0};
     opt->histories = histories;
+    opt->movers = movers;
     opt->capacity = capacity;
     return true;
 }
@@ -83,7 +87,7 @@ static bool start_average(sg_call call, sg_node *param, void **average)
         return zero != NULL;
     }
     sg_array zeros;
-    if (!sg_allocate(call, &call.graph->lasting, &zeros, t->data.dtype, &t->data.shape))
+    if (!sg_allocate(call, SG_FOR_GOOD, &zeros, t->data.dtype, &t->data.shape))
         return false;
     *average = zeros.data;
     return sg_fill(call, &zeros, 0);
@@ -113,41 +117,41 @@ static bool prepare(sg_call call, optimizer *opt)
     return true;
 }
 
-/* A value takes the same kernel as a tensor: it is one float64, on the CPU. */
-static bool move(sg_call call, sg_node *param, history *h, sg_descent *step)
+static sg_mover mover_for(const optimizer *opt, sg_node *param, history *h)
 {
     sg_tensor *t = sg_as_tensor(param);
     sg_value *v = (sg_value *)param;
-    step->dtype = t ? t->data.dtype : SG_F64;
-    step->count = t ? sg_shape_count(&t->data.shape) : 1;
-    step->data = t ? t->data.data : &v->data;
-    step->grad = t ? t->grad.data : &v->grad;
-    step->mean = h->mean;
-    step->square = h->square;
-    if (step->adam) {
+    sg_mover m = {.dtype = t ? t->data.dtype : SG_F64,
+                  .count = t ? sg_shape_count(&t->data.shape) : 1,
+                  .data = t ? t->data.data : &v->data,
+                  .grad = t ? t->grad.data : &v->grad,
+                  .mean = h->mean,
+                  .square = h->square};
+    if (opt->adam) {
         h->steps++;
-        step->correction1 = 1 - pow(step->beta1, (double)h->steps);
-        step->correction2 = 1 - pow(step->beta2, (double)h->steps);
+        m.correction1 = 1 - pow(opt->settings.beta1, (double)h->steps);
+        m.correction2 = 1 - pow(opt->settings.beta2, (double)h->steps);
     }
-    sg_leaf_changed(param);
-    return (t ? sg_kernels_for(call) : &sg_cpu_kernels)->descend(call, step);
+    return m;
 }
 
+/* All the tensors go to the device's kernel at once. A value is one float64 on the CPU. */
 static bool update(sg_call call, optimizer *opt)
 {
     const sg_optimizer *s = &opt->settings;
-    sg_descent step = {.adam = opt->adam,
-                       .lr = s->lr,
-                       .momentum = s->momentum,
-                       .beta1 = s->beta1,
-                       .beta2 = s->beta2,
-                       .eps = s->eps,
-                       .weight_decay = s->weight_decay};
-    const sg_list *params = &opt->graph->params;
-    for (int64_t i = 0; i < params->count; i++)
-        if (params->nodes[i]->has_grad && !move(call, params->nodes[i], &opt->histories[i], &step))
-            return false;
-    return true;
+    sg_descent rule = {opt->adam, s->lr, s->momentum, s->beta1, s->beta2, s->eps, s->weight_decay};
+    int64_t tensors = 0, first_value = opt->capacity;
+    for (int64_t i = 0; i < opt->graph->params.count; i++) {
+        sg_node *param = opt->graph->params.nodes[i];
+        if (!param->has_grad)
+            continue;
+        opt->movers[sg_as_tensor(param) ? tensors++ : --first_value] =
+            mover_for(opt, param, &opt->histories[i]);
+        sg_leaf_changed(param);
+    }
+    return sg_kernels_for(call)->descend(call, &rule, opt->movers, tensors) &&
+           sg_cpu_kernels.descend(call, &rule, opt->movers + first_value,
+                                  opt->capacity - first_value);
 }
 
 int sg_optimizer_update(sg_optimizer *opt, sg_site site)

@@ -3,16 +3,20 @@
 #ifndef SG_SCALAR_RULE_MATH_H
 #define SG_SCALAR_RULE_MATH_H
 
+#ifndef __cplusplus
 #include <tgmath.h>
+#endif
+
+#include "scalar/shared.h"
 
 /* Far to the left exp overflows to infinity, and 1 / infinity is the right answer, 0. */
-static inline real sigmoid(real x)
+SG_SHARED real sigmoid(real x)
 {
     return 1 / (1 + exp(-x));
 }
 
 /* log(1 + e^x) = max(x, 0) + log(1 + e^-|x|), in which exp cannot overflow. */
-static inline real softplus(real x)
+SG_SHARED real softplus(real x)
 {
     return (x > 0 ? x : 0) + log1p(exp(-fabs(x)));
 }
@@ -21,13 +25,13 @@ static inline real softplus(real x)
 static const real gelu_linear = (real)(2 * 0.7978845608028654);
 static const real gelu_cubic = (real)(2 * 0.7978845608028654 * 0.044715);
 
-static inline real gelu_gate(real x)
+SG_SHARED real gelu_gate(real x)
 {
     return sigmoid(gelu_linear * x + gelu_cubic * x * x * x);
 }
 
 /* Where x^3 would overflow, `bell` is 0, and it is multiplied in first. */
-static inline real gelu_slope(real x)
+SG_SHARED real gelu_slope(real x)
 {
     real s = gelu_gate(x), bell = s * (1 - s);
     return s + bell * x * gelu_linear + bell * x * x * x * (3 * gelu_cubic);

@@ -21,14 +21,15 @@ typedef enum sg_dtype {
 } sg_dtype;
 
 enum { SG_MAX_RANK = 8 };
-enum { SG_CPU = 0 }; /* the device of an array in the host's memory */
+enum { SG_CPU, SG_CUDA }; /* an array's device: "cuda:n" is SG_CUDA + n */
 
 typedef struct sg_shape {
     int rank;
     int64_t dim[SG_MAX_RANK];
 } sg_shape;
 
-/* Element (i, j, ...) is data[i * stride[0] + j * stride[1] + ...]. */
+/* Element (i, j, ...) is data[i * stride[0] + j * stride[1] + ...]. On a GPU the host cannot follow
+ * that pointer, and uses sg_read. */
 typedef struct sg_array {
     void *data;
     sg_dtype dtype;
@@ -36,6 +37,7 @@ typedef struct sg_array {
     sg_shape shape;
     int64_t stride[SG_MAX_RANK]; /* in elements */
     void *owned_;                /* private: what sg_array_free releases */
+    struct sg_device *home_;     /* private: whose GPU memory this is, or NULL */
 } sg_array;
 
 #ifdef __cplusplus

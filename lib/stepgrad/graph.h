@@ -10,7 +10,8 @@
 
 SG_PUBLIC_BEGIN_
 
-/* Where a call stands in the user's program, as in "net.c:42", or NULL. It is not copied. */
+/* Where a call stands in the user's program, as in "net.c:42", or NULL. It is not copied, so it
+ * must last as long as the graph. */
 typedef const char *sg_site;
 #define SG_HERE __FILE__ ":" SG_DIGITS_(__LINE__)
 #define SG_DIGITS_(line) SG_QUOTE_(line)

@@ -18,10 +18,16 @@ enum {
     SG_IGNORE = -100   /* as a label: leave this row out of the loss */
 };
 
-/* Chooses the device, before the graph's first tensor. STEPGRAD_DEVICE sets the default. */
+/* Chooses "cpu", "cuda" or "cuda:N", before the graph's first tensor. STEPGRAD_DEVICE sets the
+ * default. */
 int sg_graph_use(sg_graph *g, const char *device);
 int sg_graph_use_at(sg_graph *g, const char *device, sg_site site);
 void sg_graph_threads(sg_graph *g, int count); /* 0, the default, follows OpenMP */
+
+int sg_gpu_count(void);                   /* how many can be used: 0 is no error */
+int sg_graph_device(const sg_graph *g);   /* as in sg_array's `device` */
+void sg_graph_tf32(sg_graph *g, bool on); /* lets a GPU round the factors of float32 products */
+int sg_graph_wait(sg_graph *g);           /* until the GPU has done all that was asked of it */
 
 void sg_seed(sg_graph *g, uint64_t seed); /* a new graph has seed 0 */
 double sg_random(sg_graph *g);            /* uniform in [0, 1) */

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "tensor/device.h"
+#include "tensor/tensor.h"
 
 enum { FAILED_RANK = -1 };
 
@@ -40,20 +40,34 @@ bool sg_check_array(sg_call call, const sg_array *x)
         return false;
     if (call.graph && !sg_notify(call, SG_ON_MEMORY, x->data))
         return false;
-    if (x->device != SG_CPU)
+    if (x->device != (x->home_ ? x->home_->number : SG_CPU))
         return SG_FAIL(call, "the array is on device %d, which does not exist", x->device);
+    if (!sg_write_owed_zeros(call, x->home_))
+        return false;
     return x->data || sg_shape_count(&x->shape) == 0 ||
            SG_FAIL(call, "the data of an array of shape %s is NULL", sg_shape_text(&x->shape).text);
+}
+
+void sg_report_bad_index(const sg_bad_index *bad)
+{
+    int64_t row = bad->place / bad->row_length;
+    if (bad->is_label)
+        sg_report(bad->call,
+                  "label %" PRId64 " in row %" PRId64 " is out of range for %" PRId64 " classes",
+                  bad->index, row, bad->shape.dim[bad->axis]);
+    else
+        sg_report(bad->call,
+                  "index %" PRId64 " in row %" PRId64 " is out of range for axis %d of shape %s",
+                  bad->index, row, bad->axis, sg_shape_text(&bad->shape).text);
 }
 
 bool sg_check_labels(sg_call call, const int64_t *labels, int64_t rows, int64_t classes)
 {
     for (int64_t r = 0; r < rows; r++)
-        if ((labels[r] < 0 || labels[r] >= classes) && labels[r] != SG_IGNORE)
-            return SG_FAIL(call,
-                           "label %" PRId64 " in row %" PRId64 " is out of range for %" PRId64
-                           " classes",
-                           labels[r], r, classes);
+        if ((labels[r] < 0 || labels[r] >= classes) && labels[r] != SG_IGNORE) {
+            sg_report_bad_index(&(sg_bad_index){call, true, 0, SG_SHAPE(classes), 1, r, labels[r]});
+            return false;
+        }
     return true;
 }
 

@@ -18,18 +18,32 @@ sg_array sg_unsqueezed(const sg_array *x, int axis);
 
 sg_array sg_broadcast(const sg_array *x, const sg_shape *shape); /* repeats by a stride of 0 */
 
-/* The address of the element that is number `index` in row-major order. */
+/* The element that is number `index` in row-major order: its address, and a view of it. */
 void *sg_element_at(const sg_array *x, int64_t index);
+sg_array sg_element_of(const sg_array *x, int64_t index);
+sg_array sg_span_of(const sg_array *x); /* a vector, from x's lowest address to its highest */
 bool sg_may_overlap(const sg_array *a, const sg_array *b);
 
 /* For arrays that come from the user. */
 bool sg_check_array(sg_call call, const sg_array *x);
 sg_array sg_failed_array(void);
-bool sg_check_labels(sg_call call, const int64_t *labels, int64_t rows, int64_t classes);
 bool sg_is_no_array(const sg_array *x); /* SG_NO_ARRAY, which a failed array must not pass for */
 
-/* Reading, for the host. */
+/* A label, or an index along an axis, that is out of range. It is number `place` of its array. */
+typedef struct sg_bad_index {
+    sg_call call;
+    bool is_label;
+    int axis;
+    sg_shape shape; /* of what it should pick from */
+    int64_t row_length, place, index;
+} sg_bad_index;
+
+void sg_report_bad_index(const sg_bad_index *bad);
+bool sg_check_labels(sg_call call, const int64_t *labels, int64_t rows, int64_t classes);
+
+/* Reading, for the host, from any device. A failure gives false, or NaN. */
 bool sg_read_array(sg_call call, const sg_array *x, sg_dtype type, void *out);
+bool sg_fetch(sg_call call, const sg_array *x, sg_array *here); /* end with sg_array_free(*here) */
 double sg_number_at(const sg_array *x, int64_t index);
 
 typedef struct sg_survey {

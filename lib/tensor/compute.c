@@ -3,7 +3,7 @@
 
 bool sg_scratch(sg_call call, sg_array *out, sg_dtype type, const sg_shape *shape)
 {
-    return sg_allocate(call, &call.graph->device->scratch, out, type, shape);
+    return sg_allocate(call, SG_FOR_OP, out, type, shape);
 }
 
 bool sg_copy_to_scratch(sg_call call, sg_array *x, sg_dtype type)
@@ -15,6 +15,14 @@ bool sg_copy_to_scratch(sg_call call, sg_array *x, sg_dtype type)
 bool sg_make_contiguous(sg_call call, sg_array *x, sg_dtype type)
 {
     return (x->dtype == type && sg_is_contiguous(x)) || sg_copy_to_scratch(call, x, type);
+}
+
+bool sg_make_readable(sg_call call, sg_array *x, sg_dtype type)
+{
+    sg_array original = *x;
+    return (!x->home_ && x->dtype == type && sg_is_contiguous(x)) ||
+           (sg_host_scratch(call, x, type, &original.shape) &&
+            sg_copy(call, x, &original, SG_WRITE));
 }
 
 /* The sum kernel divides, and a sum of one term is that term. */

@@ -16,26 +16,17 @@ bool sg_divide(sg_call call, sg_array *x, double divisor); /* replaces a contigu
 /* Undoes a broadcast: sums contiguous x over every axis along which `out` was repeated. */
 bool sg_sum_back(sg_call call, const sg_array *out, const sg_array *x, sg_mode mode);
 
-static inline void sg_scratch_reset(sg_graph *g)
-{
-    if (g->device->scratch.current)
-        sg_arena_reset(&g->device->scratch);
-}
+/* transfer.c: the kernels of those names, for arrays on any device, even on two different ones */
+bool sg_fill(sg_call call, const sg_array *out, double number);
+bool sg_copy(sg_call call, const sg_array *out, const sg_array *x, sg_mode mode);
 
-static inline bool sg_fill(sg_call call, const sg_array *out, double number)
-{
-    return sg_kernels_for(call)->fill(call, out, number);
-}
+/* Replaces *x by a contiguous array on the host: a copy in scratch, unless it is that already. */
+bool sg_make_readable(sg_call call, sg_array *x, sg_dtype type);
 
 /* For a kernel that adds to some elements only: on the first write, the rest must be 0. */
 static inline bool sg_zero_if_writing(sg_call call, const sg_array *out, sg_mode mode)
 {
     return mode == SG_ADD || sg_fill(call, out, 0);
-}
-
-static inline bool sg_copy(sg_call call, const sg_array *out, const sg_array *x, sg_mode mode)
-{
-    return sg_kernels_for(call)->copy(call, out, x, mode);
 }
 
 /* out = rule(a, b) */

@@ -1,10 +1,32 @@
-/* Choosing a device, and taking memory on it. */
+/* Choosing a device, and its switches. */
 #include "tensor/device.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+static void use_cpu(sg_device *device)
+{
+    for (int i = 0; i < SG_LIFETIME_COUNT; i++) {
+        sg_arena_free(&device->on_gpu[i]);
+        device->on_gpu[i] = (sg_arena){.source = &device->source};
+    }
+    if (device->gpu)
+        device->module->close(device->gpu);
+    device->number = SG_CPU;
+    device->kernels = &sg_cpu_kernels;
+    device->module = NULL;
+    device->gpu = NULL;
+}
+
+static void reset_device(sg_graph *g)
+{
+    sg_scratch_reset(g);
+    sg_arena_reset(&g->device->on_gpu[SG_FOR_STEP]);
+}
 
 static void detach_device(sg_graph *g)
 {
+    use_cpu(g->device);
     sg_arena_free(&g->device->scratch);
 }
 
@@ -14,27 +36,50 @@ bool sg_device_attach(sg_call call)
     g->device = sg_take(call, &g->lasting, sizeof *g->device);
     if (!g->device)
         return false;
-    *g->device = (sg_device){.kernels = &sg_cpu_kernels};
+    *g->device = (sg_device){.graph = g};
+    use_cpu(g->device);
+    g->on_reset = reset_device;
     g->on_free = detach_device;
     sg_seed(g, 0);
     return true;
 }
 
-/* "cuda", or "cuda:" and a number. */
-static bool names_a_gpu(const char *name)
+/* 0 for "cuda", N for "cuda:N", and otherwise -1. */
+static long gpu_named(const char *name)
 {
-    if (strncmp(name, "cuda:", 5) == 0)
-        return name[5] && !name[5 + strspn(name + 5, "0123456789")];
-    return strcmp(name, "cuda") == 0;
+    if (strncmp(name, "cuda:", 5) == 0 && name[5] && !name[5 + strspn(name + 5, "0123456789")])
+        return strtol(name + 5, NULL, 10);
+    return strcmp(name, "cuda") == 0 ? 0 : -1;
 }
 
 bool sg_device_choose(sg_call call, const char *name, const char *source)
 {
-    if (names_a_gpu(name))
-        return SG_FAIL(call, "%s is \"%s\", but this stepgrad has no CUDA back end", source, name);
-    return strcmp(name, "cpu") == 0 ||
-           SG_FAIL(call, "%s is \"%s\", and should be \"cpu\", \"cuda\" or \"cuda:N\"", source,
-                   name);
+    sg_device *device = call.graph->device;
+    if (strcmp(name, "cpu") == 0) {
+        use_cpu(device);
+        return true;
+    }
+    long wanted = gpu_named(name);
+    if (wanted < 0)
+        return SG_FAIL(call, "%s is \"%s\", and should be \"cpu\", \"cuda\" or \"cuda:N\"", source,
+                       name);
+    const char *problem;
+    const sg_gpu_module *module = sg_find_gpus(&problem);
+    if (!module)
+        return SG_FAIL(call, "%s is \"%s\", but %s", source, name, problem);
+    if (wanted >= sg_gpu_count())
+        return SG_FAIL(call, "%s is \"%s\", but the last GPU is cuda:%d", source, name,
+                       sg_gpu_count() - 1);
+    sg_gpu *gpu = module->open(call, (int)wanted);
+    if (!gpu)
+        return false;
+    use_cpu(device);
+    device->number = SG_CUDA + (int)wanted;
+    device->kernels = module->kernels;
+    device->module = module;
+    device->gpu = gpu;
+    device->source = (sg_source){module->get_memory, module->put_back_memory, gpu};
+    return true;
 }
 
 int sg_graph_use_at(sg_graph *g, const char *device, sg_site site)
@@ -49,6 +94,11 @@ int sg_graph_use_at(sg_graph *g, const char *device, sg_site site)
     return sg_device_choose(call, device, "the device") ? 0 : -1;
 }
 
+int sg_graph_device(const sg_graph *g)
+{
+    return sg_given((sg_call){.name = "graph_device"}, g, "the graph") ? g->device->number : SG_CPU;
+}
+
 void sg_graph_threads(sg_graph *g, int count)
 {
     enum { MOST_THREADS = 1024 };
@@ -61,16 +111,16 @@ void sg_graph_threads(sg_graph *g, int count)
         g->device->threads = count;
 }
 
-bool sg_allocate(sg_call call, sg_arena *arena, sg_array *out, sg_dtype type, const sg_shape *shape)
+void sg_graph_tf32(sg_graph *g, bool on)
 {
-    /* Vector loads are fastest from the start of a cache line. Tiny arrays have no use for that. */
-    enum { LINE = 64 };
-    size_t size = sg_shape_count(shape) * sg_dtype_size(type);
-    size_t slack = size < LINE ? 0 : LINE - 1;
-    char *memory = sg_take(call, arena, size + slack);
-    if (!memory)
-        return false;
-    *out = sg_row_major(memory + (-(uintptr_t)memory & slack), type, shape);
-    call.graph->device->has_tensors = true;
-    return true;
+    if (sg_given((sg_call){.name = "graph_tf32"}, g, "the graph"))
+        g->device->tf32 = on;
+}
+
+int sg_graph_wait(sg_graph *g)
+{
+    sg_call call = {g, NULL, "graph_wait"};
+    if (!sg_given(call, g, "the graph") || sg_error(g))
+        return -1;
+    return !g->device->gpu || g->device->module->download(call, NULL, NULL, 0) ? 0 : -1;
 }

@@ -15,12 +15,12 @@ bool sg_open_grad(sg_call call, sg_tensor *t)
 {
     sg_tensor_body *body = (sg_tensor_body *)t;
     if (!body->grad_memory) {
-        sg_arena *arena = sg_arena_for(call.graph, t->node.op);
-        if (!sg_allocate(call, arena, &t->grad, t->data.dtype, &t->data.shape))
+        if (!sg_allocate(call, sg_lifetime_of(&t->node), &t->grad, t->data.dtype, &t->data.shape))
             return false;
         body->grad_memory = t->grad.data;
     } else if (t->grad.data != body->grad_memory) {
-        t->grad = sg_row_major(body->grad_memory, t->data.dtype, &t->data.shape);
+        t->grad = sg_reshaped(&t->data, &t->data.shape);
+        t->grad.data = body->grad_memory;
     }
     return true;
 }
@@ -83,6 +83,28 @@ int sg_tensor_backward_with(sg_tensor *root, sg_array upstream, sg_site site)
     return done ? 0 : -1;
 }
 
+static bool zero_if_cleared(sg_call call, const sg_list *leaves)
+{
+    for (int64_t i = 0; i < leaves->count; i++) {
+        const sg_tensor *t = sg_as_tensor(leaves->nodes[i]);
+        if (t && !t->node.has_grad && !sg_fill(call, &t->grad, 0))
+            return false;
+    }
+    return true;
+}
+
+/* The next backward writes over a cleared gradient, so its zeros are seldom seen. A program can
+ * see a GPU's memory only by passing an array to the library, so there they are put off until then.
+ */
+bool sg_write_owed_zeros(sg_call call, sg_device *device)
+{
+    if (!device || !device->owes_zeros)
+        return true;
+    device->owes_zeros = false;
+    return zero_if_cleared(call, &device->graph->params) &&
+           zero_if_cleared(call, &device->graph->vars);
+}
+
 /* What lib/graph/ asks of a node of any kind. */
 
 static void clear_grad(sg_node *node)
@@ -90,6 +112,8 @@ static void clear_grad(sg_node *node)
     sg_tensor *t = (sg_tensor *)node;
     if (node->op->role == SG_COMPUTED)
         sg_hide_grad(t);
+    else if (t->grad.home_)
+        t->grad.home_->owes_zeros |= node->has_grad;
     else
         sg_fill(sg_call_of(node), &t->grad, 0);
     node->has_grad = false;

@@ -1,7 +1,8 @@
 /* Ops say what, kernels say how. This table is all that a device has to provide.
  *
- * Kernels trust the ops to have checked shapes and types. Arrays are contiguous and of one type,
- * float32 or float64, unless a kernel says otherwise. Any size may be 0. False means an error. */
+ * Kernels trust the ops to have checked shapes and types. Arrays are on the device, and
+ * contiguous and of one type, float32 or float64, unless a kernel says otherwise. Any size may be
+ * 0. False means an error. */
 #ifndef SG_TENSOR_KERNELS_H
 #define SG_TENSOR_KERNELS_H
 
@@ -35,25 +36,33 @@ typedef struct sg_draw {
     uint64_t key, first;
 } sg_draw;
 
-/* What cross-entropy keeps for backward: the int64 labels (rows), exps (rows, classes), which is
- * exp(logit - the row's largest), and totals (rows), the sums of exps. */
+/* What cross-entropy keeps for backward. With top for a row's largest logit, exps is
+ * exp(logit - top), and a total is the sum of those. A CPU keeps the exps, since exp is dear. A GPU
+ * keeps the tops and works them out again, since memory is. */
 typedef struct sg_label_loss {
-    sg_array labels, exps, totals;
+    sg_array logits, exps;         /* (rows, classes) */
+    sg_array labels, tops, totals; /* (rows), and the labels are int64 */
+    sg_array counted;              /* one int64: how many rows are not ignored */
 } sg_label_loss;
 
-/* One optimizer step on one parameter of `count` elements. */
+/* An optimizer's rule, and a parameter of `count` elements that it is to move. */
 typedef struct sg_descent {
     bool adam; /* else SGD */
+    double lr, momentum, beta1, beta2, eps, weight_decay;
+} sg_descent;
+
+typedef struct sg_mover {
     sg_dtype dtype;
     int64_t count;
     void *data;
     const void *grad;
     void *mean, *square; /* running averages of grad and grad^2. SGD keeps momentum in `mean`. */
-    double lr, momentum, beta1, beta2, eps, weight_decay;
     double correction1, correction2; /* 1 - beta^steps */
-} sg_descent;
+} sg_mover;
 
 typedef struct sg_kernels {
+    bool keeps_exps; /* see sg_label_loss */
+
     /* Any types. copy casts, takes any strides on both sides, and broadcasts x to out. */
     bool (*fill)(sg_call call, const sg_array *out, double number);
     bool (*copy)(sg_call call, const sg_array *out, const sg_array *x, sg_mode mode);
@@ -78,8 +87,7 @@ typedef struct sg_kernels {
                          bool take_log, sg_mode mode);
 
     /* These two report a label or an index that is out of range. */
-    bool (*cross_entropy)(sg_call call, const sg_array *loss, const sg_array *logits,
-                          const sg_label_loss *saved);
+    bool (*cross_entropy)(sg_call call, const sg_array *loss, const sg_label_loss *saved);
     bool (*gather)(sg_call call, const sg_array *out, const sg_array *x, int axis,
                    const sg_array *ids); /* any type; x strided, and ids int64 */
 
@@ -93,7 +101,7 @@ typedef struct sg_kernels {
     bool (*where)(sg_call call, const sg_array *out, const sg_array *mask, const sg_array *a,
                   const sg_array *b);
 
-    bool (*descend)(sg_call call, const sg_descent *step);
+    bool (*descend)(sg_call call, const sg_descent *rule, const sg_mover *movers, int64_t count);
 } sg_kernels;
 
 extern const sg_kernels sg_cpu_kernels;

@@ -79,10 +79,8 @@ static void print_axis(printer *p, int axis, int64_t index)
 }
 /* NOLINTEND(misc-no-recursion) */
 
-static int print(sg_call call, FILE *file, const sg_array *x)
+static void put_array(FILE *file, const sg_array *x)
 {
-    if (!sg_given(call, file, "the file") || !sg_check_array(call, x))
-        return -1;
     printer p = {.file = file, .x = x, .style = {.dtype = x->dtype, .smallest = INFINITY}};
     if (x->shape.rank == 0) {
         fputs(sg_lone_number(x->dtype, x->data).text, file);
@@ -94,6 +92,15 @@ static int print(sg_call call, FILE *file, const sg_array *x)
         print_axis(&p, 0, 0);
     }
     fputc('\n', file);
+}
+
+static int print(sg_call call, FILE *file, const sg_array *x)
+{
+    sg_array here;
+    if (!sg_given(call, file, "the file") || !sg_check_array(call, x) || !sg_fetch(call, x, &here))
+        return -1;
+    put_array(file, &here);
+    sg_array_free(here);
     return sg_check_written(call, file) ? 0 : -1;
 }
 

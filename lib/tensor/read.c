@@ -1,4 +1,5 @@
 /* Reading the elements of an array, on the host. */
+#include "tensor/compute.h"
 #include "tensor/cpu/stream.h"
 
 bool sg_read_array(sg_call call, const sg_array *x, sg_dtype type, void *out)
@@ -8,7 +9,7 @@ bool sg_read_array(sg_call call, const sg_array *x, sg_dtype type, void *out)
     if (!out && sg_shape_count(&x->shape) > 0)
         return SG_FAIL(call, "the place to read into is NULL");
     sg_array to = sg_row_major(out, type, &x->shape);
-    return sg_cpu_kernels.copy(call, &to, x, SG_WRITE);
+    return sg_copy(call, &to, x, SG_WRITE);
 }
 
 int sg_read_at(sg_array array, sg_dtype type, void *out, sg_site site)
@@ -16,9 +17,19 @@ int sg_read_at(sg_array array, sg_dtype type, void *out, sg_site site)
     return sg_read_array((sg_call){NULL, site, "read"}, &array, type, out) ? 0 : -1;
 }
 
+/* For a read that is part of some other call's work. */
+static sg_call reading(const sg_array *x)
+{
+    return (sg_call){x->home_ ? x->home_->graph : NULL, NULL, "read"};
+}
+
 double sg_number_at(const sg_array *x, int64_t index)
 {
     double number;
+    if (x->home_) {
+        sg_array element = sg_element_of(x, index);
+        return sg_read_array(reading(x), &element, SG_F64, &number) ? number : NAN;
+    }
     sg_widen(&number, sg_element_at(x, index), x->dtype, 1, false);
     return number;
 }
@@ -40,7 +51,10 @@ sg_survey sg_survey_of(const sg_array *x)
     sg_survey survey = {.low = INFINITY, .high = -INFINITY};
     sg_stream stream;
     sg_block raw, numbers;
-    sg_stream_open(&stream, x, &x->shape);
+    sg_array here;
+    if (!sg_fetch(reading(x), x, &here))
+        return survey;
+    sg_stream_open(&stream, &here, &x->shape);
     for (int64_t b = 0; b < sg_block_count(stream.count); b++) {
         int64_t n = sg_block_length(&stream, b);
         sg_widen(numbers.f64, sg_stream_read(&stream, b, &raw), x->dtype, n, false);
@@ -52,6 +66,7 @@ sg_survey sg_survey_of(const sg_array *x)
             survey.mean += isnan(*e) ? 0 : *e;
         }
     }
+    sg_array_free(here);
     survey.mean /= (double)(stream.count - survey.nans);
     return survey;
 }

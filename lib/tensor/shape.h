@@ -5,6 +5,7 @@
 #include <inttypes.h>
 
 #include "graph/error.h"
+#include "scalar/shared.h"
 #include "stepgrad/array.h"
 
 bool sg_shape_fits(const sg_shape *shape);
@@ -40,7 +41,7 @@ static inline int64_t sg_size_from_end(const sg_shape *shape, int place)
     return place <= shape->rank ? shape->dim[shape->rank - place] : 1;
 }
 
-static inline int64_t sg_smaller(int64_t a, int64_t b)
+SG_SHARED int64_t sg_smaller(int64_t a, int64_t b)
 {
     return a < b ? a : b;
 }

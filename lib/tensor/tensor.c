@@ -59,7 +59,7 @@ sg_tensor *sg_tensor_apply(const sg_tensor_op *op, sg_tensor *const *inputs, int
 bool sg_result(sg_call call, sg_tensor *y, sg_dtype type, const sg_shape *shape)
 {
     return sg_check_dtype(call, type) && sg_check_shape(call, shape) &&
-           sg_allocate(call, sg_arena_for(call.graph, y->node.op), &y->data, type, shape);
+           sg_allocate(call, sg_lifetime_of(&y->node), &y->data, type, shape);
 }
 
 bool sg_check_same_type(sg_call call, const sg_tensor *y, int first)

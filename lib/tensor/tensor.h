@@ -75,6 +75,7 @@ sg_array sg_grad_of(const sg_node *node);
 /* grad.c */
 void sg_hide_grad(sg_tensor *t);
 bool sg_open_grad(sg_call call, sg_tensor *t);
+bool sg_write_owed_zeros(sg_call call, sg_device *device); /* which may be NULL */
 
 /* leaves.c: a leaf whose data is still to be filled in, and which is not registered yet */
 sg_tensor *sg_tensor_blank(sg_call call, sg_role role, sg_dtype type, const sg_shape *shape);

@@ -90,6 +90,13 @@ void *sg_element_at(const sg_array *x, int64_t index)
     return (char *)x->data + offset * (int64_t)sg_dtype_size(x->dtype);
 }
 
+sg_array sg_element_of(const sg_array *x, int64_t index)
+{
+    sg_array view = sg_reshaped(x, &SG_SCALAR);
+    view.data = sg_element_at(x, index);
+    return view;
+}
+
 /* The lowest address of x, or the one just past its highest. */
 static uintptr_t edge(const sg_array *x, bool high)
 {
@@ -100,7 +107,16 @@ static uintptr_t edge(const sg_array *x, bool high)
     return (uintptr_t)x->data + (uintptr_t)offset * sg_dtype_size(x->dtype);
 }
 
+sg_array sg_span_of(const sg_array *x)
+{
+    uintptr_t low = edge(x, false), bytes = sg_shape_count(&x->shape) ? edge(x, true) - low : 0;
+    sg_array view = sg_reshaped(x, &SG_SHAPE((int64_t)(bytes / sg_dtype_size(x->dtype))));
+    if (bytes)
+        view.data = (char *)x->data - ((uintptr_t)x->data - low);
+    return view;
+}
+
 bool sg_may_overlap(const sg_array *a, const sg_array *b)
 {
-    return edge(a, false) < edge(b, true) && edge(b, false) < edge(a, true);
+    return a->home_ == b->home_ && edge(a, false) < edge(b, true) && edge(b, false) < edge(a, true);
 }

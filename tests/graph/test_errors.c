@@ -194,15 +194,13 @@ END_TEST
 START_TEST(a_device_that_is_not_there_is_refused)
 {
     ck_assert_int_eq(sg_graph_use(g, "cpu"), 0);
-    assert_error(sg_graph_use(g, "cuda:1"), "no CUDA back end");
+    assert_error(sg_graph_use(g, "cuda:99999999999999999999"), "9\", but ");
     assert_error(sg_graph_use(g, "cuda:"), "should be \"cpu\"");
     assert_error_without_site((sg_graph_use)(g, "tpu"), "\"tpu\"");
     ones(SG_SCALAR);
     assert_error(sg_graph_use(g, "cpu"), "before the graph's first tensor");
     sg_graph_threads(g, -1);
     assert_error_without_site(true, "the count is -1");
-    setenv("STEPGRAD_DEVICE", "cuda", 1);
-    assert_error_without_site(!sg_graph_new(), "STEPGRAD_DEVICE is \"cuda\"");
 }
 END_TEST
 

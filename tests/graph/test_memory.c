@@ -180,7 +180,8 @@ END_TEST
 void add_tests(TCase *tests)
 {
 #ifdef __SANITIZE_ADDRESS__
-    tcase_add_test(tests, a_reset_puts_the_steps_memory_off_limits);
+    if (!getenv("STEPGRAD_DEVICE")) /* a GPU may still have work to do in that memory */
+        tcase_add_test(tests, a_reset_puts_the_steps_memory_off_limits);
 #endif
     tcase_add_test(tests, a_steady_training_loop_allocates_nothing);
     tcase_add_test(tests, a_steady_replay_allocates_nothing);

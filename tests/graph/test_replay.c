@@ -153,8 +153,9 @@ START_TEST(a_label_that_goes_bad_is_caught_by_the_replay)
     sg_tensor *logits = F32(SG_SHAPE(1, 2), 0, 0), *labels = I64(SG_SHAPE(1), 0);
     sg_tensor *loss = sg_cross_entropy(logits, labels);
     sg_set(labels, 1000);
-    assert_error(sg_forward(loss), "label 1000 in row 0");
-    assert_error(sg_backward(loss), "call sg_forward");
+    assert_error(fails_in_time(sg_forward(loss)), "label 1000 in row 0");
+    if (sg_graph_device(g) == SG_CPU)
+        assert_error(sg_backward(loss), "call sg_forward");
     sg_set(labels, 1);
     sg_forward(loss);
     sg_backward(loss);

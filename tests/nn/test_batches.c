@@ -59,7 +59,7 @@ START_TEST(every_order_is_equally_likely)
     sg_tensor *x;
     for (int epoch = 0; epoch < EPOCHS; epoch++)
         while (sg_next_batch(b, &x, NULL))
-            seen[(int)((float *)x->data.data)[0]][(int)((float *)x->data.data)[2]]++;
+            seen[(int)element_of(x->data, 0)][(int)element_of(x->data, 2)]++;
     for (int first = 0; first < 3; first++)
         for (int second = 0; second < 3; second++) /* within five standard deviations of 29 */
             ck_assert_int_le(abs(seen[first][second] - (first == second ? 0 : EPOCHS / 6)), 145);

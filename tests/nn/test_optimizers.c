@@ -25,7 +25,7 @@ START_TEST(five_steps_agree_with_pytorch)
         sg_tensor *grad = sg_const(g, sg_rows(c->in[1], step, 1));
         sg_zero_grad(g);
         sg_backward(sg_matmul(grad, sg_add(wide, sg_cast(narrow, SG_F64))));
-        sg_backward(sg_mul(first, *(double *)grad->data.data));
+        sg_backward(sg_mul(first, element_of(grad->data, 0)));
         ck_assert_int_eq(sg_update(opt), 0);
         sg_graph_reset(g);
     }

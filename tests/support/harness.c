@@ -67,6 +67,23 @@ double *doubles_of(sg_array array)
     return numbers;
 }
 
+void *bytes_of(sg_array array)
+{
+    void *bytes = calloc(sg_count(array) + 1, sg_dtype_size(array.dtype));
+    ck_assert(bytes && sg_read(array, array.dtype, bytes) == 0);
+    return bytes;
+}
+
+double element_of(sg_array array, int64_t index)
+{
+    return sg_array_element(array, index, SG_HERE);
+}
+
+bool fails_in_time(bool at_once)
+{
+    return sg_graph_device(g) == SG_CPU ? at_once : sg_graph_wait(g) != 0;
+}
+
 void assert_elements_at(sg_array got, const double *expected, int64_t n, double tolerance,
                         const char *where)
 {
@@ -166,7 +183,7 @@ static void tear_down(void)
     ck_assert_msg(take_errors() == 0, "unexpected error: %.500s", message);
 }
 
-/* This process must not use OpenMP, which would hang in the children that Check forks. */
+/* This process must not use OpenMP or CUDA, which would hang in the children that Check forks. */
 int main(int argc, char **argv)
 {
     enum { SECONDS_BEFORE_A_TEST_COUNTS_AS_HUNG = 300 };

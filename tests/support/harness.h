@@ -39,6 +39,11 @@ void assert_arrays(sg_array got, sg_array expected, double tolerance, const char
 void assert_elements_at(sg_array got, const double *expected, int64_t n, double tolerance,
                         const char *where);
 double *doubles_of(sg_array array); /* yours to free */
+void *bytes_of(sg_array array);     /* likewise, in its own type */
+double element_of(sg_array array, int64_t index);
+
+/* For a label or an index out of range: the CPU refuses at once, and a GPU by the next read. */
+bool fails_in_time(bool at_once);
 
 /* `failed` must be true, and there must have been exactly one error since the last such check,
  * with `cause` in it. assert_error also checks that it names the test's file, and clears it. */

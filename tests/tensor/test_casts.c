@@ -8,7 +8,9 @@ START_TEST(every_pair_of_types_agrees_with_numpy)
     ck_assert_int_eq(y->data.dtype, c->out.dtype);
     assert_arrays(y->data, c->out, 0, c->where);
     size_t size = sg_count(c->out) * sg_dtype_size(c->out.dtype);
-    ck_assert_msg(memcmp(y->data.data, c->out.data, size) == 0, "%s: the bits differ", c->where);
+    void *bits = bytes_of(y->data);
+    ck_assert_msg(memcmp(bits, c->out.data, size) == 0, "%s: the bits differ", c->where);
+    free(bits);
 }
 END_TEST
 
@@ -85,7 +87,9 @@ START_TEST(integers_truncate_and_saturate_and_take_nan_for_zero)
     assert_elements(sg_cast(x, SG_U8)->data, 0, 0, 1, 255, 255, 0, 0, 255);
     assert_elements(sg_cast(x, SG_I32)->data, 0, -1, 1, 300, INT32_MAX, INT32_MIN, 0, INT32_MAX);
     const int64_t expected[] = {-1, 1, 300, INT64_MAX, INT64_MIN, 0, INT64_MAX};
-    ck_assert_mem_eq(sg_cast(x, SG_I64)->data.data, expected, sizeof expected);
+    int64_t got[COUNT(expected)];
+    sg_read(sg_cast(x, SG_I64)->data, SG_I64, got);
+    ck_assert_mem_eq(got, expected, sizeof expected);
     sg_tensor *whole = I64(SG_SHAPE(3), -5, 256, INT64_MIN);
     assert_elements(sg_cast(whole, SG_U8)->data, 0, 0, 255, 0);
     assert_elements(sg_cast(whole, SG_I32)->data, 0, -5, 256, INT32_MIN);

@@ -84,6 +84,7 @@ START_TEST(random_shapes_and_strides_agree_with_finite_differences)
 {
     const double h = 1e-6;
     sg_seed(g, _i);
+    leaf_count = 0;
     sg_shape shape = {.rank = 1 + below(4)};
     for (int i = 0; i < shape.rank; i++)
         shape.dim[i] = 1 + below(3);

@@ -73,7 +73,8 @@ static void check(const reference *c, sg_dtype type, bool use_views)
     for (int i = 0; i < c->input_count; i++) {
         leaves[i] = is_float(c->in[i]) ? variable(in_type(c->in[i], type)) : sg_const(g, c->in[i]);
         x[i] = use_views ? strided(leaves[i]) : leaves[i];
-        if (is_float(c->in[i]) && strcmp(c->name, "where") != 0 && sg_array_ok(c->up))
+        if (is_float(c->in[i]) && strcmp(c->name, "where") != 0 && sg_array_ok(c->up) &&
+            sg_graph_device(g) == SG_CPU)
             memset(leaves[i]->grad.data, 0x7f, sg_count(c->in[i]) * sg_dtype_size(type));
     }
     sg_tensor *y = build(c, x);
@@ -85,6 +86,9 @@ static void check(const reference *c, sg_dtype type, bool use_views)
         ck_assert_int_eq(sg_backward_with(y, in_type(c->up, type)->data), 0);
         check_grads(c, leaves, times, tolerance);
     }
+    sg_zero_grad(g); /* which on a GPU leaves the old numbers where they are */
+    if (sg_array_ok(c->up) && sg_backward_with(y, in_type(c->up, type)->data) == 0)
+        check_grads(c, leaves, 1, tolerance);
 
     for (int i = 0; i < c->input_count; i++) /* a replay forgets what came between */
         sg_set(leaves[i], 0);

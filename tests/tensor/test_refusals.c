@@ -108,12 +108,15 @@ END_TEST
 START_TEST(a_bad_label_or_index_is_given_with_its_row)
 {
     begin();
-    assert_error(!sg_cross_entropy(matrix, I64(SG_SHAPE(2), 0, 3)),
+    assert_error(fails_in_time(!sg_cross_entropy(matrix, I64(SG_SHAPE(2), 0, 3))),
                  "label 3 in row 1 is out of range for 3 classes");
-    assert_error(!sg_cross_entropy(matrix, I64(SG_SHAPE(2), -1, 0)), "label -1 in row 0");
-    assert_error(!sg_cross_entropy(matrix, I64(SG_SHAPE(2), 0, 4294967296)), "label 4294967296");
-    assert_error(!sg_gather(matrix, 1, I64(SG_SHAPE(2, 2), 0, 1, 3, 0)), "index 3 in row 1");
-    assert_error(!sg_gather(vector, 0, I64(SG_SHAPE(1), -1)), "index -1 in row 0");
+    assert_error(fails_in_time(!sg_cross_entropy(matrix, I64(SG_SHAPE(2), -1, 0))),
+                 "label -1 in row 0");
+    assert_error(fails_in_time(!sg_cross_entropy(matrix, I64(SG_SHAPE(2), 0, 4294967296))),
+                 "label 4294967296");
+    assert_error(fails_in_time(!sg_gather(matrix, 1, I64(SG_SHAPE(2, 2), 0, 1, 3, 0))),
+                 "index 3 in row 1");
+    assert_error(fails_in_time(!sg_gather(vector, 0, I64(SG_SHAPE(1), -1))), "index -1 in row 0");
     assert_graph_works_after_reset();
 }
 END_TEST

@@ -105,14 +105,14 @@ static int64_t rows_that_count(const sg_array *labels)
     return counted;
 }
 
-static bool cross_entropy(sg_call call, const sg_array *loss, const sg_array *logits,
-                          const sg_label_loss *saved)
+static bool cross_entropy(sg_call call, const sg_array *loss, const sg_label_loss *saved)
 {
+    const sg_array *logits = &saved->logits;
     int64_t rows = sg_shape_count(&saved->labels.shape),
             classes = sg_size_from_end(&logits->shape, 1);
     sg_array losses;
     if (!sg_check_labels(call, saved->labels.data, rows, classes) ||
-        !sg_allocate(call, &call.graph->device->scratch, &losses, SG_F64, &saved->labels.shape))
+        !sg_allocate(call, SG_FOR_OP, &losses, SG_F64, &saved->labels.shape))
         return false;
     sg_rows_job job = {.x = logits->data,
                        .labels = saved->labels.data,
@@ -123,7 +123,8 @@ static bool cross_entropy(sg_call call, const sg_array *loss, const sg_array *lo
     double total = 0;
     for (int64_t r = 0; classes > 0 && r < rows; r++)
         total += job.losses[r];
-    double mean = total / (double)rows_that_count(&saved->labels);
+    int64_t counted = *(int64_t *)saved->counted.data = rows_that_count(&saved->labels);
+    double mean = total / (double)counted;
     sg_narrow(loss->data, &mean, loss->dtype, 1);
     return true;
 }
@@ -137,7 +138,7 @@ static bool cross_entropy_grad(sg_call call, const sg_array *dx, const sg_label_
                        .totals = saved->totals.data,
                        .mode = mode};
     sg_widen(&job.scale, dy->data, dy->dtype, 1, false);
-    job.scale /= (double)rows_that_count(&saved->labels);
+    job.scale /= (double)*(const int64_t *)saved->counted.data;
     return each_row(call, sg_loops_for(dx->dtype)->cross_entropy_grad, &dx->shape, &job);
 }
 
@@ -149,16 +150,11 @@ typedef struct {
 static void random_blocks(const void *data, int64_t start, int64_t stop)
 {
     const random_job *job = data;
-    const sg_draw *draw = &job->draw;
     double numbers[SG_BLOCK];
     for (int64_t b = start; b < stop; b++) {
         int64_t n = sg_block_length(&job->out, b);
-        for (int64_t i = 0; i < n; i++) {
-            uint64_t at = draw->first + b * SG_BLOCK + i;
-            double x = draw->normal ? sg_normal_at(draw->key, at)
-                                    : sg_uniform_at(draw->key, at, job->out.dtype);
-            numbers[i] = draw->shift + draw->scale * x;
-        }
+        for (int64_t i = 0; i < n; i++)
+            numbers[i] = sg_drawn_at(&job->draw, b * SG_BLOCK + i, job->out.dtype);
         sg_narrow(sg_stream_place(&job->out, b, NULL), numbers, job->out.dtype, n);
     }
 }
@@ -172,15 +168,18 @@ static bool fill_random(sg_call call, const sg_array *out, const sg_draw *draw)
     return true;
 }
 
-static bool descend(sg_call call, const sg_descent *step)
+static bool descend(sg_call call, const sg_descent *rule, const sg_mover *movers, int64_t count)
 {
-    const sg_loops *loops = sg_loops_for(step->dtype);
-    sg_parallel(call, step->adam ? loops->adam : loops->sgd, step, step->count,
-                (step->adam ? dear : 1) * (double)step->count);
+    for (const sg_mover *m = movers; m < movers + count; m++) {
+        const sg_loops *loops = sg_loops_for(m->dtype);
+        sg_parallel(call, rule->adam ? loops->adam : loops->sgd, &(sg_descend_job){rule, m},
+                    m->count, (rule->adam ? dear : 1) * (double)m->count);
+    }
     return true;
 }
 
 const sg_kernels sg_cpu_kernels = {
+    .keeps_exps = true,
     .fill = sg_cpu_fill,
     .copy = sg_cpu_copy,
     .random = fill_random,

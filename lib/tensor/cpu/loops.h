@@ -31,6 +31,12 @@ typedef struct sg_rows_job {
     sg_mode mode;
 } sg_rows_job;
 
+/* Items are elements. */
+typedef struct sg_descend_job {
+    const sg_descent *rule;
+    const sg_mover *mover;
+} sg_descend_job;
+
 /* One matrix of a batch. */
 typedef struct sg_matrix {
     void *data;
@@ -41,7 +47,7 @@ typedef struct sg_loops {
     sg_map_loop *const (*map)[SG_PART_COUNT]; /* by rule, then by part */
     sg_worker *sum, *max;
     sg_worker *softmax, *softmax_grad, *cross_entropy, *cross_entropy_grad;
-    sg_worker *sgd, *adam; /* the job is an sg_descent, and items are elements */
+    sg_worker *sgd, *adam;
     void (*multiply)(const sg_matrix *out, const sg_matrix *a, const sg_matrix *b, sg_mode mode);
 } sg_loops;
 

@@ -21,11 +21,11 @@ bool sg_cpu_gather(sg_call call, const sg_array *out, const sg_array *x, int axi
     size_t size = sg_dtype_size(x->dtype);
     for (int64_t i = 0, count = sg_shape_count(&ids->shape); i < count; i++) {
         int64_t id = ((const int64_t *)ids->data)[i];
-        if (id < 0 || id >= x->shape.dim[axis])
-            return SG_FAIL(
-                call,
-                "index %" PRId64 " in row %" PRId64 " is out of range for axis %d of shape %s", id,
-                i / sg_split_at(&ids->shape, 0, 1).inner, axis, sg_shape_text(&x->shape).text);
+        if (id < 0 || id >= x->shape.dim[axis]) {
+            int64_t row_length = sg_split_at(&ids->shape, 0, 1).inner;
+            sg_report_bad_index(&(sg_bad_index){call, false, axis, x->shape, row_length, i, id});
+            return false;
+        }
         memcpy((char *)out->data + i * size, picked(x, axis, ids, i), size);
     }
     return true;

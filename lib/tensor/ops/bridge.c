@@ -16,7 +16,7 @@ static bool to_tensor_infer(sg_call call, sg_tensor *y)
 static bool to_tensor_forward(sg_call call, sg_tensor *y)
 {
     sg_array numbers;
-    if (!sg_scratch(call, &numbers, SG_F64, &y->data.shape))
+    if (!sg_host_scratch(call, &numbers, SG_F64, &y->data.shape))
         return false;
     for (int i = 0; i < y->node.input_count; i++)
         ((double *)numbers.data)[i] = sg_input_data(&y->node, i);
@@ -25,7 +25,7 @@ static bool to_tensor_forward(sg_call call, sg_tensor *y)
 
 static bool to_tensor_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
-    sg_array element = sg_row_major(sg_element_at(&y->grad, edge.input), y->grad.dtype, &SG_SCALAR);
+    sg_array element = sg_element_of(&y->grad, edge.input);
     return sg_copy(call, edge.dx, &element, edge.mode);
 }
 
@@ -54,7 +54,8 @@ sg_tensor *sg_tensor_from_values(sg_value *const *x, sg_shape shape, sg_dtype ty
 static bool to_value_forward(sg_node *y)
 {
     const sg_tensor *x = (const sg_tensor *)y->inputs[0];
-    return sg_check_one_number(sg_call_of(y), x) && sg_set_result(y, sg_number_at(&x->data, 0));
+    return sg_check_one_number(sg_call_of(y), x) &&
+           sg_read_array(sg_call_of(y), &x->data, SG_F64, &((sg_value *)y)->data);
 }
 
 static double to_value_chain(const sg_node *y, int i, double dy)

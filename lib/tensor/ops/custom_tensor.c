@@ -1,4 +1,5 @@
-/* A user's op on tensors. It is spared strides, and the choice between writing and adding. */
+/* A user's op on tensors. It is spared strides, devices, and the choice between writing and adding.
+ */
 #include "tensor/ops/custom.h"
 #include "tensor/tensor.h"
 
@@ -39,7 +40,7 @@ static bool gather_inputs(sg_call call, const sg_tensor *y)
     for (int i = 0; i < y->node.input_count; i++) {
         sg_array *x = &op_of(y)->x[i];
         *x = *sg_in(y, i);
-        if (!sg_make_contiguous(call, x, x->dtype))
+        if (!sg_make_readable(call, x, x->dtype))
             return false;
     }
     return true;
@@ -49,10 +50,12 @@ static bool custom_forward(sg_call call, sg_tensor *y)
 {
     sg_tensor_call user = call_for(y);
     user.y = y->data;
-    if (!gather_inputs(call, y) || !sg_fill(call, &y->data, 0))
+    if (y->data.home_ && !sg_host_scratch(call, &user.y, y->data.dtype, &y->data.shape))
+        return false;
+    if (!gather_inputs(call, y) || !sg_fill(call, &user.y, 0))
         return false;
     op_of(y)->custom.forward(&user);
-    return true;
+    return !y->data.home_ || sg_copy(call, &y->data, &user.y, SG_WRITE);
 }
 
 static bool custom_backward(sg_call call, const sg_tensor *y, sg_edge edge)
@@ -61,7 +64,9 @@ static bool custom_backward(sg_call call, const sg_tensor *y, sg_edge edge)
     user.y = y->data;
     user.dy = y->grad;
     user.input = edge.input;
-    if (!gather_inputs(call, y) || !sg_scratch(call, &user.dx, edge.dx->dtype, &edge.dx->shape) ||
+    if (!gather_inputs(call, y) || !sg_make_readable(call, &user.y, user.y.dtype) ||
+        !sg_make_readable(call, &user.dy, user.dy.dtype) ||
+        !sg_host_scratch(call, &user.dx, edge.dx->dtype, &edge.dx->shape) ||
         !sg_fill(call, &user.dx, 0))
         return false;
     op_of(y)->custom.backward(&user);

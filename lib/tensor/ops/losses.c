@@ -107,21 +107,27 @@ static bool labels_infer(sg_call call, sg_tensor *y)
     sg_shape labels = sg_without_axis(logits->shape, logits->shape.rank - 1);
     if (!sg_same_shape(&sg_in(y, TARGET)->shape, &labels))
         return fail_to_fit(call, y);
-    sg_arena *step = &call.graph->step;
+    bool keeps_exps = sg_kernels_for(call)->keeps_exps;
+    saved->logits = *logits;
     return sg_check_arithmetic(call, logits->dtype) &&
-           sg_allocate(call, step, &saved->labels, SG_I64, &labels) &&
-           sg_allocate(call, step, &saved->exps, logits->dtype, &logits->shape) &&
-           sg_allocate(call, step, &saved->totals, logits->dtype, &labels) &&
+           (sg_is_contiguous(logits) ||
+            sg_allocate(call, SG_FOR_STEP, &saved->logits, logits->dtype, &logits->shape)) &&
+           (!keeps_exps ||
+            sg_allocate(call, SG_FOR_STEP, &saved->exps, logits->dtype, &logits->shape)) &&
+           (keeps_exps || sg_allocate(call, SG_FOR_STEP, &saved->tops, logits->dtype, &labels)) &&
+           sg_allocate(call, SG_FOR_STEP, &saved->labels, SG_I64, &labels) &&
+           sg_allocate(call, SG_FOR_STEP, &saved->totals, logits->dtype, &labels) &&
+           sg_allocate(call, SG_FOR_STEP, &saved->counted, SG_I64, &SG_SCALAR) &&
            sg_result(call, y, logits->dtype, &SG_SCALAR);
 }
 
 static bool labels_forward(sg_call call, sg_tensor *y)
 {
     const sg_label_loss *saved = sg_settings(y);
-    sg_array logits = *sg_in(y, PREDICTION);
-    return sg_make_contiguous(call, &logits, logits.dtype) &&
+    const sg_array *logits = sg_in(y, PREDICTION);
+    return (sg_is_contiguous(logits) || sg_copy(call, &saved->logits, logits, SG_WRITE)) &&
            sg_copy(call, &saved->labels, sg_in(y, TARGET), SG_WRITE) &&
-           sg_kernels_for(call)->cross_entropy(call, &y->data, &logits, saved);
+           sg_kernels_for(call)->cross_entropy(call, &y->data, saved);
 }
 
 static bool labels_backward(sg_call call, const sg_tensor *y, sg_edge edge)
@@ -138,7 +144,7 @@ static bool probabilities_infer(sg_call call, sg_tensor *y)
     if (logits->shape.rank == 0 || !sg_same_shape(&logits->shape, &sg_in(y, TARGET)->shape))
         return fail_to_fit(call, y);
     return paired_infer(call, y) &&
-           sg_allocate(call, &call.graph->step, log_p, logits->dtype, &logits->shape);
+           sg_allocate(call, SG_FOR_STEP, log_p, logits->dtype, &logits->shape);
 }
 
 static bool probabilities_forward(sg_call call, sg_tensor *y)

@@ -10,9 +10,10 @@ SG_INLINE real with_decay(real grad, real decay, real p)
 /* g = grad + decay p      velocity = momentum velocity + g      p -= lr velocity */
 SG_VECTORISED static void sgd_elements(const void *job, int64_t start, int64_t stop)
 {
-    const sg_descent *step = job;
-    real *p = step->data, *velocity = step->mean;
-    const real *grad = step->grad;
+    const sg_descent *step = ((const sg_descend_job *)job)->rule;
+    const sg_mover *mover = ((const sg_descend_job *)job)->mover;
+    real *p = mover->data, *velocity = mover->mean;
+    const real *grad = mover->grad;
     real lr = (real)step->lr, momentum = (real)step->momentum, decay = (real)step->weight_decay;
     if (step->momentum == 0) {
 #pragma omp simd
@@ -31,12 +32,13 @@ SG_VECTORISED static void sgd_elements(const void *job, int64_t start, int64_t s
  * factors correction1 and correction2. With those divided out, p -= lr m / (sqrt(v) + eps). */
 SG_VECTORISED static void adam_elements(const void *job, int64_t start, int64_t stop)
 {
-    const sg_descent *step = job;
-    real *p = step->data, *m = step->mean, *v = step->square;
-    const real *g = step->grad;
+    const sg_descent *step = ((const sg_descend_job *)job)->rule;
+    const sg_mover *mover = ((const sg_descend_job *)job)->mover;
+    real *p = mover->data, *m = mover->mean, *v = mover->square;
+    const real *g = mover->grad;
     real rate1 = (real)(1 - step->beta1), rate2 = (real)(1 - step->beta2),
          beta2 = (real)step->beta2;
-    real lr = (real)(step->lr / step->correction1), unbias = (real)(1 / sqrt(step->correction2));
+    real lr = (real)(step->lr / mover->correction1), unbias = (real)(1 / sqrt(mover->correction2));
     real eps = (real)step->eps, shrink = (real)(1 - step->lr * step->weight_decay);
 #pragma omp simd
     for (int64_t i = start; i < stop; i++) {

@@ -1,0 +1,78 @@
+/* Kernels that fill an array: with one number, with random ones, or with those of another. */
+#include <string.h>
+
+#include "gpu/convert.cuh"
+#include "gpu/walk.cuh"
+#include "tensor/random.h"
+
+template <class bits> static __global__ void fill(bits *out, int64_t count, bits element)
+{
+    for (int64_t i = first_item(); i < count; i += grid_size())
+        out[i] = element;
+}
+
+bool gpu_fill(sg_call call, const sg_array *out, double number)
+{
+    any_element rounded = {};
+    narrow(&rounded, out->dtype, 0, number);
+    int64_t count = sg_shape_count(&out->shape);
+    return with_bits(out->dtype, [&](auto element) {
+        memcpy(&element, &rounded, sizeof element);
+        return launch(call, fill<decltype(element)>, blocks_for(call, count), BLOCK,
+                      data_of(out, element), count, element);
+    });
+}
+
+static __global__ void draw_all(void *out, sg_dtype type, int64_t count, sg_draw draw)
+{
+    for (int64_t i = first_item(); i < count; i += grid_size())
+        narrow(out, type, i, sg_drawn_at(&draw, i, type));
+}
+
+bool gpu_random(sg_call call, const sg_array *out, const sg_draw *draw)
+{
+    int64_t count = sg_shape_count(&out->shape);
+    return launch(call, draw_all, blocks_for(call, count), BLOCK, out->data, out->dtype, count,
+                  *draw);
+}
+
+enum { TO, FROM };
+
+template <class bits> static __global__ void move(bits *out, const bits *x, walk<2> w)
+{
+    for (int64_t i = first_item(); i < w.count; i += grid_size()) {
+        int64_t at[2];
+        w.locate(i, at);
+        out[at[TO]] = x[at[FROM]];
+    }
+}
+
+static __global__ void convert(void *out, sg_dtype to, const void *x, sg_dtype from, walk<2> w,
+                               sg_mode mode)
+{
+    for (int64_t i = first_item(); i < w.count; i += grid_size()) {
+        int64_t at[2];
+        w.locate(i, at);
+        double number = widen(x, from, at[FROM], to != SG_F64);
+        if (mode == SG_ADD)
+            add_into(out, to, at[TO], number);
+        else
+            narrow(out, to, at[TO], number);
+    }
+}
+
+bool gpu_copy(sg_call call, const sg_array *out, const sg_array *x, sg_mode mode)
+{
+    walk<2> w = walk_over(out->shape, {out, x});
+    if (mode == SG_ADD || out->dtype != x->dtype)
+        return launch(call, convert, blocks_for(call, w.count), BLOCK, out->data, out->dtype,
+                      x->data, x->dtype, w, mode);
+    return with_bits(out->dtype, [&](auto zero) {
+        if (w.rank > 1 || w.stride[TO][0] != 1 || w.stride[FROM][0] != 1 || w.count == 0)
+            return launch(call, move<decltype(zero)>, blocks_for(call, w.count), BLOCK,
+                          data_of(out, zero), data_of(x, zero), w);
+        const sg_gpu *gpu = enter(call);
+        return gpu && check(call, cudaMemcpyAsync(out->data, x->data, w.count * sizeof zero,
+                                                  cudaMemcpyDeviceToDevice, gpu->stream));
+    });
+}

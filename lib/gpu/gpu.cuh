@@ -1,0 +1,132 @@
+/* The kernel table in CUDA. A kernel is a function that many threads run at once, each on its own
+ * part of the data. Threads come in blocks, which can share memory and wait for each other, and a
+ * block is made of warps: 32 threads that can pass numbers among themselves.
+ *
+ * A launch only joins a queue, the graph's stream, and the host goes on at once. */
+#ifndef SG_GPU_GPU_CUH
+#define SG_GPU_GPU_CUH
+
+#include <cublas_v2.h>
+#include <cuda_runtime.h>
+
+#include <type_traits>
+
+#include "stepgrad/tensor.h"
+#include "tensor/gpu_module.h"
+
+enum { WARP = 32, BLOCK = 256 }; /* threads */
+
+/* Pinned memory: a part of the host's that the card can read by itself, while the host goes on. */
+struct sg_staging {
+    char *memory;
+    cudaEvent_t emptied;
+};
+
+struct sg_gpu {
+    int card;
+    int64_t most_blocks; /* several times as many as the card can run at once */
+    cudaStream_t stream;
+    cublasHandle_t blas; /* made for the first product */
+
+    sg_staging staging[2]; /* one is filled while the other is read */
+    int filling;
+    size_t filled;
+
+    sg_bad_index *bad; /* on the card: the first that a kernel has met, or all zeros */
+    bool may_be_bad;   /* such a kernel has been launched since the host last looked */
+};
+
+extern const sg_library *library;
+
+/* module.cu */
+bool check(sg_call call, cudaError_t status);
+sg_gpu *
+enter(sg_call call); /* makes the graph's card this thread's current one; NULL on an error */
+
+/* transfer.cu */
+bool upload(sg_call call, void *to, const void *from, size_t size);
+bool download(sg_call call, void *to, const void *from, size_t size);
+
+/* The kernels, as tensor/kernels.h describes them. Each has the type of its place in the table. */
+#define KERNEL(name) std::remove_pointer_t<decltype(sg_kernels::name)>
+KERNEL(fill) gpu_fill;
+KERNEL(copy) gpu_copy;
+KERNEL(random) gpu_random;
+KERNEL(map) gpu_map_float32, gpu_map_float64;
+KERNEL(sum) gpu_sum;
+KERNEL(max) gpu_max;
+KERNEL(matmul) gpu_matmul;
+KERNEL(softmax) gpu_softmax;
+KERNEL(softmax_grad) gpu_softmax_grad;
+KERNEL(cross_entropy) gpu_cross_entropy;
+KERNEL(cross_entropy_grad) gpu_cross_entropy_grad;
+KERNEL(gather) gpu_gather;
+KERNEL(scatter_add) gpu_scatter_add;
+KERNEL(where) gpu_where;
+KERNEL(descend) gpu_descend;
+
+/* kernel<<<blocks, threads, 0, stream>>>(arguments...), checked. No blocks is no work. */
+template <class... Parameters, class... Arguments>
+bool launch(sg_call call, void (*kernel)(Parameters...), dim3 blocks, dim3 threads,
+            Arguments... arguments)
+{
+    const sg_gpu *gpu = enter(call);
+    if (!gpu || blocks.x == 0)
+        return gpu != nullptr;
+    cudaLaunchConfig_t config = {};
+    config.gridDim = blocks;
+    config.blockDim = threads;
+    config.stream = gpu->stream;
+    return check(call, cudaLaunchKernelEx(&config, kernel, arguments...));
+}
+
+SG_SHARED int64_t divide_up(int64_t count, int64_t each)
+{
+    return (count + each - 1) / each;
+}
+
+/* A grid need not be as large as its work: each block does one share, and moves on by the grid's
+ * size. So no array is too large, and no tail is dropped. */
+inline unsigned blocks_for(sg_call call, int64_t items, int64_t in_a_block = BLOCK)
+{
+    return (unsigned)sg_smaller(divide_up(items, in_a_block), library->gpu_of(call)->most_blocks);
+}
+
+__device__ inline int64_t first_item()
+{
+    return (int64_t)blockIdx.x * blockDim.x + threadIdx.x;
+}
+
+__device__ inline int64_t grid_size()
+{
+    return (int64_t)gridDim.x * blockDim.x;
+}
+
+template <class T> __device__ void store(T *out, T x, sg_mode mode)
+{
+    *out = mode == SG_ADD ? *out + x : x;
+}
+
+/* These call work(zero), with a zero of the C type that the kernel is to be compiled for: the type
+ * itself, or for a kernel that only moves elements, any type of the same size. */
+template <class Work> bool with_real(sg_dtype type, Work work)
+{
+    return type == SG_F32 ? work(0.0F) : work(0.0);
+}
+
+template <class Work> bool with_bits(sg_dtype type, Work work)
+{
+    if (type == SG_U8)
+        return work(uint8_t{});
+    if (type == SG_F16 || type == SG_BF16)
+        return work(uint16_t{});
+    return type == SG_F32 || type == SG_I32 ? work(uint32_t{}) : work(uint64_t{});
+}
+
+/* The data of an array, as elements of the type of `zero`. No array gives nullptr. */
+template <class T> T *data_of(const sg_array *x, T /* zero */)
+{
+    return x ? static_cast<T *>(x->data) : nullptr;
+}
+
+#endif

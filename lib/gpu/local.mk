@@ -1,0 +1,46 @@
+# Automake knows nothing of CUDA, so the module has rules of its own. It is put beside the shared
+# library, where that looks for it. tests/gpu/local.mk builds the same sources for the emulation.
+gpu_sources = \
+    lib/gpu/map_float32.cu \
+    lib/gpu/map_float64.cu \
+    lib/gpu/copy.cu \
+    lib/gpu/descend.cu \
+    lib/gpu/matmul.cu \
+    lib/gpu/module.cu \
+    lib/gpu/reduce.cu \
+    lib/gpu/select.cu \
+    lib/gpu/softmax.cu \
+    lib/gpu/transfer.cu
+gpu_headers = \
+    lib/gpu/block.cuh \
+    lib/gpu/convert.cuh \
+    lib/gpu/gpu.cuh \
+    lib/gpu/map.cuh \
+    lib/gpu/walk.cuh
+gpu_depends_on = $(gpu_headers) config.h \
+    lib/scalar/rule_math.h lib/scalar/rules.h lib/stepgrad/array.h lib/tensor/array.h \
+    lib/tensor/dtype.h lib/tensor/gpu_module.h lib/tensor/kernels.h lib/tensor/random.h \
+    lib/tensor/rules.h lib/tensor/shape.h
+EXTRA_DIST += $(gpu_sources) $(gpu_headers)
+
+cuda_objects = $(gpu_sources:.cu=.o)
+cuda_module = lib/.libs/stepgrad/cuda.so
+CLEANFILES += $(cuda_objects) $(cuda_module)
+
+# As on the CPU, no multiplication is fused with an addition.
+nvcc_flags = -std=c++17 -O2 --fmad=false $(CUDA_ARCH) $(SG_NVCC_WARNINGS) \
+    -Xcompiler -fPIC,-fvisibility=hidden,-fno-exceptions $(NVCCFLAGS)
+
+SUFFIXES = .cu .cc .emulated
+.cu.o:
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && '$(NVCC)' $(nvcc_flags) -I. -I$(top_srcdir)/lib -c $< -o $@
+
+if HAVE_CUDA
+$(cuda_objects): $(gpu_depends_on)
+$(cuda_module): $(cuda_objects)
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && '$(NVCC)' $(CUDA_ARCH) $(NVCCFLAGS) -shared -o $@ \
+	    $(cuda_objects) -Xlinker --exclude-libs=ALL -lcublas $(CUDA_RPATH)
+
+moduledir = $(libdir)/stepgrad
+module_DATA = $(cuda_module)
+endif

@@ -1,0 +1,4 @@
+/* The elementwise kernels, for float32. */
+typedef float real;
+#define MAP gpu_map_float32
+#include "gpu/map.cuh"

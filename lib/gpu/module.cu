@@ -1,0 +1,189 @@
+/* The module's table: finding cards, opening one for a graph, and its memory. */
+#include "config.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "gpu/gpu.cuh"
+
+const sg_library *library;
+
+bool check(sg_call call, cudaError_t status)
+{
+    if (status == cudaSuccess)
+        return true;
+    cudaGetLastError(); /* which clears it, unless it has ruined the card's state for this process
+                         */
+    library->report(call, "CUDA failed: %s (%s)", cudaGetErrorString(status),
+                    cudaGetErrorName(status));
+    return false;
+}
+
+sg_gpu *enter(sg_call call)
+{
+    sg_gpu *gpu = library->gpu_of(call);
+    return check(call, cudaSetDevice(gpu->card)) ? gpu : nullptr;
+}
+
+static int start(const sg_library *from, sg_text *problem)
+{
+    library = from;
+    int cards = 0, driver = 0;
+    cudaError_t status = cudaGetDeviceCount(&cards);
+    if (status == cudaSuccess && cards > 0)
+        return cards;
+    char *text = problem->text;
+    if (status == cudaErrorStubLibrary || cudaDriverGetVersion(&driver) != cudaSuccess ||
+        driver == 0)
+        snprintf(text, sizeof *problem, "this machine has no NVIDIA driver");
+    else if (status == cudaErrorInsufficientDriver)
+        snprintf(text, sizeof *problem,
+                 "the NVIDIA driver is too old: it is for CUDA %d.%d, and this needs %d.0",
+                 driver / 1000, driver % 1000 / 10, CUDART_VERSION / 1000);
+    else if (status == cudaSuccess || status == cudaErrorNoDevice)
+        snprintf(text, sizeof *problem, "the NVIDIA driver finds no card%s",
+                 getenv("CUDA_VISIBLE_DEVICES") ? " among those that CUDA_VISIBLE_DEVICES allows"
+                                                : "");
+    else
+        snprintf(text, sizeof *problem, "the NVIDIA driver does not start: %s",
+                 cudaGetErrorString(status));
+    return 0;
+}
+
+static sg_text describe(int card)
+{
+    sg_text out;
+    cudaDeviceProp about;
+    cudaError_t status = cudaGetDeviceProperties(&about, card);
+    if (status == cudaSuccess)
+        snprintf(out.text, sizeof out.text, "%.120s, %.1f GiB, compute capability %d.%d",
+                 about.name, (double)about.totalGlobalMem / (1 << 30), about.major, about.minor);
+    else
+        snprintf(out.text, sizeof out.text, "which does not answer: %s",
+                 cudaGetErrorString(status));
+    return out;
+}
+
+/* The graph is going, so a failure here has nobody to be told to, and costs nothing but memory. */
+static void close_gpu(sg_gpu *gpu)
+{
+    if (cudaSetDevice(gpu->card) == cudaSuccess && gpu->stream) {
+        cudaStreamSynchronize(gpu->stream);
+        if (gpu->blas)
+            cublasDestroy(gpu->blas);
+        for (sg_staging &staging : gpu->staging) {
+            cudaFreeHost(staging.memory);
+            if (staging.emptied)
+                cudaEventDestroy(staging.emptied);
+        }
+        cudaFree(gpu->bad);
+        cudaStreamDestroy(gpu->stream);
+    }
+    cudaGetLastError();
+    free(gpu);
+}
+
+static __global__ void clear(sg_bad_index *bad)
+{
+    *bad = {};
+}
+
+/* The first launch shows whether the module holds code that this card can run. */
+static bool first_launch(sg_call call, const sg_gpu *gpu)
+{
+    cudaLaunchConfig_t config = {};
+    config.gridDim = config.blockDim = 1;
+    config.stream = gpu->stream;
+    cudaError_t status = cudaLaunchKernelEx(&config, clear, gpu->bad);
+    if (status != cudaErrorNoKernelImageForDevice && status != cudaErrorUnsupportedPtxVersion)
+        return check(call, status);
+    cudaGetLastError();
+    library->report(call,
+                    "stepgrad has no code for cuda:%d (%s): configure it again on this machine, or "
+                    "with --with-cuda-arch",
+                    gpu->card, describe(gpu->card).text);
+    return false;
+}
+
+static sg_gpu *open_gpu(sg_call call, int card)
+{
+    enum { BLOCKS_PER_MULTIPROCESSOR = 64 };
+    sg_gpu *gpu = static_cast<sg_gpu *>(calloc(1, sizeof *gpu));
+    if (!gpu) {
+        library->report(call, "out of memory");
+        return nullptr;
+    }
+    gpu->card = card;
+    int multiprocessors = 0;
+    bool ready = check(call, cudaSetDevice(card)) &&
+                 check(call, cudaDeviceGetAttribute(&multiprocessors,
+                                                    cudaDevAttrMultiProcessorCount, card)) &&
+                 check(call, cudaStreamCreateWithFlags(&gpu->stream, cudaStreamNonBlocking)) &&
+                 check(call, cudaMalloc(&gpu->bad, sizeof *gpu->bad)) && first_launch(call, gpu);
+    for (sg_staging &staging : gpu->staging)
+        ready = ready &&
+                check(call, cudaEventCreateWithFlags(&staging.emptied, cudaEventDisableTiming));
+    gpu->most_blocks = (int64_t)BLOCKS_PER_MULTIPROCESSOR * multiprocessors;
+    if (ready)
+        return gpu;
+    close_gpu(gpu);
+    return nullptr;
+}
+
+static void *get_memory(void *gpu, size_t size)
+{
+    void *memory;
+    if (cudaSetDevice(static_cast<sg_gpu *>(gpu)->card) == cudaSuccess &&
+        cudaMalloc(&memory, size) == cudaSuccess)
+        return memory;
+    cudaGetLastError();
+    return nullptr;
+}
+
+/* Work that is still in the stream may use it. */
+static void put_back_memory(void *owner, void *memory)
+{
+    const sg_gpu *gpu = static_cast<sg_gpu *>(owner);
+    if (cudaSetDevice(gpu->card) != cudaSuccess ||
+        cudaStreamSynchronize(gpu->stream) != cudaSuccess || cudaFree(memory) != cudaSuccess)
+        cudaGetLastError();
+}
+
+static bool gpu_map(sg_call call, const sg_array *out, sg_rule rule, sg_part part,
+                    const sg_operands *in, sg_mode mode)
+{
+    return (out->dtype == SG_F32 ? gpu_map_float32 : gpu_map_float64)(call, out, rule, part, in,
+                                                                      mode);
+}
+
+static const sg_kernels kernels = {
+    .keeps_exps = false,
+    .fill = gpu_fill,
+    .copy = gpu_copy,
+    .random = gpu_random,
+    .map = gpu_map,
+    .sum = gpu_sum,
+    .max = gpu_max,
+    .matmul = gpu_matmul,
+    .softmax = gpu_softmax,
+    .softmax_grad = gpu_softmax_grad,
+    .cross_entropy = gpu_cross_entropy,
+    .gather = gpu_gather,
+    .cross_entropy_grad = gpu_cross_entropy_grad,
+    .scatter_add = gpu_scatter_add,
+    .where = gpu_where,
+    .descend = gpu_descend,
+};
+
+extern "C" __attribute__((visibility("default"))) const sg_gpu_module sg_cuda_module = {
+    .version = PACKAGE_VERSION,
+    .start = start,
+    .describe = describe,
+    .open = open_gpu,
+    .close = close_gpu,
+    .get_memory = get_memory,
+    .put_back_memory = put_back_memory,
+    .upload = upload,
+    .download = download,
+    .kernels = &kernels,
+};

@@ -1,0 +1,100 @@
+/* Kernels that pick elements. */
+#include "gpu/block.cuh"
+#include "gpu/convert.cuh"
+#include "gpu/walk.cuh"
+
+static __global__ void check_ids(const int64_t *ids, int64_t count, sg_bad_index about,
+                                 sg_bad_index *bad)
+{
+    check_indices(ids, count, about, bad);
+}
+
+/* The axis along which the indices pick. */
+struct picking {
+    int64_t size, stride;
+};
+
+/* x in the shape of the indices, stuck at position 0 of the axis. An index then moves along it. */
+static sg_array start_of_lines(const sg_array *x, int axis, const sg_shape &shape)
+{
+    sg_array starts = *x;
+    starts.shape = shape;
+    starts.stride[axis] = 0;
+    return starts;
+}
+
+template <class bits>
+static __global__ void gather(bits *out, const bits *x, const int64_t *ids, walk<1> w, picking axis)
+{
+    for (int64_t i = first_item(); i < w.count; i += grid_size()) {
+        int64_t start[1], id = ids[i];
+        w.locate(i, start);
+        out[i] = id >= 0 && id < axis.size ? x[start[0] + id * axis.stride] : 0;
+    }
+}
+
+bool gpu_gather(sg_call call, const sg_array *out, const sg_array *x, int axis, const sg_array *ids)
+{
+    sg_array starts = start_of_lines(x, axis, ids->shape);
+    walk<1> w = walk_over(ids->shape, {&starts});
+    if (w.count == 0)
+        return true;
+    sg_gpu *gpu = library->gpu_of(call);
+    gpu->may_be_bad = true;
+    sg_bad_index about = {call, false, axis, x->shape, w.count / ids->shape.dim[0], 0, 0};
+    return launch(call, check_ids, 1, BLOCK, data_of(ids, int64_t{}), w.count, about, gpu->bad) &&
+           with_bits(x->dtype, [&](auto zero) {
+               return launch(call, gather<decltype(zero)>, blocks_for(call, w.count), BLOCK,
+                             data_of(out, zero), data_of(x, zero), data_of(ids, int64_t{}), w,
+                             picking{x->shape.dim[axis], x->stride[axis]});
+           });
+}
+
+/* Two indices may name the same element, but only if they lie on the same line along the axis. So
+ * one thread takes a whole line, and no two threads ever add to one place. */
+static __global__ void scatter_add(void *dx, const void *dy, sg_dtype type, const int64_t *ids,
+                                   walk<2> lines, picking axis, picking along)
+{
+    for (int64_t line = first_item(); line < lines.count; line += grid_size()) {
+        int64_t start[2];
+        lines.locate(line, start);
+        for (int64_t k = 0, i = start[1]; k < along.size; k++, i += along.stride)
+            if (ids[i] >= 0 && ids[i] < axis.size)
+                add_into(dx, type, start[0] + ids[i] * axis.stride, widen(dy, type, i, false));
+    }
+}
+
+bool gpu_scatter_add(sg_call call, const sg_array *dx, const sg_array *dy, int axis,
+                     const sg_array *ids)
+{
+    sg_shape shape = ids->shape;
+    shape.dim[axis] = 1;
+    sg_array starts = start_of_lines(dx, axis, shape);
+    walk<2> lines = walk_over(shape, {&starts, ids});
+    return launch(call, scatter_add, blocks_for(call, lines.count), BLOCK, dx->data, dy->data,
+                  dx->dtype, data_of(ids, int64_t{}), lines,
+                  picking{dx->shape.dim[axis], dx->stride[axis]},
+                  picking{ids->shape.dim[axis], ids->stride[axis]});
+}
+
+template <class bits>
+static __global__ void choose(bits *out, const void *mask, sg_dtype mask_type, const bits *a,
+                              const bits *b, walk<3> w)
+{
+    for (int64_t i = first_item(); i < w.count; i += grid_size()) {
+        int64_t at[3];
+        w.locate(i, at);
+        out[i] = widen(mask, mask_type, at[0], false) != 0 ? a[at[1]] : b[at[2]];
+    }
+}
+
+bool gpu_where(sg_call call, const sg_array *out, const sg_array *mask, const sg_array *a,
+               const sg_array *b)
+{
+    walk<3> w = walk_over(out->shape, {mask, a, b});
+    return with_bits(out->dtype, [&](auto zero) {
+        return launch(call, choose<decltype(zero)>, blocks_for(call, w.count), BLOCK,
+                      data_of(out, zero), mask->data, mask->dtype, data_of(a, zero),
+                      data_of(b, zero), w);
+    });
+}

@@ -1,0 +1,175 @@
+/* Softmax and cross-entropy, with a block for each row. A GPU has arithmetic to spare, so what
+ * counts is how often the logits pass through memory. For the loss it is once forward, and once in
+ * and once out backward. */
+#include "gpu/block.cuh"
+
+template <class real> struct row_summary {
+    real top, total; /* the largest x, and the sum of exp(x - top) */
+};
+
+/* exp(x - top), where an x of -infinity gives 0 even while there is nothing larger. */
+template <class real> static __device__ real exp_below(real x, real top)
+{
+    return exp(x - (top == -INFINITY ? 0 : top));
+}
+
+/* Both in one pass. A thread sums relative to the largest number that it has met so far, and when
+ * it meets a larger one, scales its sum down to match. */
+template <class real> static __device__ row_summary<real> summarise(const real *row, int64_t width)
+{
+    real top = -INFINITY;
+    double total = 0;
+    for (int64_t first = threadIdx.x; first < width; first = place_in_handful(first, HANDFUL)) {
+        real x[HANDFUL], before = top, sum = 0;
+        load_handful<real>(x, row, first, width, -INFINITY);
+        for (real each : x)
+            top = fmax(top, each);
+        for (real each : x)
+            sum += exp_below(each, top);
+        total = total * exp_below(before, top) + sum;
+    }
+    real overall = block_reduce(top, [](real a, real b) { return fmax(a, b); });
+    return {overall, (real)block_sum(total * exp_below(top, overall))};
+}
+
+template <class real>
+static __global__ void softmax(int64_t rows, int64_t width, real *y, const real *x, bool take_log)
+{
+    for (int64_t r = blockIdx.x; r < rows; r += gridDim.x) {
+        row_summary<real> s = summarise(x + r * width, width);
+        real log_total = log(s.total);
+        for (int64_t i = r * width + threadIdx.x; i < (r + 1) * width; i += blockDim.x)
+            y[i] = take_log ? (x[i] - s.top) - log_total : exp(x[i] - s.top) / s.total;
+    }
+}
+
+/* y = p:  dx = p (dy - sum(p dy))        y = log(p):  dx = dy - p sum(dy) */
+template <class real>
+static __global__ void softmax_grad(int64_t rows, int64_t width, real *dx, const real *y,
+                                    const real *dy, bool take_log, sg_mode mode)
+{
+    for (int64_t r = blockIdx.x; r < rows; r += gridDim.x) {
+        int64_t first = r * width + threadIdx.x, end = (r + 1) * width;
+        double share = 0;
+        for (int64_t i = first; i < end; i += blockDim.x)
+            share += take_log ? dy[i] : y[i] * dy[i];
+        real sum = (real)block_sum(share);
+        for (int64_t i = first; i < end; i += blockDim.x)
+            store(dx + i, take_log ? dy[i] - exp(y[i]) * sum : y[i] * (dy[i] - sum), mode);
+    }
+}
+
+/* loss = -log(softmax(x)[label]) = (top - x[label]) + log(total) */
+template <class real>
+static __global__ void row_losses(int64_t rows, int64_t width, double *losses, real *tops,
+                                  real *totals, const real *x, const int64_t *labels)
+{
+    for (int64_t r = blockIdx.x; r < rows; r += gridDim.x) {
+        row_summary<real> s = summarise(x + r * width, width);
+        if (threadIdx.x != 0)
+            continue;
+        tops[r] = s.top;
+        totals[r] = s.total;
+        bool counts = labels[r] >= 0 && labels[r] < width;
+        losses[r] = counts ? ((double)s.top - x[r * width + labels[r]]) + log(s.total) : 0;
+    }
+}
+
+/* In a single block. */
+template <class real>
+static __global__ void mean_loss(real *loss, int64_t *counted, const double *losses,
+                                 const int64_t *labels, int64_t rows, sg_bad_index about,
+                                 sg_bad_index *bad)
+{
+    int64_t n = check_indices(labels, rows, about, bad);
+    double share = 0;
+    for (int64_t r = threadIdx.x; r < rows; r += blockDim.x)
+        share += losses[r];
+    double sum = block_sum(share);
+    if (threadIdx.x == 0) {
+        *counted = n;
+        *loss = (real)(sum / (double)n);
+    }
+}
+
+/* dx = dy / n * (softmax(x) - 1 at the label) */
+template <class real>
+static __global__ void loss_grad(int64_t rows, int64_t width, real *dx, const real *x,
+                                 const real *tops, const real *totals, const int64_t *labels,
+                                 const int64_t *counted, const real *dy, sg_mode mode)
+{
+    real scale = (real)(*dy / (double)*counted);
+    for (int64_t r = blockIdx.x; r < rows; r += gridDim.x) {
+        int64_t label = labels[r];
+        real top = tops[r], total = totals[r], factor = scale / total;
+        for (int64_t first = threadIdx.x; first < width; first = place_in_handful(first, HANDFUL)) {
+            real logits[HANDFUL];
+            load_handful<real>(logits, x + r * width, first, width, 0);
+            for (int k = 0; k < HANDFUL; k++) {
+                int64_t i = place_in_handful(first, k);
+                real share = (exp(logits[k] - top) - (i == label ? total : 0)) * factor;
+                if (i < width)
+                    store(dx + r * width + i, label == SG_IGNORE ? 0 : share, mode);
+            }
+        }
+    }
+}
+
+/* Launches a kernel with a block for each row of an array of this shape. */
+template <class Kernel, class... Arguments>
+static bool each_row(sg_call call, Kernel kernel, const sg_shape &shape, Arguments... arguments)
+{
+    int64_t width = sg_size_from_end(&shape, 1), rows = 1;
+    for (int axis = 0; axis < shape.rank - 1; axis++)
+        rows *= shape.dim[axis];
+    return launch(call, kernel, blocks_for(call, rows, 1), threads_for_row(width), rows, width,
+                  arguments...);
+}
+
+bool gpu_softmax(sg_call call, const sg_array *y, const sg_array *x, bool take_log)
+{
+    return with_real(x->dtype, [&](auto zero) {
+        return each_row(call, softmax<decltype(zero)>, x->shape, data_of(y, zero), data_of(x, zero),
+                        take_log);
+    });
+}
+
+bool gpu_softmax_grad(sg_call call, const sg_array *dx, const sg_array *y, const sg_array *dy,
+                      bool take_log, sg_mode mode)
+{
+    return with_real(y->dtype, [&](auto zero) {
+        return each_row(call, softmax_grad<decltype(zero)>, y->shape, data_of(dx, zero),
+                        data_of(y, zero), data_of(dy, zero), take_log, mode);
+    });
+}
+
+bool gpu_cross_entropy(sg_call call, const sg_array *loss, const sg_label_loss *saved)
+{
+    const sg_array *x = &saved->logits;
+    const int64_t *labels = data_of(&saved->labels, int64_t{});
+    sg_array losses;
+    if (!library->scratch(call, &losses, SG_F64, &saved->labels.shape))
+        return false;
+    sg_gpu *gpu = library->gpu_of(call);
+    gpu->may_be_bad = true;
+    sg_bad_index about = {call, true, x->shape.rank - 1, x->shape, 1, 0, 0};
+    return with_real(x->dtype, [&](auto zero) {
+        return each_row(call, row_losses<decltype(zero)>, x->shape, data_of(&losses, 0.0),
+                        data_of(&saved->tops, zero), data_of(&saved->totals, zero),
+                        data_of(x, zero), labels) &&
+               launch(call, mean_loss<decltype(zero)>, 1, BLOCK, data_of(loss, zero),
+                      data_of(&saved->counted, int64_t{}), data_of(&losses, 0.0), labels,
+                      sg_shape_count(&losses.shape), about, gpu->bad);
+    });
+}
+
+bool gpu_cross_entropy_grad(sg_call call, const sg_array *dx, const sg_label_loss *saved,
+                            const sg_array *dy, sg_mode mode)
+{
+    return with_real(dx->dtype, [&](auto zero) {
+        return each_row(call, loss_grad<decltype(zero)>, dx->shape, data_of(dx, zero),
+                        data_of(&saved->logits, zero), data_of(&saved->tops, zero),
+                        data_of(&saved->totals, zero), data_of(&saved->labels, int64_t{}),
+                        data_of(&saved->counted, int64_t{}), data_of(dy, zero), mode);
+    });
+}

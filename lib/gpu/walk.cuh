@@ -1,0 +1,55 @@
+/* Strides, for N arrays at once: thread i finds element i of each, in row-major order. */
+#ifndef SG_GPU_WALK_CUH
+#define SG_GPU_WALK_CUH
+
+#include "gpu/gpu.cuh"
+
+template <int N> struct walk {
+    int64_t count;
+    int rank; /* at least 1, and the axes stand in reverse: the fastest is first */
+    int64_t dim[SG_MAX_RANK], stride[N][SG_MAX_RANK];
+
+    __host__ __device__ void locate(int64_t i, int64_t (&offset)[N]) const
+    {
+        for (int k = 0; k < N; k++)
+            offset[k] = 0;
+        for (int axis = 0; axis < rank; axis++) {
+            int64_t rest = axis == rank - 1 ? 0 : i / dim[axis], position = i - rest * dim[axis];
+            for (int k = 0; k < N; k++)
+                offset[k] += position * stride[k][axis];
+            i = rest;
+        }
+    }
+};
+
+/* Broadcasts the arrays to the shape. Each axis costs every thread a division, so two are merged
+ * where every array runs on evenly from one into the next. Contiguous arrays end up with one. */
+template <int N> walk<N> walk_over(const sg_shape &shape, const sg_array *const (&arrays)[N])
+{
+    walk<N> w = {};
+    w.count = sg_shape_count(&shape);
+    w.dim[0] = 1;
+    for (int place = 1; place <= shape.rank; place++) {
+        int64_t size = sg_size_from_end(&shape, place), stride[N];
+        if (size == 1)
+            continue;
+        bool merges = w.rank > 0;
+        for (int k = 0; k < N; k++) {
+            const sg_array *x = arrays[k];
+            stride[k] =
+                sg_size_from_end(&x->shape, place) == 1 ? 0 : x->stride[x->shape.rank - place];
+            merges = merges && stride[k] == w.stride[k][w.rank - 1] * w.dim[w.rank - 1];
+        }
+        if (merges) {
+            w.dim[w.rank - 1] *= size;
+            continue;
+        }
+        for (int k = 0; k < N; k++)
+            w.stride[k][w.rank] = stride[k];
+        w.dim[w.rank++] = size;
+    }
+    w.rank = w.rank > 0 ? w.rank : 1;
+    return w;
+}
+
+#endif

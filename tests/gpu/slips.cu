@@ -1,0 +1,53 @@
+/* A kernel that sums each block's numbers, with one slip of the caller's choice. The emulation must
+ * make each of them show.   slips NAME */
+#include <stdio.h>
+
+#include <cuda_runtime.h>
+
+enum { BLOCKS = 4, THREADS = 128 };
+enum slip { NONE, NO_BARRIER, DIVERGENT, LONELY_SHUFFLE };
+
+static __global__ void sum_numbers(int *sums, slip made)
+{
+    __shared__ int of_warp[THREADS / 32];
+    int x = (int)(blockIdx.x * THREADS + threadIdx.x);
+    if (made == LONELY_SHUFFLE && threadIdx.x == 5)
+        return;
+    for (unsigned distance = 16; distance > 0; distance /= 2)
+        x += __shfl_down_sync(0xffffffff, x, distance);
+    if (threadIdx.x % 32 == 0)
+        of_warp[threadIdx.x / 32] = x;
+    if (made != NO_BARRIER && (made != DIVERGENT || threadIdx.x < 64))
+        __syncthreads();
+    if (threadIdx.x == 0)
+        sums[blockIdx.x] = of_warp[0] + of_warp[1] + of_warp[2] + of_warp[3];
+}
+
+int main(int argc, char **argv)
+{
+    auto is = [=](const char *name) { return argc == 2 && strcmp(argv[1], name) == 0; };
+    int *on_card, *sums;
+    cudaMalloc(&on_card, BLOCKS * sizeof(int));
+    cudaMallocHost(&sums, BLOCKS * sizeof(int));
+    cudaLaunchConfig_t config = {BLOCKS, is("large-block") ? 1025U : (unsigned)THREADS, nullptr};
+    cudaLaunchKernelEx(&config, sum_numbers, is("host-pointer") ? sums : on_card,
+                       is("no-barrier")       ? NO_BARRIER
+                       : is("divergent")      ? DIVERGENT
+                       : is("lonely-shuffle") ? LONELY_SHUFFLE
+                                              : NONE);
+    cudaMemcpyAsync(sums, on_card, BLOCKS * sizeof(int), cudaMemcpyDeviceToHost, nullptr);
+    if (!is("no-wait"))
+        cudaDeviceSynchronize();
+    cudaError_t status = cudaGetLastError();
+    if (status != cudaSuccess) {
+        puts(cudaGetErrorString(status));
+        return 1;
+    }
+    for (int block = 0; block < BLOCKS; block++)
+        if ((is("host-touches") ? on_card : sums)[block] !=
+            THREADS * THREADS * block + THREADS * (THREADS - 1) / 2) {
+            puts("a wrong sum");
+            return 1;
+        }
+    return 0;
+}

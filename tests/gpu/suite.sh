@@ -1,0 +1,33 @@
+# shellcheck shell=sh
+# The tests that must hold on every device. They are the CPU's own programs, run with "cuda".
+# shellcheck disable=SC2034 # the scripts that read this file use the lists
+long_tests="tensor/test_large tensor/test_random_graphs gpu/test_gpu"
+short_tests="graph/test_backward graph/test_errors graph/test_memory graph/test_nodes graph/test_replay
+    tensor/test_arrays tensor/test_casts tensor/test_custom tensor/test_edges tensor/test_random
+    tensor/test_reference tensor/test_refusals nn/test_batches nn/test_layers nn/test_optimizers
+    inspect/test_checks inspect/test_pictures inspect/test_stepper inspect/test_trace"
+skipped=77
+
+# Starting CUDA takes most of a second, so a program's tests share one process.
+# run_on_cuda LIST [WRAPPER...]
+run_on_cuda() {
+    list=$1 status=0
+    shift
+    for program in $list; do
+        [ "$program" = graph/test_memory ] && [ ! -x "tests/$program" ] && continue
+        STEPGRAD_DEVICE=cuda CK_FORK=no "$@" "tests/$program" || status=1
+    done
+    return $status
+}
+
+use_emulation() {
+    export STEPGRAD_CUDA_MODULE="$PWD/tests/gpu/emulated.so"
+    [ -f "$STEPGRAD_CUDA_MODULE" ] && return
+    echo "Skipped: the emulation of CUDA was not built. It needs a C++ compiler."
+    exit $skipped
+}
+
+has_card() {
+    unset STEPGRAD_CUDA_MODULE
+    cli/stepgrad info | grep 'cuda:0' || ! cli/stepgrad info | grep 'no cuda'
+}

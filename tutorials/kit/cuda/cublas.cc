@@ -1,0 +1,116 @@
+#include <vector>
+
+#include "cublas_v2.h"
+#include "inside.h"
+
+using namespace emulation;
+
+struct emulated_blas {
+    cudaStream_t stream;
+};
+
+cublasStatus_t cublasCreate(cublasHandle_t *handle)
+{
+    in_turn now(turn);
+    *handle = new emulated_blas{nullptr};
+    emulated_so_far.live++;
+    return CUBLAS_STATUS_SUCCESS;
+}
+
+cublasStatus_t cublasDestroy(cublasHandle_t handle)
+{
+    in_turn now(turn);
+    delete handle;
+    emulated_so_far.live--;
+    return CUBLAS_STATUS_SUCCESS;
+}
+
+cublasStatus_t cublasSetStream(cublasHandle_t handle, cudaStream_t stream)
+{
+    handle->stream = stream;
+    return CUBLAS_STATUS_SUCCESS;
+}
+
+const char *cublasGetStatusString(cublasStatus_t status)
+{
+    return status == CUBLAS_STATUS_INVALID_VALUE ? "an argument is wrong"
+                                                 : "the product was not done";
+}
+
+/* A batch of matrices that are (rows, columns) after their turn. */
+struct matrices {
+    const void *data;
+    cublasOperation_t turn;
+    int64_t rows, columns, leading, step;
+
+    bool is_valid(int64_t batch, size_t size) const
+    {
+        int64_t height = turn == CUBLAS_OP_N ? rows : columns, width = rows + columns - height;
+        return height > 0 && width > 0 && leading >= height && step >= 0 &&
+               is_on_card(data, ((batch - 1) * step + (width - 1) * leading + height) * size);
+    }
+
+    /* One of them, column by column. TF32 keeps 10 of a float's 23 bits of fraction. */
+    template <class real> std::vector<real> unpack(int64_t index, bool tf32) const
+    {
+        std::vector<real> out(rows * columns);
+        const real *x = static_cast<const real *>(data) + index * step;
+        for (int64_t j = 0; j < columns; j++)
+            for (int64_t i = 0; i < rows; i++)
+                out[i + j * rows] = turn == CUBLAS_OP_N ? x[i + j * leading] : x[j + i * leading];
+        for (size_t i = 0; tf32 && i < out.size(); i++) {
+            int exponent;
+            real fraction = frexp(out[i], &exponent);
+            out[i] = ldexp(rint(ldexp(fraction, 11)), exponent - 11);
+        }
+        return out;
+    }
+};
+
+/* With a beta of 0, c is not read: it may hold anything. */
+template <class real>
+static void multiply(real alpha, const matrices &a, const matrices &b, real beta, const matrices &c,
+                     int64_t index, bool tf32)
+{
+    std::vector<real> left = a.unpack<real>(index, tf32), right = b.unpack<real>(index, tf32), sums;
+    for (int64_t j = 0; j < c.columns; j++) {
+        sums.assign(c.rows, 0);
+        for (int64_t p = 0; p < a.columns; p++) {
+            const real *column = &left[p * a.rows], factor = right[p + j * b.rows];
+            real *sum = sums.data();
+            for (int64_t i = 0; i < c.rows; i++)
+                sum[i] += column[i] * factor;
+        }
+        real *out =
+            static_cast<real *>(const_cast<void *>(c.data)) + index * c.step + j * c.leading;
+        for (int64_t i = 0; i < c.rows; i++)
+            out[i] = alpha * sums[i] + (beta == 0 ? 0 : beta * out[i]);
+    }
+}
+
+cublasStatus_t cublasGemmStridedBatchedEx_64(
+    cublasHandle_t handle, cublasOperation_t turn_a, cublasOperation_t turn_b, int64_t m, int64_t n,
+    int64_t k, const void *alpha, const void *a, cudaDataType a_type, int64_t lda, long long a_step,
+    const void *b, cudaDataType b_type, int64_t ldb, long long b_step, const void *beta, void *c,
+    cudaDataType c_type, int64_t ldc, long long c_step, int64_t batch,
+    cublasComputeType_t precision, cublasGemmAlgo_t /* algorithm */)
+{
+    matrices left = {a, turn_a, m, k, lda, a_step}, right = {b, turn_b, k, n, ldb, b_step},
+             out = {c, CUBLAS_OP_N, m, n, ldc, c_step};
+    bool wide = c_type == CUDA_R_64F, tf32 = precision == CUBLAS_COMPUTE_32F_FAST_TF32;
+    size_t size = wide ? sizeof(double) : sizeof(float);
+    if (a_type != c_type || b_type != c_type || wide != (precision == CUBLAS_COMPUTE_64F) ||
+        batch < 1 || (batch > 1 && c_step == 0) || !left.is_valid(batch, size) ||
+        !right.is_valid(batch, size) || !out.is_valid(batch, size))
+        return CUBLAS_STATUS_INVALID_VALUE;
+    double scale = wide ? *static_cast<const double *>(alpha) : *static_cast<const float *>(alpha);
+    double keep = wide ? *static_cast<const double *>(beta) : *static_cast<const float *>(beta);
+    cudaError_t result = enqueue(handle->stream, [=] {
+        for (int64_t index = 0; index < batch; index++)
+            if (wide)
+                multiply(scale, left, right, keep, out, index, tf32);
+            else
+                multiply((float)scale, left, right, (float)keep, out, index, tf32);
+    });
+    return result == cudaSuccess ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_EXECUTION_FAILED;
+}

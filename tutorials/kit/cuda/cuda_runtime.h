@@ -1,0 +1,172 @@
+/* A small emulation of CUDA on the CPU, for tests and lessons. With this folder on its include
+ * path, a C++ compiler takes a .cu file as it is. It is no GPU, and its speed means nothing.
+ *
+ * It is stricter than a card, so that a slip shows every time. The host cannot touch the card's
+ * memory, fresh memory holds rubbish, and work in a stream is put off for as long as CUDA allows.
+ */
+#ifndef EMULATED_CUDA_RUNTIME_H
+#define EMULATED_CUDA_RUNTIME_H
+
+#include <math.h>
+#include <stdint.h>
+#include <string.h>
+
+#include <functional>
+#include <type_traits>
+
+#define CUDA_IS_EMULATED 1
+#define CUDART_VERSION 12000
+
+#define __global__
+#define __device__
+#define __host__
+#define __shared__ static /* blocks run one after another, so they can all use the same memory */
+
+struct dim3 {
+    unsigned x, y, z;
+    constexpr dim3(unsigned across = 1, unsigned down = 1, unsigned deep = 1)
+        : x(across), y(down), z(deep)
+    {
+    }
+};
+
+extern dim3 threadIdx, blockIdx, blockDim, gridDim;
+constexpr int warpSize = 32;
+
+enum cudaError_t {
+    cudaSuccess = 0,
+    cudaErrorInvalidValue = 1,
+    cudaErrorMemoryAllocation = 2,
+    cudaErrorInvalidConfiguration = 9,
+    cudaErrorStubLibrary = 34,
+    cudaErrorInsufficientDriver = 35,
+    cudaErrorNoDevice = 100,
+    cudaErrorInvalidDevice = 101,
+    cudaErrorNoKernelImageForDevice = 209,
+    cudaErrorUnsupportedPtxVersion = 222,
+    cudaErrorIllegalAddress = 700,
+    cudaErrorLaunchFailure = 719
+};
+
+enum cudaMemcpyKind {
+    cudaMemcpyHostToDevice = 1,
+    cudaMemcpyDeviceToHost,
+    cudaMemcpyDeviceToDevice
+};
+enum cudaDeviceAttr { cudaDevAttrMultiProcessorCount = 16 };
+enum { cudaStreamNonBlocking = 1, cudaEventDisableTiming = 2 };
+
+typedef struct emulated_stream *cudaStream_t;
+typedef struct emulated_event *cudaEvent_t;
+
+struct cudaDeviceProp {
+    char name[256];
+    size_t totalGlobalMem;
+    int major, minor;
+};
+
+struct cudaLaunchConfig_t {
+    dim3 gridDim, blockDim;
+    cudaStream_t stream;
+};
+
+/* device.cc */
+cudaError_t cudaGetDeviceCount(int *count);
+cudaError_t cudaDriverGetVersion(int *version);
+cudaError_t cudaSetDevice(int device);
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp *about, int device);
+cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int device);
+cudaError_t cudaGetLastError();
+const char *cudaGetErrorName(cudaError_t error);
+const char *cudaGetErrorString(cudaError_t error);
+
+/* memory.cc */
+cudaError_t cudaMalloc(void **memory, size_t size);
+cudaError_t cudaMallocHost(void **memory, size_t size);
+cudaError_t cudaFree(void *memory);
+cudaError_t cudaFreeHost(void *memory);
+cudaError_t cudaMemcpy(void *to, const void *from, size_t size, cudaMemcpyKind kind);
+cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t size, cudaMemcpyKind kind,
+                            cudaStream_t stream);
+cudaError_t cudaMemsetAsync(void *to, int byte, size_t size, cudaStream_t stream);
+
+template <class T> cudaError_t cudaMalloc(T **memory, size_t size)
+{
+    return cudaMalloc(reinterpret_cast<void **>(memory), size);
+}
+
+template <class T> cudaError_t cudaMallocHost(T **memory, size_t size)
+{
+    return cudaMallocHost(reinterpret_cast<void **>(memory), size);
+}
+
+/* streams.cc */
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags);
+cudaError_t cudaStreamSynchronize(cudaStream_t stream);
+cudaError_t cudaStreamDestroy(cudaStream_t stream);
+cudaError_t cudaDeviceSynchronize();
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags);
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream);
+cudaError_t cudaEventSynchronize(cudaEvent_t event);
+cudaError_t cudaEventDestroy(cudaEvent_t event);
+
+/* threads.cc */
+void __syncthreads();
+
+namespace emulation
+{
+
+uint64_t shuffle(unsigned mask, uint64_t bits, unsigned from_lane);
+unsigned lane();
+bool is_on_card(const void *start, size_t size);
+cudaError_t launch(const cudaLaunchConfig_t &config, bool pointers_are_on_card,
+                   std::function<void()> thread);
+
+template <class T> T shuffle_any(unsigned mask, T x, unsigned from_lane)
+{
+    static_assert(std::is_arithmetic_v<T> && sizeof(T) <= 8, "a shuffle passes one number");
+    uint64_t bits = 0;
+    memcpy(&bits, &x, sizeof x);
+    bits = shuffle(mask, bits, from_lane < warpSize ? from_lane : lane());
+    memcpy(&x, &bits, sizeof x);
+    return x;
+}
+
+template <class T> bool can_be_passed(const T &argument)
+{
+    static_assert(std::is_trivially_copyable_v<T>, "a kernel's arguments are copied as bytes");
+    if constexpr (std::is_pointer_v<T>)
+        return !argument || is_on_card(argument, 0);
+    return true;
+}
+
+} // namespace emulation
+
+template <class T> T __shfl_sync(unsigned mask, T x, int from_lane)
+{
+    return emulation::shuffle_any(mask, x, (unsigned)from_lane % warpSize);
+}
+
+template <class T> T __shfl_down_sync(unsigned mask, T x, unsigned distance)
+{
+    return emulation::shuffle_any(mask, x, emulation::lane() + distance);
+}
+
+template <class T> T __shfl_xor_sync(unsigned mask, T x, int distance)
+{
+    return emulation::shuffle_any(mask, x, emulation::lane() ^ (unsigned)distance);
+}
+
+template <class... Parameters, class... Arguments>
+cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*kernel)(Parameters...),
+                               Arguments &&...arguments)
+{
+    static_assert((sizeof(Parameters) + ... + 0) <= 4096,
+                  "a kernel takes at most 4 KiB of arguments");
+    return [&](Parameters... copies) {
+        return emulation::launch(*config, (emulation::can_be_passed(copies) && ...),
+                                 [=] { kernel(copies...); });
+    }(arguments...);
+}
+
+#endif

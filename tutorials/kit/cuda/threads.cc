@@ -1,0 +1,183 @@
+/* Blocks run one after another. Within one, each thread runs as far as it can, and each warp does,
+ * before the next gets a turn. A card may do just that, and it is the order in which a missing
+ * barrier does the most harm. Every other block goes from its last thread to its first. */
+#include <stdio.h>
+
+#include "fibers.h"
+#include "inside.h"
+
+using namespace emulation;
+
+dim3 threadIdx, blockIdx, blockDim, gridDim;
+
+enum state { NEW, READY, AT_BARRIER, AT_SHUFFLE, DONE };
+
+struct thread {
+    fiber *on; /* from when it has started */
+    state now;
+    dim3 index;
+    unsigned mask, from_lane; /* of the shuffle that it is in */
+    uint64_t given, received;
+};
+
+static thread threads[MOST_THREADS];
+static int thread_count, current;
+static bool backwards;
+static const std::function<void()> *kernel;
+
+static fiber host, fibers[MOST_THREADS + 1], *running, *idle[MOST_THREADS + 1];
+static int fibers_made, idle_count;
+
+static int in_order(int k)
+{
+    return backwards ? thread_count - 1 - k : k;
+}
+
+static void complain(int id, const char *what)
+{
+    char message[200];
+    snprintf(message, sizeof message, "thread %d of block %u %s", id, blockIdx.x, what);
+    ruin(cudaErrorLaunchFailure, message);
+}
+
+/* If all the lanes that a thread has named are in the same shuffle, they swap and go on. */
+static bool finish_shuffle(int id)
+{
+    thread *warp = &threads[id - id % warpSize];
+    unsigned mask = threads[id].mask;
+    for (int lane = 0; lane < warpSize; lane++)
+        if (mask >> lane & 1 && id - id % warpSize + lane < thread_count &&
+            (warp[lane].now != AT_SHUFFLE || warp[lane].mask != mask))
+            return false;
+    for (int lane = 0; lane < warpSize && id - id % warpSize + lane < thread_count; lane++) {
+        if (!(mask >> lane & 1))
+            continue;
+        unsigned from = warp[lane].from_lane;
+        bool takes_part = mask >> from & 1 && id - id % warpSize + (int)from < thread_count;
+        warp[lane].received = takes_part ? warp[from].given : UINT64_MAX;
+        warp[lane].now = READY;
+    }
+    return true;
+}
+
+/* When no thread can run, all must be done, or all must be at the barrier. */
+static bool open_barrier()
+{
+    int waiting = 0, done = 0, stuck = -1;
+    for (int id = 0; id < thread_count; id++) {
+        waiting += threads[id].now == AT_BARRIER;
+        done += threads[id].now == DONE;
+        stuck = stuck < 0 && threads[id].now != DONE ? id : stuck;
+    }
+    if (waiting == thread_count)
+        for (int id = 0; id < thread_count; id++)
+            threads[id].now = READY;
+    else if (done < thread_count)
+        complain(stuck, threads[stuck].now == AT_BARRIER
+                            ? "waits at a __syncthreads that some of its block never reach"
+                            : "waits in a shuffle that some of its warp never reach");
+    return waiting == thread_count;
+}
+
+/* The thread whose turn it is, or -1 at the end of the block. All before turn_now have to wait. */
+static int turn_now;
+static int next_thread()
+{
+    for (;; turn_now++) {
+        if (turn_now == thread_count && !open_barrier())
+            return -1;
+        turn_now = turn_now == thread_count ? 0 : turn_now;
+        if (threads[in_order(turn_now)].now <= READY)
+            return in_order(turn_now);
+    }
+}
+
+static void work();
+
+static void switch_to(fiber *next)
+{
+    fiber *from = running;
+    running = next;
+    if (next != from)
+        switch_fiber(from, next, work);
+}
+
+static fiber *idle_fiber()
+{
+    return idle_count > 0 ? idle[--idle_count] : &fibers[fibers_made++];
+}
+
+static void resume(int id)
+{
+    if (id < 0)
+        return switch_to(&host);
+    current = id;
+    threadIdx = threads[id].index;
+    switch_to(threads[id].now == NEW ? idle_fiber() : threads[id].on);
+}
+
+/* A fiber runs one thread after another, until one has to wait. So a kernel without barriers needs
+ * only one fiber. */
+static void work()
+{
+    for (;;) {
+        threads[current].now = READY;
+        threads[current].on = running;
+        (*kernel)();
+        threads[current].now = DONE;
+        idle[idle_count++] = running;
+        resume(next_thread());
+    }
+}
+
+void __syncthreads()
+{
+    threads[current].now = AT_BARRIER;
+    resume(next_thread());
+}
+
+unsigned emulation::lane()
+{
+    return current % warpSize;
+}
+
+uint64_t emulation::shuffle(unsigned mask, uint64_t bits, unsigned from_lane)
+{
+    thread *self = &threads[current];
+    if (!(mask >> lane() & 1))
+        complain(current, "is in a shuffle whose mask leaves it out");
+    self->now = AT_SHUFFLE;
+    self->mask = mask;
+    self->from_lane = from_lane;
+    self->given = bits;
+    bool is_last = turn_now + 1 == thread_count ||
+                   in_order(turn_now + 1) / warpSize != current / warpSize ||
+                   threads[in_order(turn_now + 1)].now > READY;
+    if ((is_last || mask != UINT32_MAX) && finish_shuffle(current))
+        while (turn_now > 0 && in_order(turn_now - 1) / warpSize == current / warpSize)
+            turn_now--;
+    resume(next_thread());
+    return self->received;
+}
+
+void emulation::run_grid(dim3 blocks, dim3 block, const std::function<void()> &thread)
+{
+    gridDim = blocks;
+    blockDim = block;
+    kernel = &thread;
+    thread_count = (int)(block.x * block.y * block.z);
+    for (unsigned id = 0; id < (unsigned)thread_count; id++)
+        threads[id].index = {id % block.x, id / block.x % block.y, id / (block.x * block.y)};
+    uint64_t count = (uint64_t)blocks.x * blocks.y * blocks.z;
+    for (uint64_t k = 0; k < count && status() == cudaSuccess; k++) {
+        uint64_t id = count - 1 - k; /* no kernel may count on the first block coming first */
+        blockIdx = {(unsigned)(id % blocks.x), (unsigned)(id / blocks.x % blocks.y),
+                    (unsigned)(id / blocks.x / blocks.y)};
+        backwards = id % 2 == 1;
+        for (int i = 0; i < thread_count; i++)
+            threads[i].now = NEW;
+        turn_now = 0;
+        running = &host;
+        resume(next_thread());
+    }
+}
