@@ -18,7 +18,7 @@ static void assert_same_bits(sg_array got, sg_array expected)
 {
     ck_assert(got.device == SG_CUDA && expected.device == SG_CPU &&
               sg_count(got) == sg_count(expected));
-    void *ours = bytes_of(got), *theirs = bytes_of(expected);
+    void *ours = raw_copy_of(got), *theirs = raw_copy_of(expected);
     ck_assert_msg(memcmp(ours, theirs, sg_count(got) * sg_dtype_size(got.dtype)) == 0,
                   "the %s bits differ", sg_dtype_name(got.dtype));
     free(ours), free(theirs);

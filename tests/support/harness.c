@@ -67,7 +67,7 @@ double *doubles_of(sg_array array)
     return numbers;
 }
 
-void *bytes_of(sg_array array)
+void *raw_copy_of(sg_array array)
 {
     void *bytes = calloc(sg_count(array) + 1, sg_dtype_size(array.dtype));
     ck_assert(bytes && sg_read(array, array.dtype, bytes) == 0);

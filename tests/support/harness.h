@@ -39,7 +39,7 @@ void assert_arrays(sg_array got, sg_array expected, double tolerance, const char
 void assert_elements_at(sg_array got, const double *expected, int64_t n, double tolerance,
                         const char *where);
 double *doubles_of(sg_array array); /* yours to free */
-void *bytes_of(sg_array array);     /* likewise, in its own type */
+void *raw_copy_of(sg_array array);  /* likewise, in its own type */
 double element_of(sg_array array, int64_t index);
 
 /* For a label or an index out of range: the CPU refuses at once, and a GPU by the next read. */

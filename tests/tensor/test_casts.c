@@ -8,7 +8,7 @@ START_TEST(every_pair_of_types_agrees_with_numpy)
     ck_assert_int_eq(y->data.dtype, c->out.dtype);
     assert_arrays(y->data, c->out, 0, c->where);
     size_t size = sg_count(c->out) * sg_dtype_size(c->out.dtype);
-    void *bits = bytes_of(y->data);
+    void *bits = raw_copy_of(y->data);
     ck_assert_msg(memcmp(bits, c->out.data, size) == 0, "%s: the bits differ", c->where);
     free(bits);
 }
