@@ -53,10 +53,19 @@ static void set_scale(feature *f, const plan *p)
 /* A slip in a column of numbers must not turn it into categories. 0, 1, 2 and 3+ are no slip. */
 static void refuse_slip(source from, int64_t column, survey s, int different, const char *advice)
 {
-    bool is_scale = different <= FEW && s.texts >= 3;
-    if (s.texts > 0 && (s.numbers >= 9 * s.texts || (s.texts == 1 && s.numbers > 2)) && !is_scale)
+    bool is_scale = s.whole && different <= FEW && s.texts >= 3;
+    bool are_amounts =
+        s.numbers >= 9 * s.texts || (s.numbers > 2 * s.texts && (s.texts == 1 || !s.whole));
+    if (s.texts > 0 && are_amounts && !is_scale)
         refuse_cell(from, s.first_text, column,
                     text("is not a number, as most of the column is: correct it, or %s", advice));
+}
+
+static char *first_text(const plan *p, const feature *f, survey s)
+{
+    return text("%s on line %" PRId64,
+                cited(sg_table_text(p->source.table, s.first_text, f->position)),
+                sg_table_line(p->source.table, s.first_text));
 }
 
 static row_list labelled_rows(source from, int64_t target)
@@ -99,10 +108,7 @@ static void choose_task(plan *p, row_list rows, task wanted)
     }
     if (values.count > MOST_CLASSES || (wanted == ANY_TASK && values.count > FEW && !repeats))
         die("%s has too many different values to be classes%s", cited(f->name),
-            s.texts ? text(", and %s on line %" PRId64 " is not a number",
-                           cited(sg_table_text(p->source.table, s.first_text, f->position)),
-                           sg_table_line(p->source.table, s.first_text))
-                    : "");
+            s.texts ? text(", and %s is not a number", first_text(p, f, s)) : "");
     set_categories(f, values);
     printf("Classification of %s into %d classes: %s.\n", cited(f->name), values.count,
            some_of(values));
@@ -162,8 +168,7 @@ static const char *plan_numbers(const plan *p, feature *f, survey s)
 
 static const char *plan_categories(const plan *p, feature *f, survey s, bool by_wish)
 {
-    const sg_table *table = p->source.table;
-    words values = tally(table, f->position, &p->training);
+    words values = tally(p->source.table, f->position, &p->training);
     if (!by_wish)
         refuse_slip(p->source, f->position, s, values.count,
                     "name the column in --categories or --ignore");
@@ -173,18 +178,15 @@ static const char *plan_categories(const plan *p, feature *f, survey s, bool by_
         return text("is %s in every training row", cited(values.at[0]));
     bool repeats = 2 * (int64_t)values.count <= s.numbers + s.texts && values.count < MOST_TALLIED;
     if (!by_wish && values.count > FEW && !repeats)
-        return text("holds text that seldom repeats, such as %s on line %" PRId64,
-                    cited(sg_table_text(table, s.first_text, f->position)),
-                    sg_table_line(table, s.first_text));
-    printf("%s has %d categor%s", cited(f->name), values.count, values.count == 1 ? "y" : "ies");
+        return text("holds text that seldom repeats, such as %s", first_text(p, f, s));
+    printf("%s has %d categor%s: %s.\n", cited(f->name), values.count,
+           values.count == 1 ? "y" : "ies", some_of(values));
     if (s.numbers > s.texts && !by_wish)
-        printf(", since %s on line %" PRId64 " is not a number",
-               cited(sg_table_text(table, s.first_text, f->position)),
-               sg_table_line(table, s.first_text));
+        printf("  Its numbers are taken for names, since %s is none.\n", first_text(p, f, s));
     if (values.count > MOST_CATEGORIES)
-        printf("; all but the %d most common count as one", values.count = MOST_CATEGORIES);
-    printf("%s.\n",
-           s.missing ? text("; missing (%s) counts as one more", counted(s.missing, "cell")) : "");
+        printf("  All but the %d most common count as one.\n", values.count = MOST_CATEGORIES);
+    if (s.missing)
+        printf("  It lacks %s: missing counts as one more.\n", counted(s.missing, "cell"));
     set_categories(f, values);
     return NULL;
 }

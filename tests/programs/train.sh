@@ -150,7 +150,9 @@ cut -d, -f1,2 clean.csv >narrow.csv
 set -- train clean.csv -o none --target
 check "a slip among numbers is refused" fails 1 'line 9, column "a": "12 kg" is not a number' \
     train slip.csv --target y -o none
-check "predict refuses it too" fails 1 'line 9, column "a"' predict classes slip.csv
+sed 's/,-\([0-9.]*\),/,(\1),/' clean.csv | awk 'NR % 9 == 1 || !/\(/' >brackets.csv
+check "amounts never become categories" fails 1 'column "a": "(' train brackets.csv --target y -o none
+check "predict refuses a slip too" fails 1 'line 9, column "a"' predict classes slip.csv
 check "a wrong target lists the columns" fails 1 'no column "z": its columns are "id", "a"' "$@" z
 check "text is no amount" fails 1 'which regression needs' "$@" kind --task regression
 check "a constant target is refused" fails 1 'nothing to learn' "$@" same
