@@ -62,7 +62,7 @@ END_TEST
 
 START_TEST(a_file_cut_anywhere_is_neither_loaded_nor_listed)
 {
-    file_bytes whole = bytes_of(fixture("float32.npy"));
+    file_bytes whole = bytes_in(fixture("float32.npy"));
     for (size_t size = 1; size < whole.size; size++) {
         assert_refused(sg_load(file_with(whole.at, size)), "truncated");
         assert_not_opened(sg_file_open(file_with(whole.at, size)), "truncated");
@@ -81,7 +81,7 @@ START_TEST(a_saved_file_has_numpys_very_bytes)
     static const char *const expected[] = {"float32.npy", "float32.npy", "scalar.npy"};
     for (int i = 0; i < COUNT(arrays); i++) {
         ck_assert_int_eq(sg_save(scratch_path("saved"), arrays[i]), 0);
-        assert_same_bytes(bytes_of(scratch_path("saved")), bytes_of(fixture(expected[i])));
+        assert_same_bytes(bytes_in(scratch_path("saved")), bytes_in(fixture(expected[i])));
     }
     assert_error(sg_save(scratch_path("saved"), SG_NO_ARRAY), "SG_NO_ARRAY");
 }
@@ -149,7 +149,7 @@ END_TEST
 START_TEST(a_stored_archive_loads_and_a_damaged_one_is_refused)
 {
     assert_is_the_grid(sg_load_named(fixture("stored.npz"), "grid"), SG_F32);
-    file_bytes whole = bytes_of(fixture("stored.npz"));
+    file_bytes whole = bytes_in(fixture("stored.npz"));
     assert_refused(sg_load(file_with(whole.at, whole.size)), "use sg_load_named");
     for (size_t size = 4; size < whole.size; size += 7)
         assert_refused(sg_load_named(file_with(whole.at, size), "grid"), "truncated");

@@ -85,7 +85,7 @@ END_TEST
 
 START_TEST(a_file_cut_anywhere_is_refused)
 {
-    file_bytes whole = bytes_of(fixture("types.safetensors"));
+    file_bytes whole = bytes_in(fixture("types.safetensors"));
     for (size_t size = 2; size < whole.size; size++)
         assert_not_opened(sg_file_open(file_with(whole.at, size)), "truncated");
 }
@@ -109,10 +109,10 @@ START_TEST(a_saved_file_is_padded_and_has_its_widest_types_first)
                                sg_view((int32_t[]){0x04030201}, SG_SHAPE(1, 1))};
     const char *names[] = {"b", "ä"}, *metadata[] = {"key", "x", NULL};
     ck_assert_int_eq(sg_save_named(scratch_path("saved"), names, arrays, 2, metadata), 0);
-    file_bytes saved = bytes_of(scratch_path("saved"));
+    file_bytes saved = bytes_in(scratch_path("saved"));
     const char *header = "{'__metadata__':{'key':'x'}," TENSOR("ä", "I32", "1,1", "0,4") "," TENSOR(
         "b", "U8", "", "4,5") "}";
-    assert_same_bytes(saved, bytes_of(file_of(header, (strlen(header) + 7) / 8 * 8, 5)));
+    assert_same_bytes(saved, bytes_in(file_of(header, (strlen(header) + 7) / 8 * 8, 5)));
 }
 END_TEST
 

@@ -14,7 +14,7 @@ const char *file_with(const void *bytes, size_t size)
     return scratch_path("data");
 }
 
-file_bytes bytes_of(const char *path)
+file_bytes bytes_in(const char *path)
 {
     file_bytes bytes;
     FILE *file = fopen(path, "rb");

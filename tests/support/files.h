@@ -14,7 +14,7 @@ typedef struct {
     size_t size;
 } file_bytes;
 
-file_bytes bytes_of(const char *path);
+file_bytes bytes_in(const char *path);
 void assert_same_bytes(file_bytes got, file_bytes expected);
 
 /* The error must have the cause, and the path of file_with. */
