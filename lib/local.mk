@@ -65,6 +65,7 @@ lib_libparts_la_SOURCES = \
     lib/tensor/rules.h \
     lib/tensor/shape.c \
     lib/tensor/shape.h \
+    lib/tensor/state.h \
     lib/tensor/tensor.c \
     lib/tensor/tensor.h \
     lib/tensor/text.c \
@@ -116,10 +117,13 @@ lib_libparts_la_SOURCES = \
     lib/io/format.c \
     lib/io/format.h \
     lib/io/idx.c \
+    lib/io/inventory.c \
+    lib/io/inventory.h \
     lib/io/load.c \
     lib/io/npy.c \
     lib/io/npz.c \
     lib/io/open.c \
+    lib/io/params.c \
     lib/io/reader.c \
     lib/io/reader.h \
     lib/io/safetensors_read.c \

@@ -49,6 +49,26 @@ int sg_save_named(const char *path, const char *const *names, const sg_array *ar
     return sg_save_named_at(path, names, arrays, count, metadata, NULL);
 }
 
+int sg_save_params(sg_graph *g, const char *path)
+{
+    return sg_save_params_at(g, path, NULL);
+}
+
+int sg_load_params(sg_graph *g, const char *path)
+{
+    return sg_load_params_at(g, path, NULL);
+}
+
+int sg_save_checkpoint(sg_graph *g, const char *path)
+{
+    return sg_save_checkpoint_at(g, path, NULL);
+}
+
+int sg_load_checkpoint(sg_graph *g, const char *path)
+{
+    return sg_load_checkpoint_at(g, path, NULL);
+}
+
 sg_table *sg_table_load(const char *path, int flags)
 {
     return sg_table_load_at(path, flags, NULL);

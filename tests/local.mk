@@ -21,6 +21,7 @@ unit_tests = \
     tests/io/test_idx \
     tests/io/test_limits \
     tests/io/test_npy \
+    tests/io/test_params \
     tests/io/test_safetensors \
     tests/inspect/test_checks \
     tests/inspect/test_derivatives \

@@ -39,6 +39,14 @@ typedef struct sg_list {
     int64_t count, capacity;
 } sg_list;
 
+/* Names form a tree, in which each step down is chosen by two more bits of the name's hash. From
+ * its root they also form a list, in the order they were given. */
+typedef struct sg_name {
+    const char *text;
+    sg_node *node;
+    struct sg_name *below[4], *next;
+} sg_name;
+
 /* What an observer is told of, and about whom. It gives false to stop the call. The last two
  * hand it the work itself, to do in its own way. */
 typedef enum sg_event {
@@ -57,7 +65,7 @@ struct sg_graph {
     sg_arena lasting; /* parameters, buffers, layers and optimizers */
     int64_t step_nodes, lasting_nodes;
     sg_list vars, params;
-    struct sg_name *names;
+    sg_name *names, *last_name;
 
     sg_list order; /* what the last search found: inputs first, its root last */
     struct sg_frame *stack;

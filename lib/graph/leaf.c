@@ -6,13 +6,6 @@
 
 #include "graph/graph.h"
 
-/* Names form a tree, in which each step down is chosen by two more bits of the name's hash. */
-typedef struct sg_name {
-    const char *text;
-    sg_node *node;
-    struct sg_name *below[4];
-} sg_name;
-
 /* The link that leads to this name, or the empty one where it would go. */
 static sg_name **link_to(sg_graph *g, const char *text)
 {
@@ -52,6 +45,9 @@ static bool add_name(sg_call call, sg_node *leaf)
         return false;
     *name = (sg_name){.text = leaf->label, .node = leaf};
     *link_to(call.graph, name->text) = name;
+    if (call.graph->last_name)
+        call.graph->last_name->next = name;
+    call.graph->last_name = name;
     return true;
 }
 

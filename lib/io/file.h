@@ -12,6 +12,7 @@ typedef struct sg_item {
     sg_entry entry; /* the part that users see */
     sg_layout layout;
     int64_t place, end; /* its bytes in safetensors; its number in NPZ and CSV */
+    bool wanted;        /* by the graph that is being loaded */
 } sg_item;
 
 /* Names, each with the thing that it names: in the order of the file, and sorted for searching. */

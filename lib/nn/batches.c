@@ -1,5 +1,6 @@
 /* Shuffled batches. The data stays where it is: a list of row numbers is what gets shuffled. */
 #include "stepgrad/nn.h"
+#include "tensor/state.h"
 #include "tensor/tensor.h"
 
 enum { X, Y };
@@ -10,7 +11,18 @@ struct sg_batches {
     int sources; /* 1 if there is no y */
     int64_t rows, size;
     int64_t *order, done; /* the rows in this epoch's order, and how many have been given */
+    sg_keeper keeper;
 };
+
+/* For a checkpoint. */
+static bool show_state(void *owner, sg_clerk *clerk)
+{
+    sg_batches *b = owner;
+    sg_array order = sg_row_major(b->order, SG_I64, &SG_SHAPE(b->rows));
+    sg_array done = sg_array_of_one(&b->done, SG_I64);
+    return clerk->note(clerk, (sg_piece){.name = "order", .array = order, .bound = b->rows}) &&
+           clerk->note(clerk, (sg_piece){.name = "done", .array = done, .bound = b->rows + 1});
+}
 
 static bool check_sources(sg_call call, const sg_batches *b)
 {
@@ -44,6 +56,10 @@ sg_batches *sg_batches_new_at(sg_graph *g, sg_array x, sg_array y, int64_t size,
         return NULL;
     *b = plan;
     b->order = (int64_t *)(b + 1);
+    for (int64_t i = 0; i < b->rows; i++)
+        b->order[i] = i;
+    b->keeper = (sg_keeper){"batches", b, show_state, NULL};
+    sg_add_keeper(g, &b->keeper);
     return b;
 }
 

@@ -1,6 +1,7 @@
 /* An optimizer moves each parameter against its gradient. This file keeps the books; the rules
  * themselves are in tensor/cpu/loops/descend.h and gpu/descend.cu. */
 #include "stepgrad/nn.h"
+#include "tensor/state.h"
 #include "tensor/tensor.h"
 
 /* What is remembered of one parameter's past gradients. */
@@ -16,7 +17,10 @@ typedef struct {
     history *histories; /* in the order of the graph's parameters */
     sg_mover *movers;   /* room to list them for the kernel */
     int64_t capacity;
+    sg_keeper keeper;
 } optimizer;
+
+static bool show_state(void *owner, sg_clerk *clerk);
 
 static bool check_setting(sg_call call, const char *name, double x, double limit)
 {
@@ -40,8 +44,11 @@ static sg_optimizer *optimizer_new(sg_call call, double lr, bool adam)
     if (!sg_given(call, call.graph, "the graph") || !check_settings(call, &settings))
         return NULL;
     optimizer *opt = sg_take(call, &call.graph->lasting, sizeof *opt);
-    if (opt)
-        *opt = (optimizer){.settings = settings, .graph = call.graph, .adam = adam};
+    if (!opt)
+        return NULL;
+    *opt = (optimizer){.settings = settings, .graph = call.graph, .adam = adam};
+    opt->keeper = (sg_keeper){adam ? "adam" : "sgd", opt, show_state, NULL};
+    sg_add_keeper(call.graph, &opt->keeper);
     return (sg_optimizer *)opt;
 }
 
@@ -162,4 +169,41 @@ int sg_optimizer_update(sg_optimizer *opt, sg_site site)
         !sg_notify(call, SG_ON_UPDATE, opt))
         return -1;
     return prepare(call, whole) && update(call, whole) ? 0 : -1;
+}
+
+static bool show_average(sg_clerk *clerk, const char *name, const sg_name *param, void **average)
+{
+    if (clerk->brings(clerk, name, param->text) &&
+        !start_average(clerk->call, param->node, average))
+        return false;
+    sg_array like_param = sg_data_of(param->node);
+    like_param.data = *average;
+    return !*average || clerk->note(clerk, (sg_piece){name, param->text, like_param, true, 0});
+}
+
+static bool show_history(sg_clerk *clerk, const optimizer *opt, const sg_name *param, history *h)
+{
+    sg_piece steps = {"steps", param->text, sg_array_of_one(&h->steps, SG_I64), true, INT64_MAX};
+    return show_average(clerk, "mean", param, &h->mean) &&
+           (!opt->adam || (show_average(clerk, "square", param, &h->square) &&
+                           (!h->square || clerk->note(clerk, steps))));
+}
+
+/* For a checkpoint. The settings are state too, since a program may change them as it goes. */
+static bool show_state(void *owner, sg_clerk *clerk)
+{
+    optimizer *opt = owner;
+    sg_optimizer *s = &opt->settings;
+    static const char *const names[] = {"lr", "momentum", "beta1", "beta2", "eps", "weight_decay"};
+    double *settings[] = {&s->lr, &s->momentum, &s->beta1, &s->beta2, &s->eps, &s->weight_decay};
+    bool good = make_room(clerk->call, opt);
+    for (size_t i = 0; good && i < sizeof names / sizeof names[0]; i++)
+        good = clerk->note(
+            clerk, (sg_piece){.name = names[i], .array = sg_array_of_one(settings[i], SG_F64)});
+    const sg_list *params = &opt->graph->params;
+    int64_t i = 0;
+    for (const sg_name *name = opt->graph->names; good && i < params->count; name = name->next)
+        if (name->node == params->nodes[i]) /* and not a buffer */
+            good = show_history(clerk, opt, name, &opt->histories[i++]);
+    return good;
 }

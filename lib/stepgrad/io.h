@@ -22,6 +22,18 @@ int sg_save_named(const char *path, const char *const *names, const sg_array *ar
 int sg_save_named_at(const char *path, const char *const *names, const sg_array *arrays,
                      int64_t count, const char *const *metadata, sg_site site);
 
+/* A graph's parameters and named buffers, as safetensors. A load is all or nothing. */
+int sg_save_params(sg_graph *g, const char *path);
+int sg_save_params_at(sg_graph *g, const char *path, sg_site site);
+int sg_load_params(sg_graph *g, const char *path);
+int sg_load_params_at(sg_graph *g, const char *path, sg_site site);
+
+/* The same, and also its optimizers, its place in its batches, and its random numbers. */
+int sg_save_checkpoint(sg_graph *g, const char *path);
+int sg_save_checkpoint_at(sg_graph *g, const char *path, sg_site site);
+int sg_load_checkpoint(sg_graph *g, const char *path);
+int sg_load_checkpoint_at(sg_graph *g, const char *path, sg_site site);
+
 /* A CSV file with its text. It is yours to free, and its strings, in UTF-8, last until then. */
 typedef struct sg_table sg_table;
 

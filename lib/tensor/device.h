@@ -19,6 +19,8 @@ typedef struct sg_device {
     uint64_t key;     /* which random sequence the seed chose */
     uint64_t drawn;   /* and how much of it has been used */
 
+    struct sg_keeper *keepers; /* of the state that a checkpoint holds */
+
     const sg_gpu_module *module; /* NULL on the CPU, which needs nothing from here on */
     sg_gpu *gpu;
     sg_source source;

@@ -1,0 +1,189 @@
+/* Parameters and checkpoints, as safetensors. A load compares the file with the graph, then reads
+ * all of it, and only then changes anything. */
+#include <stdarg.h>
+#include <string.h>
+
+#include "io/inventory.h"
+#include "tensor/tensor.h"
+
+static const char params_key[] = "stepgrad.params", checkpoint_key[] = "stepgrad.checkpoint";
+static const char version[] = "1";
+
+static bool write_inventory(sg_inventory *inventory, const char *path, bool with_state)
+{
+    sg_call call = inventory->clerk.call;
+    const char **names = sg_take(call, &inventory->memory, inventory->count * sizeof *names);
+    sg_array *arrays =
+        names ? sg_take(call, &inventory->memory, inventory->count * sizeof *arrays) : NULL;
+    if (!arrays)
+        return false;
+    int64_t i = 0;
+    for (const sg_holding *h = inventory->first; h; h = h->next, i++) {
+        names[i] = h->piece.name;
+        arrays[i] = h->piece.array;
+    }
+    const char *metadata[] = {params_key, version, with_state ? checkpoint_key : NULL, version,
+                              NULL};
+    return sg_write_safetensors(call, path, names, arrays, i, metadata);
+}
+
+static int save(sg_call call, const char *path, bool with_state)
+{
+    if (!sg_given(call, call.graph, "the graph") || sg_error(call.graph))
+        return -1;
+    sg_inventory inventory;
+    bool saved = sg_take_inventory(call, &inventory, with_state, NULL) &&
+                 write_inventory(&inventory, path, with_state);
+    sg_free_inventory(&inventory);
+    return saved ? 0 : -1;
+}
+
+/* Every difference between a file and a graph, for as long as a message has room. */
+typedef struct {
+    char text[6000];
+    size_t length;
+    int64_t count, shown;
+} complaints;
+
+__attribute__((format(printf, 2, 3))) static void complain(complaints *c, const char *format, ...)
+{
+    char line[600];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    if (c->count++ == c->shown && c->length + strlen(line) + 3 < sizeof c->text)
+        c->length += snprintf(c->text + c->length, sizeof c->text - c->length, "%s%s",
+                              c->shown++ ? "; " : "", line);
+}
+
+/* Floats convert to each other, and integers to wider ones. */
+static bool converts(sg_dtype from, sg_dtype to)
+{
+    return from != SG_NO_DTYPE && sg_is_float(from) == sg_is_float(to) &&
+           (sg_is_float(to) || sg_dtype_size(from) <= sg_dtype_size(to));
+}
+
+static void compare(complaints *c, const sg_piece *piece, const sg_entry *entry)
+{
+    const sg_array *x = &piece->array;
+    if (!entry && !piece->optional)
+        complain(c, "\"%.200s\" is missing", piece->name);
+    else if (entry && !converts(entry->dtype, x->dtype))
+        complain(c, "\"%.200s\" is %s, not %s", piece->name, entry->type, sg_dtype_name(x->dtype));
+    else if (entry && !sg_same_shape(&entry->shape, &x->shape))
+        complain(c, "\"%.200s\" has shape %s, not %s", piece->name,
+                 sg_shape_text(&entry->shape).text, sg_shape_text(&x->shape).text);
+}
+
+static bool check_fit(sg_inventory *inventory, const sg_file *file, bool skips_state)
+{
+    complaints c = {0};
+    for (const sg_holding *h = inventory->first; h; h = h->next) {
+        sg_item *item = (sg_item *)sg_file_find(file, h->piece.name);
+        compare(&c, &h->piece, item ? &item->entry : NULL);
+        if (item)
+            item->wanted = true;
+    }
+    for (int64_t i = 0; i < sg_file_count(file); i++) {
+        const sg_item *item = (const sg_item *)sg_file_entry(file, i);
+        bool is_state = strncmp(item->entry.name, SG_STATE_PREFIX, strlen(SG_STATE_PREFIX)) == 0;
+        if (!item->wanted && !(is_state && skips_state))
+            complain(&c, "\"%.200s\" is unexpected", item->entry.name);
+    }
+    sg_text more = {""};
+    if (c.count > c.shown)
+        snprintf(more.text, sizeof more.text, "; and %" PRId64 " more", c.count - c.shown);
+    return c.count == 0 || SG_FAIL(inventory->clerk.call, "%s does not fit the graph: %s%s",
+                                   file->reader.path, c.text, more.text);
+}
+
+static bool read_holding(sg_call call, sg_file *file, sg_holding *h)
+{
+    if (!sg_file_find(file, h->piece.name))
+        return true;
+    h->incoming = sg_file_read(call, file, h->piece.name);
+    for (int64_t i = 0, count = h->piece.bound ? sg_count(h->incoming) : 0; i < count; i++) {
+        double x = sg_number_at(&h->incoming, i);
+        if (x < 0 || x >= (double)h->piece.bound)
+            return SG_FAIL(call, "%s: %s is out of range", sg_path_of(file, h->piece.name).text,
+                           sg_number_text('f', 0, x).text);
+    }
+    return sg_array_ok(h->incoming);
+}
+
+static bool read_and_replace(sg_inventory *inventory, sg_file *file)
+{
+    sg_call call = inventory->clerk.call;
+    for (sg_holding *h = inventory->first; h; h = h->next)
+        if (!read_holding(call, file, h))
+            return false;
+    for (const sg_holding *h = inventory->first; h; h = h->next) {
+        if (h->leaf)
+            sg_leaf_changed(h->leaf);
+        sg_scratch_reset(call.graph);
+        if (sg_array_ok(h->incoming) ? !sg_copy(call, &h->piece.array, &h->incoming, SG_WRITE)
+                                     : !sg_fill(call, &h->piece.array, 0))
+            return false;
+    }
+    return true;
+}
+
+/* A file from another program has no version, and needs none. */
+static bool check_version(const sg_file *file, const char *key)
+{
+    const char *found = sg_file_metadata(file, key);
+    if (!found)
+        return key == params_key ||
+               SG_FAIL(file->reader.call, "%s is not a checkpoint: use sg_load_params",
+                       file->reader.path);
+    return strcmp(found, version) == 0 ||
+           SG_FAIL(
+               file->reader.call,
+               "%s has format %.20s of %s, and this stepgrad reads format %s: it needs a newer one",
+               file->reader.path, found, key, version);
+}
+
+static bool list_if_safetensors(sg_file *file)
+{
+    if (file->format == SG_SAFETENSORS)
+        return sg_list_safetensors(file);
+    return SG_FAIL(
+        file->reader.call, "%s is not safetensors%s", file->reader.path,
+        file->format == SG_NPZ ? ": in place of torch.save, use safetensors.torch.save_file" : "");
+}
+
+static int load(sg_call call, const char *path, bool with_state)
+{
+    if (!sg_given(call, call.graph, "the graph") || sg_error(call.graph))
+        return -1;
+    sg_file *file = sg_file_new(call, path, list_if_safetensors);
+    sg_inventory inventory = {0};
+    bool loaded = file && check_version(file, params_key) &&
+                  (!with_state || check_version(file, checkpoint_key)) &&
+                  sg_take_inventory(call, &inventory, with_state, file) &&
+                  check_fit(&inventory, file, !with_state) && read_and_replace(&inventory, file);
+    sg_free_inventory(&inventory);
+    sg_file_close(file);
+    return loaded ? 0 : -1;
+}
+
+int sg_save_params_at(sg_graph *g, const char *path, sg_site site)
+{
+    return save((sg_call){g, site, "save_params"}, path, false);
+}
+
+int sg_load_params_at(sg_graph *g, const char *path, sg_site site)
+{
+    return load((sg_call){g, site, "load_params"}, path, false);
+}
+
+int sg_save_checkpoint_at(sg_graph *g, const char *path, sg_site site)
+{
+    return save((sg_call){g, site, "save_checkpoint"}, path, true);
+}
+
+int sg_load_checkpoint_at(sg_graph *g, const char *path, sg_site site)
+{
+    return load((sg_call){g, site, "load_checkpoint"}, path, true);
+}
