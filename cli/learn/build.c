@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "library.h"
 #include "process.h"
 
 /* What C only warns of, and a beginner never means, is an error. */
@@ -142,6 +143,7 @@ static running start_compiler(const builder *b, const part *p, const char *flags
     words files = output_and_input(p->object, copy), folders = header_folders(b, s->lesson);
     for (int i = 0; i < folders.count; i++)
         add_word(&files, text("-I%s", folders.at[i]));
+    add_words(&files, b->includes);
     add_word(&files, "-idirafter");
     add_word(&files, folder_of(s->path));
     return start_job(compiler_job(b, text("%s %s -c", LANGUAGE, flags), files));
@@ -196,6 +198,7 @@ static source *with_given_sources(const builder *b, const lesson *l, const sourc
 program build_program(const builder *b, const lesson *l, const source *sources, int count,
                       purpose why, const char *scratch)
 {
+    b = with_library(b, l);
     const source *all = with_given_sources(b, l, sources, &count, why);
     const char *flags = why == FINALE ? "-O3" : text("-g %s", b->guards);
     part *parts = take((size_t)count * sizeof *parts),
@@ -218,6 +221,7 @@ program build_program(const builder *b, const lesson *l, const source *sources, 
     add_word(&files, path);
     for (int i = 0; i < count; i++)
         add_word(&files, parts[i].object);
+    add_words(&files, b->libraries);
     add_word(&files, "-lm");
     outcome linked = run_compiler(b, flags, files);
     if (succeeded(linked))

@@ -11,6 +11,7 @@ typedef struct {
     const char *version;
     const char *guards; /* the flags that catch bad memory accesses, as far as it has them */
     bool sanitizers;
+    words includes, libraries; /* more flags, for compiling and for linking */
 } builder;
 
 builder new_builder(const course *c, const char *cache);

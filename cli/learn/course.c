@@ -111,9 +111,12 @@ static void add_lesson(course *c, const char *name, const course *own)
 
     const char *path = file_of(l, "lesson.txt");
     settings s =
-        exists(path) ? read_settings(path, "unit uses finale step seconds") : (settings){0};
+        exists(path) ? read_settings(path, "unit uses finale step seconds library") : (settings){0};
     l->unit = setting(s, "unit");
     l->step = setting(s, "step");
+    l->library = same(setting(s, "library"), "stepgrad");
+    if (!l->library && setting(s, "library"))
+        die("%s: library can only be stepgrad, not \"%s\"", path, setting(s, "library"));
     const char *seconds = setting(s, "seconds");
     if (seconds)
         l->seconds = strlen(seconds) > 3 ? 0 : (int)strtol(seconds, NULL, 10);

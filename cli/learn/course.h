@@ -10,6 +10,7 @@ typedef struct lesson {
     const char *folder, *title;
     const char *unit, *step; /* or NULL */
     int seconds;             /* of CPU time for its check */
+    bool library;            /* it is built with stepgrad's own */
     bool borrowed;           /* from stepgrad's own course, by an instructor's */
 
     /* The lessons whose code it needs, directly or not, in their order. It is the last itself. */

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "library.h"
 #include "plots.h"
 #include "screen.h"
 #include "workspace.h"
@@ -44,7 +45,7 @@ verdict run_program(const builder *b, const lesson *l, const source *sources, pu
                  .folder = plot_folder,
                  .seconds = why == FINALE ? 300 : 20,
                  .output_megabytes = 4,
-                 .limit_memory = why == FINALE || !b->sanitizers,
+                 .limit_memory = (why == FINALE || !b->sanitizers) && !library_brings_sanitizers(l),
                  .on_line = live ? show_line : NULL};
         in_crash_report = in_mid_line = false;
         outcome o = run_job(j);

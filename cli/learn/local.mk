@@ -1,4 +1,7 @@
 cli_stepgrad_CPPFLAGS = -I$(top_srcdir)/lib -DINSTALLED_LESSONS='"$(pkgdatadir)/tutorials"'
+cli_stepgrad_CPPFLAGS += -DINSTALLED_HEADERS='"$(includedir)"' -DLIBRARY_FOLDER='"$(libdir)"' \
+    -DLIBRARY_COMPILER='"$(CC)"' \
+    -DLIBRARY_NEEDS='"$(LDFLAGS) $(lib_libparts_la_LIBADD) $(OPENMP_CFLAGS) $(LIBS)"'
 cli_stepgrad_SHORTNAME = sg
 cli_stepgrad_SOURCES += \
     cli/learn/actions.c \
@@ -14,6 +17,8 @@ cli_stepgrad_SOURCES += \
     cli/learn/files.c \
     cli/learn/files.h \
     cli/learn/learn.c \
+    cli/learn/library.c \
+    cli/learn/library.h \
     cli/learn/plots.c \
     cli/learn/plots.h \
     cli/learn/process.c \

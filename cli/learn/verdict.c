@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "crash.h"
+#include "library.h"
 #include "screen.h"
 
 /* The linker's own words are of files and sections that the learner has never seen. */
@@ -137,6 +138,7 @@ verdict judge(const builder *b, const lesson *l, const char *path, const char *c
     verdict v = verdict_on_build(p);
     if (p.path) {
         job j = {split(p.path, '\n'), scratch, l->seconds, 1, !b->sanitizers, NULL};
+        j.limit_memory &= !library_brings_sanitizers(l);
         v = verdict_on_run(run_job(j), j, true);
         v.compiler_messages = p.messages;
         rename(p.path, path_in(b->cache, "check")); /* for a debugger */

@@ -46,9 +46,16 @@ rejects 'lesson.txt:2: expected "key: value"' lesson.txt 's/uses:/uses/'
 rejects 'lesson.txt:2: "unit" is given twice' lesson.txt 's/uses/unit/'
 rejects 'uses "cube", which is not an earlier lesson' lesson.txt 's/value/cube/'
 rejects 'seconds must be a whole number' lesson.txt 's/^unit.*/seconds: 1.5/'
+rejects 'library can only be stepgrad, not "blas"' lesson.txt 's/^unit.*/library: blas/'
 rejects 'README.md must start with a title' README.md 1d
 rejects 'hints.md:2: this belongs to no hint' hints.md 1d
 check "verify has left nothing behind" test -z "$(ls temporary)"
+
+check "the solution calls the library" edit solution.c \
+    's/return 3/return sg_dtype_size(SG_U8) * 3/; s/^$/#include <stepgrad.h>/'
+check "it cannot do so unasked" fails 'solution.c should compile' verify
+echo "library: stepgrad" >>"$lesson/lesson.txt"
+check "it can once lesson.txt asks" prints '^ok +01-cube' verify
 
 example_course "my lessons"
 rm "$lesson/check.c"

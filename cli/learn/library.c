@@ -1,0 +1,107 @@
+#include "config.h" /* first, since it asks for the POSIX functions */
+
+#include "library.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#ifdef __has_feature
+#define HAS_FEATURE(name) __has_feature(name)
+#else
+#define HAS_FEATURE(name) 0
+#endif
+
+/* This program is built with the library's flags, so its sanitizers are the library's too. */
+#if defined __SANITIZE_THREAD__ || HAS_FEATURE(thread_sanitizer)
+static const char own_sanitizers[] = "-fsanitize=thread";
+#elif defined __SANITIZE_ADDRESS__ || HAS_FEATURE(address_sanitizer) || \
+    HAS_FEATURE(undefined_behavior_sanitizer)
+static const char own_sanitizers[] = "-fsanitize=address,undefined -fno-sanitize-recover=all";
+#else
+static const char own_sanitizers[] = "";
+#endif
+
+typedef struct {
+    const char *headers, *libraries; /* folders */
+} place;
+
+static bool needs_library(const lesson *l)
+{
+    for (int i = 0; i < l->piece_count; i++)
+        if (l->pieces[i]->library)
+            return true;
+    return false;
+}
+
+bool library_brings_sanitizers(const lesson *l)
+{
+    return own_sanitizers[0] && needs_library(l);
+}
+
+static bool has_shared_library(place p)
+{
+    return exists(path_in(p.libraries, "libstepgrad.so")) ||
+           exists(path_in(p.libraries, "libstepgrad.dylib"));
+}
+
+/* In a build folder, where libtool may keep the program one level down; then beside the program,
+ * for a copy that was moved; and last where it was installed. */
+static place find_library(const lesson *l)
+{
+    const char *here = folder_of(own_program());
+    const place places[] = {
+        {path_in(here, "source-lessons/../lib"), path_in(here, "../lib/.libs")},
+        {path_in(here, "../source-lessons/../lib"), path_in(here, "../../lib/.libs")},
+        {path_in(here, "../include"), path_in(here, "../lib")},
+        {INSTALLED_HEADERS, LIBRARY_FOLDER}};
+    for (const place *p = places; p < places + sizeof places / sizeof *places; p++)
+        if (exists(path_in(p->headers, "stepgrad.h")) &&
+            (has_shared_library(*p) || exists(path_in(p->libraries, "libstepgrad.a"))))
+            return (place){full_path(p->headers), full_path(p->libraries)};
+    die("%s needs stepgrad.h in %s and libstepgrad in %s: run `make install` again", l->name,
+        INSTALLED_HEADERS, LIBRARY_FOLDER);
+}
+
+static uint64_t hash_of_headers(const char *folder)
+{
+    uint64_t key = hash(1, must_read(path_in(folder, "stepgrad.h")));
+    words names = names_in(path_in(folder, "stepgrad"), ".h");
+    for (int i = 0; i < names.count; i++)
+        key = hash(key, must_read(text("%s/stepgrad/%s", folder, names.at[i])));
+    return key;
+}
+
+/* The run-time libraries of gcc and clang, for sanitizers and for OpenMP, cannot be mixed. */
+static void use_own_compiler(builder *b, const lesson *l)
+{
+    b->compiler = words_of(text("%s %s", LIBRARY_COMPILER, own_sanitizers));
+    if (!find_program(b->compiler.at[0]))
+        die("%s needs %s, which built this stepgrad, and was not found", l->name,
+            b->compiler.at[0]);
+    b->guards = "";
+    b->version = text("%s\n%s", b->version, joined(b->compiler, " "));
+}
+
+const builder *with_library(const builder *b, const lesson *l)
+{
+    if (!needs_library(l))
+        return b;
+    place p = find_library(l);
+    builder *own = take(sizeof *own);
+    *own = *b;
+    own->version = text("%s\n%016" PRIx64, b->version, hash_of_headers(p.headers));
+    if (own_sanitizers[0] || !has_shared_library(p))
+        use_own_compiler(own, l);
+
+    add_word(&own->includes, text("-I%s", p.headers));
+    add_word(&own->libraries, text("-L%s", p.libraries));
+    add_words(&own->libraries, words_of("-lstepgrad -Xlinker -rpath -Xlinker"));
+    add_word(&own->libraries, p.libraries);
+    if (!has_shared_library(p))
+        add_words(&own->libraries, words_of(LIBRARY_NEEDS));
+
+    /* A thread for each core would use up a check's time and memory on a large machine. */
+    setenv("OMP_NUM_THREADS", "1", 1);
+    setenv("OPENBLAS_NUM_THREADS", "1", 1);
+    return own;
+}
