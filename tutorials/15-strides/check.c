@@ -14,7 +14,7 @@ static void expect_place(const char *name, const float *got, int place)
 {
     intptr_t bytes = (intptr_t)got - (intptr_t)numbers;
     if (bytes < 0 || bytes >= (intptr_t)sizeof numbers)
-        insist_on("%s does not point into the numbers that were passed in: make no copy", name);
+        insist_on("%s does not point into the numbers that were passed in", name);
     insist(got == numbers + place, "%s points to place %d, and should point to place %d", name,
            (int)(got - numbers), place);
 }
@@ -22,7 +22,15 @@ static void expect_place(const char *name, const float *got, int place)
 static void check_view(Shape shape, const int *strides)
 {
     trying("a = view(numbers, the shape %s)", shape_text(shape));
+    if (shape.rank == 0)
+        suspect_crash("no-last-axis",
+                      "One plain number has no axes, so there is no last stride to set: "
+                      "stride[rank - 1] is stride[-1]. Set each stride inside the loop.");
     Array a = view(numbers, shape);
+    suspect("no-data", true,
+            "Is .data set? It must be the very pointer that was passed in, since a view makes no "
+            "copy.");
+
     expect_place("a.data", a.data, 0);
     expect_shape("a", a.shape, shape);
     suspect("column-major", shape.rank > 1 && a.stride[0] == 1 && a.stride[1] == shape.size[0],
@@ -60,7 +68,11 @@ static void check_transpose(int height, int width, int down, int across)
            across);
     Array t = transpose((Array){numbers, SHAPE(height, width), {down, across}});
     expect_place("t.data", t.data, 0);
+    const char *lost = "Both are the same now: the first assignment wiped out what the second "
+                       "needs. Read from a, and write to a copy of it.";
+    suspect("no-temporary", t.shape.size[0] == t.shape.size[1], lost);
     expect_shape("t", t.shape, SHAPE(width, height));
+    suspect("no-temporary", t.stride[0] == t.stride[1], lost);
     suspect("swaps-sizes-only", t.stride[0] != across && t.stride[1] != down,
             "A step down in the transpose is a step across in the original. Swap the strides along "
             "with the sizes.");
@@ -77,6 +89,8 @@ static void check_rows(Shape shape, const int *strides, int first, int count, in
     suspect("rows-by-size", r.data == numbers + by_size,
             "In a view, the next row need not start where this one ends. stride[0] says how far on "
             "it is.");
+    suspect("rows-by-one", r.data == numbers + first,
+            "That moves on by one place for each row. One row is stride[0] places further on.");
     expect_place("r.data", r.data, place);
     shape.size[0] = count;
     expect_shape("r", r.shape, shape);
@@ -89,6 +103,7 @@ void check(void)
     check_view(SHAPE(2, 3), (int[MOST_AXES]){3, 1});
     check_view(SHAPE(2, 3, 4), (int[MOST_AXES]){12, 4, 1});
     check_view(SHAPE(5, 4, 3, 2), (int[MOST_AXES]){24, 6, 2, 1});
+    check_view((Shape){0}, (int[MOST_AXES]){0});
     check_element();
     check_transpose(2, 3, 3, 1);
     check_transpose(3, 2, 1, 3);

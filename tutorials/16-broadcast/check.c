@@ -21,6 +21,9 @@ static void check_shapes(Shape one, Shape other, Shape expected)
         suspect(
             "from-the-left", fits == fits_from_the_left(a, b),
             "Did you line the shapes up at the left? It is their last axes that belong together.");
+        suspect("repeats-a-multiple", fits && a.rank == 1 && b.rank == 1,
+                "One size is a multiple of the other, but that is not enough. Only a size of 1 is "
+                "repeated.");
         suspect("anything-fits", fits,
                 "Only a size of 1 can be repeated. Two other sizes must be equal.");
         insist(fits == should, "it says that they %s",
@@ -42,6 +45,9 @@ static void check_stretch(const char *name, Array a, Shape shape, const int *str
                 own >= 0 && a.shape.size[own] == 1 && s.stride[axis] == a.stride[own],
                 "This axis had the size 1, so there is no next element to move on to. It needs the "
                 "stride 0, just as a new axis does.");
+        suspect("stride-not-shifted", own >= 0 && own != axis && s.stride[axis] == a.stride[axis],
+                "Did you read a.stride at the new axis's number? The new axes come first, so a's "
+                "own have moved right by the difference in rank.");
         expect(phrase("s.stride[%d]", axis), s.stride[axis], strides[axis]);
     }
 }
@@ -55,8 +61,14 @@ static void check_zip(void)
 {
     Array x = array(SHAPE(2, 3), counting), b = array(SHAPE(3), (float[]){10, 20, 30});
     trying("y = zip(plus, {1, 2, 3}, {10, 20, 30})");
+    suspect_crash("index-not-set", "Does the index start at zeros? A local array starts as "
+                                   "rubbish, so write int index[MOST_AXES] = {0};");
     Array y = zip(plus, array(SHAPE(3), counting), b);
     expect_shape("y", y.shape, SHAPE(3));
+    suspect("skips-the-first", holds(y, (float[]){0, 22, 33}),
+            "Only the first element is missing. while (next_index(...)) moves on before the first "
+            "round, so use do ... while.");
+
     expect_numbers("y", y, (float[]){11, 22, 33});
 
     trying("y = zip(times, a, transpose(a)), where a = {{1, 2}, {3, 4}}");
@@ -71,6 +83,9 @@ static void check_zip(void)
     trying("y = zip(plus, {{1, 2, 3}, {4, 5, 6}}, {10, 20, 30})");
     y = zip(plus, x, b);
     expect_shape("y", y.shape, SHAPE(2, 3));
+    suspect("stretch-dropped", holds(y, (float[]){11, 12, 13, 24, 25, 26}),
+            "The second array was not stretched. stretch gives a new view, and leaves its argument "
+            "alone, so keep the result: b = stretch(b, shape);");
     expect_numbers("y", y, (float[]){11, 22, 33, 14, 25, 36});
     expect_numbers("the first input, afterwards,", x, counting);
 
@@ -91,6 +106,7 @@ void check(void)
     check_shapes(SHAPE(2, 3), SHAPE(2, 3), SHAPE(2, 3));
     check_shapes(SHAPE(2, 3), SHAPE(3), SHAPE(2, 3));
     check_shapes(SHAPE(2, 3), SHAPE(3, 3), no_fit);
+    check_shapes(SHAPE(2), SHAPE(4), no_fit);
     check_shapes(SHAPE(2, 3), SHAPE(2, 1), SHAPE(2, 3));
     check_shapes(SHAPE(2, 1), SHAPE(3), SHAPE(2, 3));
     check_shapes(SHAPE(4, 1, 3), SHAPE(2, 1), SHAPE(4, 2, 3));

@@ -15,5 +15,8 @@ Array stretch(Array a, Shape shape)
 /* A new array of f(a's element, b's element), with broadcasting. a and b may be views. */
 Array zip(float (*f)(float, float), Array a, Array b)
 {
+    Shape shape;
+    if (!broadcast_shape(a.shape, b.shape, &shape))
+        give_up("the shapes %s and %s do not fit", shape_text(a.shape), shape_text(b.shape));
     TODO();
 }

@@ -10,6 +10,9 @@ static void check_sum(Shape shape, Shape from, const float *sums)
     Array grad = zeros(shape);
     add_back(grad, array(from, counting));
     float repeats = (float)element_count(from) / (float)element_count(shape);
+    suspect("no-stretch", same_shape(shape, SHAPE(3)) && holds(grad, (float[]){6, 15, 0}),
+            "An index of dy does not fit grad, which has fewer axes. Stretch grad to dy's shape "
+            "first, and write through that view.");
     suspect("not-summed-back", holds(grad, counting),
             "Only one of the contributions arrived. An element that was repeated must get the sum "
             "of all of them, so go through every index of dy.");
@@ -24,6 +27,9 @@ static void check_add_back(void)
     trying("add_back to {10, 20} from {1, 2}");
     Array grad = array(SHAPE(2), (float[]){10, 20});
     add_back(grad, array(SHAPE(2), counting));
+    suspect("assigns-the-parameter", holds(grad, (float[]){10, 20}),
+            "Nothing has changed. grad = ... changes only your own copy of the Array. Write to the "
+            "caller's numbers, through element.");
     suspect("overwrites", holds(grad, counting),
             "What grad held before is lost. Did you write = where += belongs?");
     expect_numbers("grad", grad, (float[]){11, 22});
@@ -39,6 +45,12 @@ static void check_add_back(void)
     expect_numbers("grad", grad, (float[]){6, 15});
 }
 
+static void suspect_swapped(Array da)
+{
+    suspect("swapped-arguments", da.data[0] == 0,
+            "Nothing arrived in da. add_back writes to its first argument, so da goes first.");
+}
+
 static void check_mul(void)
 {
     trying("mul_backward for a = {2}, b = {5} and dy = {3}");
@@ -49,6 +61,7 @@ static void check_mul(void)
             "The local derivative of a * b for a is the other factor, b.");
     suspect("no-upstream", da.data[0] == 5,
             "That is the local derivative alone. The chain rule multiplies it by dy.");
+    suspect_swapped(da);
     expect_numbers("da", da, (float[]){15});
     expect_numbers("db", db, (float[]){6});
 
@@ -73,7 +86,10 @@ void check(void)
     check_add_back();
     trying("add_backward for the shapes (2, 1) + (3), and dy = {{1, 2, 3}, {4, 5, 6}}");
     Array da = zeros(SHAPE(2, 1)), db = zeros(SHAPE(3));
+    suspect_crash("swapped-arguments",
+                  "add_back writes to its first argument, so da goes first, and dy second.");
     add_backward(array(SHAPE(2, 3), counting), da, db);
+    suspect_swapped(da);
     expect_numbers("da", da, (float[]){6, 15});
     expect_numbers("db", db, (float[]){5, 7, 9});
     check_mul();

@@ -12,14 +12,25 @@ static void check_to_float(uint8_t pixel, double expected)
 
 static void check_to_pixel(float x, int expected)
 {
-    const char *unsaturated =
-        "This is outside what a byte can hold. Test for that before you cast.";
+    const char *mistake = "no-saturation",
+               *diagnosis = "This is outside what a byte can hold. Test for that before you cast.";
+    if (isnan(x)) {
+        mistake = "no-isnan";
+        diagnosis = "Every comparison with NaN is false, so it gets past your tests of the range. "
+                    "Test with isnan first.";
+    } else if (fabsf(x) > 1e10F) {
+        mistake = "casts-to-int-first";
+        diagnosis = "Not even an int can hold this, and to store it in one is a cast too. Test the "
+                    "range while the number is still a float.";
+    }
     bool inside = x >= 0 && x <= 1;
     trying("float_to_pixel(%g)", x);
     if (!inside)
-        suspect_crash("no-saturation", unsaturated);
+        suspect_crash(mistake, diagnosis);
     int got = float_to_pixel(x);
-    suspect("no-saturation", !inside, unsaturated);
+    suspect("infinity-is-black", x == INFINITY && got == 0,
+            "Infinity is above 1, so it saturates. isfinite is false for it too: test with isnan.");
+    suspect(mistake, !inside, diagnosis);
     suspect("cuts-off", got == expected - 1,
             "A cast cuts off the fraction. Round first, with roundf.");
     expect("the pixel", got, expected);
@@ -32,6 +43,9 @@ static void check_to_bfloat16(uint32_t bits, unsigned expected)
     unsigned got = to_bfloat16(float_from_bits(bits));
     suspect("drops-bits", got == bits >> 16 && (bits & 0xFFFF) > 0x8000 && expected != 0x7FC0,
             "The dropped part is more than half, so the top must go up by 1.");
+    suspect("infinity-is-nan", got == 0x7FC0,
+            "This is an infinity, which a bfloat16 can hold. isfinite is false for it too: test "
+            "with isnan.");
     suspect("ties-go-up", got == expected + 1 && (bits & 0xFFFF) == 0x8000,
             "This is a tie, and the top is even already, so it stays.");
     insist(got == expected, "the result is %04X, and should be %04X", got, expected);
@@ -60,10 +74,10 @@ void check(void)
     check_to_float(255, 1);
     check_to_float(51, 0.2);
     check_to_float(0, 0);
-    const float numbers[] = {0,     1,      0.2F,  0.999F,    0.101F, 0.401F,
-                             1.01F, -0.01F, 1e20F, -INFINITY, NAN};
-    const int pixels[] = {0, 255, 51, 255, 26, 102, 255, 0, 255, 0, 0};
-    for (int i = 0; i < 11; i++)
+    const float numbers[] = {0,     1,      0.2F,  0.999F,    0.101F,   0.401F,
+                             1.01F, -0.01F, 1e20F, -INFINITY, INFINITY, NAN};
+    const int pixels[] = {0, 255, 51, 255, 26, 102, 255, 0, 255, 0, 255, 0};
+    for (int i = 0; i < 12; i++)
         check_to_pixel(numbers[i], pixels[i]);
 
     check_to_bfloat16(0x3FC00000, 0x3FC0);
@@ -73,6 +87,8 @@ void check(void)
     check_to_bfloat16(0x3F818000, 0x3F82);
     check_to_bfloat16(0xC049C000, 0xC04A);
     check_to_bfloat16(0x3FFFFFFF, 0x4000);
+    check_to_bfloat16(0x7F800000, 0x7F80);
+    check_to_bfloat16(0xFF800000, 0xFF80);
     trying("to_bfloat16 of a NaN whose bits are 7FFF FFFF");
     unsigned got = to_bfloat16(float_from_bits(0x7FFFFFFF));
     insist(got == 0x7FC0, "the result is %04X, and should be 7FC0: test with isnan first", got);

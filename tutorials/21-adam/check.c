@@ -108,7 +108,14 @@ static void check_later_steps(void)
                t + 1, grads[t][0], grads[t][1], grads[t][2], grads[t][3]);
         Array grad = array(w.shape, grads[t]);
         adam_step(&state, w, grad, 0.5F);
+        suspect(
+            "counts-each-element", state.t == t + 4,
+            "t went up once for each element. It counts steps, so raise it once, before the loop.");
         expect("state->t", state.t, t + 1);
+        suspect("epsilon-in-the-root", t == 0 && near(w.data[2], 2.995),
+                "The tiny gradient got far too short a step. Is the 1e-8 inside the root? Add it "
+                "after sqrtf.");
+
         expect_numbers("w", w, after[t]);
         expect_numbers("grad, afterwards,", grad, grads[t]);
     }

@@ -115,6 +115,10 @@ static void compare_engines(const Pictures *set, const int *chosen)
     printf("Their gradients agree.\n");
     printf("A batch takes %.0f ms on scalars, and %.1f ms on tensors: %.0f times as fast.\n\n",
            1000 * scalars, 1000 * arrays, scalars / arrays);
+    if (scalars < 3 * arrays)
+        give_up("tensors should be dozens of times as fast, and training would take minutes. Does "
+                "the innermost loop of your add_product, in lesson 18, call a function such as at "
+                "or element? Use the strides there.");
 }
 
 static double percent_right(const Pictures *set)
@@ -139,7 +143,7 @@ static void train_epoch(const Pictures *set, int *order)
         for (int k = 0; k < PARAMS; k++)
             adam_step(&states[k], params[k]->data, params[k]->grad, 0.002F);
         if (states[0].t % 20 == 0)
-            plot_curve("mean of 20 batches", states[0].t, mean(recent));
+            plot_curve("loss", states[0].t, mean(recent));
         if (states[0].t % 200 == 0 || states[0].t == 20)
             printf("step %4d   loss %.2f\n", states[0].t, mean(recent));
     }
@@ -156,7 +160,10 @@ int main(void)
     compare_engines(&train, order);
 
     printf("Training on %s\n", name);
-    plot_start(name, "step", "loss");
+    plot_start(name, "step", "loss (after step 0, the mean of 20 batches)");
+    float untrained = find_gradients(&train, order, BATCH);
+    plot_curve("loss", 0, untrained);
+    printf("step %4d   loss %.2f\n", 0, untrained);
     for (int epoch = 0; epoch < EPOCHS; epoch++)
         train_epoch(&train, order);
     double right = percent_right(&test);

@@ -2,7 +2,7 @@
 #ifndef MATMUL_H
 #define MATMUL_H
 
-#include "array.h"
+#include "sum_back.h"
 
 /* You write these. */
 void add_product(Array y, Array a, Array b);
@@ -18,5 +18,12 @@ static inline void must_fit(Array y, Array a, Array b)
         give_up("the shapes do not fit in %s += %s @ %s", shape_text(y.shape), shape_text(a.shape),
                 shape_text(b.shape));
 }
+
+/* From here on, each call of at or element is counted, so that the check can tell whether one is in
+ * the innermost loop. They work as before. */
+extern long long lookup_count;
+float *count_lookup(float *address);
+#define at(...) count_lookup(at(__VA_ARGS__))
+#define element(...) count_lookup(element(__VA_ARGS__))
 
 #endif

@@ -1,0 +1,36 @@
+/* Wrong on purpose: 1e-8 is added before the root is taken. */
+#include "adam.h"
+
+void shuffle(int *order, int n)
+{
+    for (int last = n - 1; last > 0; last--) {
+        int pick = random_below(last + 1), picked = order[pick];
+        order[pick] = order[last];
+        order[last] = picked;
+    }
+}
+
+Array take_batch(const Pictures *set, const int *chosen, int n, int *labels)
+{
+    Array x = zeros(SHAPE(n, set->width));
+    for (int i = 0; i < n; i++) {
+        labels[i] = set->labels[chosen[i]];
+        for (int j = 0; j < set->width; j++)
+            x.data[i * set->width + j] = pixel_to_float(set->pixels[chosen[i] * set->width + j]);
+    }
+    return x;
+}
+
+void adam_step(Adam *state, Array w, Array grad, float rate)
+{
+    state->t++;
+    float m_share = 1 - powf(0.9F, (float)state->t), v_share = 1 - powf(0.999F, (float)state->t);
+    float *m = state->m.data, *v = state->v.data;
+    int count = element_count(w.shape);
+    for (int i = 0; i < count; i++) {
+        float g = grad.data[i];
+        m[i] = 0.9F * m[i] + 0.1F * g;
+        v[i] = 0.999F * v[i] + 0.001F * g * g;
+        w.data[i] -= rate * (m[i] / m_share) / sqrtf(v[i] / v_share + 1e-8F);
+    }
+}
