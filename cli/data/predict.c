@@ -19,14 +19,14 @@ static void match_by_position(const model *m, source from, int64_t *columns)
     int64_t count = sg_table_columns(from.table);
     bool lacks_target = count == m->column_count - 1;
     if (count != m->column_count && !lacks_target)
-        die("%s has no header and %s, and the model was trained on %" PRId64
-            ", the target included. If its first row is a header, add --header",
-            shown(from.path), counted(count, "column"), m->column_count);
+        die("%s has %s, to be matched by position, and the model was trained on %" PRId64
+            ", the target included%s",
+            shown(from.path), counted(count, "column"), m->column_count,
+            sg_table_has_header(from.table) ? "" : ". If its first row is a header, add --header");
     for (int i = 0; i < m->input_count; i++) {
         int64_t position = m->inputs[i].position;
         columns[i] = position - (lacks_target && position > m->target.position);
     }
-    fputs("The columns are taken to be in the order that they had in training.\n", stderr);
 }
 
 static void match_by_name(const model *m, source from, int64_t *columns)
@@ -39,6 +39,36 @@ static void match_by_name(const model *m, source from, int64_t *columns)
         die("%s lacks %s, which the model needs: %s%s", shown(from.path), some_of(missing),
             column_names(from.table),
             missing.count == m->input_count ? ". If it has no header, add --no-header" : "");
+}
+
+/* Names such as 2019 and 2020 look like data, and would get a prediction. */
+static void refuse_names_as_data(const model *m, source from)
+{
+    int alike = 0;
+    for (int i = 0; i < m->input_count; i++)
+        alike += same(m->inputs[i].name, sg_table_text(from.table, 0, from.columns[i]));
+    if (2 * alike > m->input_count)
+        die("%s starts with the names of the model's columns: add --header, or else --no-header",
+            shown(from.path));
+}
+
+static bool was_trained_with_names(const model *m)
+{
+    return !same(m->target.name, text("column%" PRId64, m->target.position + 1));
+}
+
+static void match_columns(const model *m, source from, int flags, int64_t *columns)
+{
+    bool has_header = sg_table_has_header(from.table);
+    if (has_header &&
+        (was_trained_with_names(m) || sg_table_find(from.table, m->inputs[0].name) >= 0)) {
+        match_by_name(m, from, columns);
+        return;
+    }
+    match_by_position(m, from, columns);
+    if (!has_header && !(flags & SG_NO_HEADER))
+        refuse_names_as_data(m, from);
+    fputs("The columns are taken to be in the order that they had in training.\n", stderr);
 }
 
 static void report_gaps(const model *m, source from, const gaps *found)
@@ -118,10 +148,7 @@ int predict_command(int count, char **arguments)
     put_notes(stderr, table);
     int64_t *columns = take(m.input_count * sizeof *columns);
     source from = {table, line.operands.at[1], columns};
-    if (sg_table_has_header(table))
-        match_by_name(&m, from, columns);
-    else
-        match_by_position(&m, from, columns);
+    match_columns(&m, from, line.table_flags, columns);
     predict(&m, from, device);
     sg_table_free(table);
     free_model(&m);

@@ -103,7 +103,20 @@ matches_by_position() {
     tail -n +2 clean.csv | cut -d, -f1-6 | stepgrad predict expected - | tail -n +2 | cmp - expected.csv
 }
 
+learns_without_a_header() {
+    tail -n +2 clean.csv >other.csv && learn other.csv other --ignore 1 &&
+        stepgrad predict other clean.csv | tail -n +2 | cmp - expected.csv
+}
+
+refuses_names_as_data() {
+    cut -d, -f2,6 clean.csv | sed '1s/.*/2019,2020/' >years.csv &&
+        stepgrad train years.csv --header --target 2020 --epochs 1 -o other &&
+        fails 1 'add --header' predict other years.csv
+}
+
 check "with no header, columns go by position" matches_by_position
+check "no header in training changes no answer" learns_without_a_header
+check "names that look like data get no prediction" refuses_names_as_data
 
 # The best epoch of a long run is the last of a run that stops there.
 keeps_the_best_epoch() {

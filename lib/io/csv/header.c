@@ -12,7 +12,6 @@ typedef struct {
     const sg_cells *cells;
     int64_t rows, width; /* of the sample */
     bool *numeric;       /* for each column: most of its lower cells are numbers */
-    bool any_numeric;
 } sample;
 
 typedef enum { MISSING, NUMBER, WORD } cell_kind;
@@ -32,7 +31,6 @@ static void find_numeric_columns(sample *s)
         for (int64_t r = s->rows / 2; r < s->rows; r++)
             count[kind_of(sg_cell(s->cells, r, c), &x)]++;
         s->numeric[c] = count[NUMBER] > 0 && count[NUMBER] >= count[WORD];
-        s->any_numeric |= s->numeric[c];
     }
 }
 
@@ -45,7 +43,8 @@ static int64_t fullness(const sample *s, int64_t row)
     return filled;
 }
 
-/* In a table of words alone, a category comes again in its column, and a name does not. */
+/* Where there are no numbers to go by: a category comes again in its column, and a name does not.
+ */
 static bool comes_again(const sample *s, int64_t row)
 {
     int64_t again = 0;
@@ -60,7 +59,8 @@ static bool comes_again(const sample *s, int64_t row)
 }
 
 /* pandas names columns 0, 1, 2, ... when it has no better names. Data can count too, so it takes
- * the empty name of the index before them, or a row below that is more than digits. */
+ * the empty name of the index before them, a row below that is more than digits, or a long count
+ * that the row below does not go on with. */
 static bool is_numbered(const sample *s, int64_t row)
 {
     bool has_index = !sg_cell(s->cells, row, 0)[0], only_digits = true;
@@ -73,14 +73,13 @@ static bool is_numbered(const sample *s, int64_t row)
         const char *below = row + 1 < s->rows ? sg_cell(s->cells, row + 1, c) : "";
         only_digits &= !below[strspn(below, "-0123456789")];
     }
-    return has_index ? s->width > 1 : s->width > 2 && !only_digits;
+    bool stops = row + 1 < s->rows && strtoll(sg_cell(s->cells, row + 1, 0), NULL, 10) != s->width;
+    return has_index ? s->width > 1 : (s->width > 2 && !only_digits) || (s->width > 10 && stops);
 }
 
 /* Some names may be numbers, if those rise, as years do. */
 static bool is_like_header(const sample *s, int64_t row)
 {
-    if (!s->any_numeric)
-        return !comes_again(s, row);
     int64_t count[3] = {0};
     bool rising = true;
     double x = 0, last = 0;
@@ -92,6 +91,8 @@ static bool is_like_header(const sample *s, int64_t row)
         }
         count[kind]++;
     }
+    if (count[WORD] + count[NUMBER] == 0)
+        return is_numbered(s, row) || !comes_again(s, row);
     bool named = count[WORD] >= count[NUMBER] || (rising && count[NUMBER] > 2);
     return (count[WORD] > 0 && named) || is_numbered(s, row);
 }
@@ -143,7 +144,7 @@ bool sg_find_header(sg_call call, sg_table *t, int flags)
 {
     const sg_cells *cells = &t->cells;
     sample s = {cells, sg_smaller(cells->row_count, SAMPLE_ROWS), cells->usual_width,
-                calloc(cells->usual_width, sizeof(bool)), false};
+                calloc(cells->usual_width, sizeof(bool))};
     if (!s.numeric)
         return SG_FAIL(call, "%s: out of memory", t->path);
     find_numeric_columns(&s);
