@@ -46,9 +46,9 @@ static void read_hidden(request *r, const char *list)
     words sizes = same(list, "0") ? (words){0} : split(list, ',');
     if (sizes.count >= MOST_LAYERS)
         misuse("--hidden takes at most %d sizes", MOST_LAYERS - 1);
-    for (; r->hidden_count < sizes.count; r->hidden_count++)
-        r->hidden[r->hidden_count] =
-            whole_option("--hidden", sizes.at[r->hidden_count], 1, 1000000);
+    for (int i = 0; i < sizes.count; i++)
+        r->hidden[i] = whole_option("--hidden", sizes.at[i], 1, 1000000);
+    r->hidden_count = sizes.count;
 }
 
 static task task_named(const char *name)

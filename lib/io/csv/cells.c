@@ -24,22 +24,21 @@ typedef struct {
     bool no_memory;
 } splitter;
 
-/* Gives the list, with room for one more than `count`, or NULL. */
-static inline void *with_room(splitter *s, void *list, int64_t count, int64_t *capacity,
-                              size_t size)
+/* Gives the list with twice the room, or as it was, if memory has run out. */
+__attribute__((cold)) static void *grown(splitter *s, void *list, int64_t *capacity, size_t size)
 {
-    if (s->no_memory || count < *capacity)
-        return s->no_memory ? NULL : list;
-    *capacity = 2 * *capacity + 256;
-    list = realloc(list, *capacity * size);
-    s->no_memory = !list;
-    return list;
+    void *larger = s->no_memory ? NULL : realloc(list, (2 * *capacity + 256) * size);
+    s->no_memory = !larger;
+    *capacity = larger ? 2 * *capacity + 256 : *capacity;
+    return larger ? larger : list;
 }
 
 /* libcsv trims only what is outside quotes, and does not know the no-break space, C2 A0. */
 static const char *trim(const char *cell, size_t *size)
 {
     const char *end = cell + *size;
+    if (cell == end || ((signed char)cell[0] > ' ' && (signed char)end[-1] > ' '))
+        return cell;
     while (cell < end &&
            (*cell == ' ' || (cell[0] == '\xc2' && end - cell > 1 && cell[1] == '\xa0')))
         cell += *cell == ' ' ? 1 : 2;
@@ -55,7 +54,7 @@ static char *copy_cell(char *out, const char *cell, size_t size, int64_t *line)
 {
     for (size_t i = 0; i < size; i++) {
         char c = cell[i];
-        if (c == '\r' || c == '\n') {
+        if (__builtin_expect(c <= '\r', false) && (c == '\r' || c == '\n')) {
             i += c == '\r' && i + 1 < size && cell[i + 1] == '\n';
             c = '\n';
             ++*line;
@@ -71,12 +70,11 @@ static void on_cell(void *data, size_t size, void *state)
 {
     splitter *s = state;
     sg_cells *cells = s->cells;
-    uint32_t *starts =
-        with_room(s, cells->starts, s->cell_count, &s->cell_capacity, sizeof *starts);
-    if (!starts)
+    if (s->cell_count == s->cell_capacity)
+        cells->starts = grown(s, cells->starts, &s->cell_capacity, sizeof *cells->starts);
+    if (s->no_memory)
         return;
-    cells->starts = starts;
-    starts[s->cell_count++] = (uint32_t)cells->text_size;
+    cells->starts[s->cell_count++] = (uint32_t)cells->text_size;
     const char *cell = data ? trim(data, &size) : "";
     /* In a table of one column, "" is how a missing cell differs from a blank line. */
     s->filled |= size > 0 || (data && cells->usual_width == 1);
@@ -89,13 +87,12 @@ static void on_line_end(int end, void *state)
     splitter *s = state;
     sg_cells *cells = s->cells;
     int64_t width = s->cell_count - s->row_first;
-    struct sg_row *rows =
-        with_room(s, cells->rows, cells->row_count, &s->row_capacity, sizeof *rows);
-    if (!rows)
+    if (cells->row_count == s->row_capacity)
+        cells->rows = grown(s, cells->rows, &s->row_capacity, sizeof *cells->rows);
+    if (s->no_memory)
         return;
-    cells->rows = rows;
     if (s->filled) {
-        rows[cells->row_count++] = (struct sg_row){s->row_first, width, s->row_line};
+        cells->rows[cells->row_count++] = (struct sg_row){s->row_first, width, s->row_line};
         s->row_first = s->cell_count;
         s->row_text = cells->text_size;
     }

@@ -112,7 +112,7 @@ static double convert_slowly(const char *cell, decimal d)
     return strtod(plain, NULL);
 }
 
-bool sg_parse_number(const char *cell, char decimal_mark, double *x)
+__attribute__((noinline)) static bool parse_in_full(const char *cell, char decimal_mark, double *x)
 {
     const char *at = cell;
     double sign = take_sign(&at) ? -1 : 1;
@@ -136,6 +136,16 @@ bool sg_parse_number(const char *cell, char decimal_mark, double *x)
         *x = convert_slowly(cell, d);
     *x *= sign;
     return true;
+}
+
+/* The tables with the most cells, those of pixels and counts, have a few bare digits in each. */
+bool sg_parse_number(const char *cell, char decimal_mark, double *x)
+{
+    int count = 0, whole = 0;
+    for (; count < 4 && is_digit(cell[count]); count++)
+        whole = 10 * whole + (cell[count] - '0');
+    *x = whole;
+    return (count > 0 && !cell[count]) || parse_in_full(cell, decimal_mark, x);
 }
 
 /* 12,5 is a number only with a decimal comma, and 12.5 only with a point: each is a vote. 1,234
