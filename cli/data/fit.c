@@ -82,10 +82,9 @@ static double train_one_epoch(trainer *t)
 /* A log gets epochs 1, 2, 4, 8 and so on, since nobody knows yet how many there will be. */
 static void show_epoch(trainer *t, sg_plot *plot, int64_t epoch, double loss, double validation)
 {
-    snprintf(t->note, sizeof t->note, "epoch %" PRId64 "  loss %.3g  validation %.3g", epoch, loss,
-             validation);
+    snprintf(t->note, sizeof t->note, "epoch %" PRId64 "  validation %.3g", epoch, validation);
     if (!t->bar && (epoch & (epoch - 1)) == 0)
-        fprintf(stderr, "%s\n", t->note);
+        fprintf(stderr, "%s  training %.3g\n", t->note, loss);
     if (plot) {
         sg_plot_curve(plot, "training", (double)epoch, loss);
         sg_plot_curve(plot, "validation", (double)epoch, validation);
@@ -109,7 +108,7 @@ outcome fit(const network *net, model *m, examples training, examples validation
 
     catch_signals();
     if (isatty(STDERR_FILENO))
-        t.bar = sg_progress_new(stderr, "training", epochs * sg_batch_count(t.batches));
+        t.bar = sg_progress_new(stderr, "train", epochs * sg_batch_count(t.batches));
     outcome o = {.best.loss = INFINITY};
     while (o.epochs < epochs && o.epochs - o.best_epoch < patience && !o.diverged && !o.signal) {
         double loss = train_one_epoch(&t);

@@ -42,12 +42,12 @@ static void set_categories(feature *f, words names)
 /* By the training rows alone, so that the others are a fair test. */
 static void set_scale(feature *f, const plan *p)
 {
-    survey s = survey_of(p->source.table, f->position, &p->training);
-    for (int64_t i = 0; !isfinite(s.deviation) && i < p->training.count; i++)
+    survey s = p->in_training[f->position];
+    for (int64_t i = 0; !isfinite(s.squares) && i < p->training.count; i++)
         if (fabs(sg_table_number(p->source.table, p->training.at[i], f->position)) > 1e100)
             refuse_cell(p->source, p->training.at[i], f->position, "is too large");
     f->mean = s.mean;
-    f->scale = s.deviation > 0 ? s.deviation : 1;
+    f->scale = s.squares > 0 ? sqrt(s.squares / (double)s.numbers) : 1;
 }
 
 /* A slip in a column of numbers must not turn it into categories. 0, 1, 2 and 3+ are no slip. */
@@ -89,7 +89,7 @@ static row_list labelled_rows(source from, int64_t target)
 static void choose_task(plan *p, row_list rows, task wanted)
 {
     feature *f = &p->model.target;
-    survey s = survey_of(p->source.table, f->position, &rows);
+    survey s = p->in_all_rows[f->position];
     words values = tally(p->source.table, f->position, &rows);
     if (values.count < 2)
         die("%s is %s in every row, so there is nothing to learn", cited(f->name),
@@ -214,7 +214,7 @@ static void choose_inputs(plan *p, const wishes *w)
         if (c == m->target.position || ignored[c])
             continue;
         feature f = {.name = sg_table_name(table, c), .position = c};
-        survey s = survey_of(table, c, NULL);
+        survey s = p->in_all_rows[c];
         const char *flaw = s.numbers + s.texts == 0    ? "is empty"
                            : s.texts || categorical[c] ? plan_categories(p, &f, s, categorical[c])
                                                        : plan_numbers(p, &f, s);
@@ -238,8 +238,10 @@ plan make_plan(const sg_table *table, const char *path, const wishes *w, uint64_
     target->position = must_find(table, path, w->target);
     target->name = sg_table_name(table, target->position);
     row_list rows = labelled_rows(p.source, target->position);
+    p.in_all_rows = survey_columns(table, NULL);
     choose_task(&p, rows, w->task);
     hold_out(&p, rows, seed);
+    p.in_training = survey_columns(table, &p.training);
     if (!classifies(&p.model))
         set_scale(target, &p);
     choose_inputs(&p, w);

@@ -16,6 +16,7 @@ typedef struct {
     model model; /* without weights */
     source source;
     row_list training, validation;
+    const survey *in_all_rows, *in_training; /* for each column */
 } plan;
 
 plan make_plan(const sg_table *table, const char *path, const wishes *w, uint64_t seed);

@@ -35,9 +35,8 @@ static void put_pairs(words names, words facts)
     }
 }
 
-static char *column_facts(const sg_table *table, int64_t column)
+static char *column_facts(const sg_table *table, int64_t column, survey s)
 {
-    survey s = survey_of(table, column, NULL);
     char *missing = s.missing ? text(", %" PRId64 " missing", s.missing) : "";
     if (s.numbers + s.texts == 0)
         return "empty";
@@ -51,11 +50,12 @@ static char *column_facts(const sg_table *table, int64_t column)
 static void list_columns(const sg_table *table)
 {
     words names = {0}, facts = {0};
+    const survey *surveys = survey_columns(table, NULL);
     printf("CSV: %s, %s\n", counted(sg_table_rows(table), "row"),
            counted(sg_table_columns(table), "column"));
     for (int64_t c = 0; c < sg_table_columns(table); c++) {
         add_word(&names, shown(sg_table_name(table, c)));
-        add_word(&facts, column_facts(table, c));
+        add_word(&facts, column_facts(table, c, surveys[c]));
     }
     put_pairs(names, facts);
     put_notes(stdout, table);

@@ -4,31 +4,37 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The mean and the squared distances from it are kept up to date in one pass (Welford). */
-survey survey_of(const sg_table *table, int64_t column, const row_list *rows)
+/* The mean and the squares are kept up to date in one pass (Welford). */
+static void add_cell(survey *s, const sg_table *table, int64_t row, int64_t column)
 {
-    survey s = {.low = INFINITY, .high = -INFINITY, .whole = true, .counts_up = true};
-    double squares = 0;
-    for (int64_t i = 0, n = rows ? rows->count : sg_table_rows(table); i < n; i++) {
-        int64_t row = rows ? rows->at[i] : i;
-        double x = sg_table_number(table, row, column);
-        if (isnan(x)) {
-            if (!sg_table_text(table, row, column))
-                s.missing++;
-            else if (s.texts++ == 0)
-                s.first_text = row;
-            continue;
-        }
-        s.whole &= x == floor(x);
-        s.counts_up &= s.numbers == 0 || x == s.high + 1;
-        s.low = fmin(s.low, x);
-        s.high = fmax(s.high, x);
-        double distance = x - s.mean;
-        s.mean += distance / (double)++s.numbers;
-        squares += distance * (x - s.mean);
+    double x = sg_table_number(table, row, column);
+    if (isnan(x)) {
+        if (!sg_table_text(table, row, column))
+            s->missing++;
+        else if (s->texts++ == 0)
+            s->first_text = row;
+        return;
     }
-    s.deviation = s.numbers ? sqrt(squares / (double)s.numbers) : 0;
-    return s;
+    s->whole &= x == floor(x);
+    s->counts_up &= s->numbers == 0 || x == s->high + 1;
+    s->low = x < s->low ? x : s->low;
+    s->high = x > s->high ? x : s->high;
+    double distance = x - s->mean;
+    s->mean += distance / (double)++s->numbers;
+    s->squares += distance * (x - s->mean);
+}
+
+/* Row by row, since that is how a table lies in memory. */
+survey *survey_columns(const sg_table *table, const row_list *rows)
+{
+    int64_t columns = sg_table_columns(table), count = rows ? rows->count : sg_table_rows(table);
+    survey *surveys = take(columns * sizeof *surveys);
+    for (int64_t c = 0; c < columns; c++)
+        surveys[c] = (survey){.low = INFINITY, .high = -INFINITY, .whole = true, .counts_up = true};
+    for (int64_t i = 0; i < count; i++)
+        for (int64_t c = 0; c < columns; c++)
+            add_cell(&surveys[c], table, rows ? rows->at[i] : i, c);
+    return surveys;
 }
 
 /* A code such as 007, or one too long for a double, keeps its spelling. */

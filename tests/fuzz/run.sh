@@ -14,7 +14,7 @@ mkdir -p "$build/fuzz" && cd "$build/fuzz"
 clang -std=c11 -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
     -I"$build" -I"$root/lib" $(sed -n 's/^FORMAT_CFLAGS =//p' "$build/Makefile") \
     "$root"/tests/fuzz/fuzzer.c "$root"/tests/fuzz/targets.c "$root"/lib/io/*.c "$root"/lib/io/csv/*.c \
-    "$root"/lib/graph/*.c "$root"/lib/nn/*.c "$build/lib/.libs/libparts.a" -o fuzzer \
+    "$root"/lib/nn/*.c "$build/lib/.libs/libparts.a" -o fuzzer \
     $(sed -n "s/^dependency_libs='\(.*\)'/\1/p" "$build/lib/libparts.la") \
     $(nm "$build/lib/.libs/libparts.a" 2>/dev/null | grep -q GOMP_ && echo -l:libgomp.so.1 || echo -fopenmp)
 

@@ -69,7 +69,8 @@ static bool add_column(sg_call call, sg_table *t, const char *name, int64_t plac
     char numbered[32];
     snprintf(numbered, sizeof numbered, "column%" PRId64, t->columns + 1);
     name = name[0] ? name : sg_copy_text(call, &t->memory, numbered);
-    t->column[t->columns++] = (struct sg_column){name, place};
+    if (name)
+        t->column[t->columns++] = (struct sg_column){name, sg_hash_letters(name), place};
     return name != NULL;
 }
 

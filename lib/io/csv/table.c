@@ -4,6 +4,7 @@
 #include "io/csv/table.h"
 
 #include <locale.h>
+#include <pthread.h>
 #include <string.h>
 #include <wchar.h>
 #include <wctype.h>
@@ -77,57 +78,67 @@ double sg_table_number(const sg_table *table, int64_t row, int64_t column)
     return cell[0] && sg_parse_number(cell, table->decimal_mark, &x) ? x : NAN;
 }
 
-/* Takes one character, in lower case. A byte that the locale cannot read stands for itself. */
-static wint_t take_letter(const char **at)
+static locale_t unicode; /* NULL where the system has none: only ASCII then has letter case */
+
+static void find_unicode(void)
 {
-    wchar_t letter = 0;
-    size_t size = mbrtowc(&letter, *at, strnlen(*at, 4), &(mbstate_t){0});
-    if (size == 0 || size > 4)
-        return (uint8_t) * (*at)++;
-    *at += size;
-    return towlower(towupper(letter)); /* Greek has two small sigmas */
+    unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
 }
 
-static int compare_letters(const char *a, const char *b)
+/* Takes one character, and gives it in lower case, whatever the program's own locale is. */
+static wint_t take_letter(const char **at)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    wint_t first = (uint8_t) * *at;
+    if (first < 0x80 || pthread_once(&once, find_unicode) != 0 || !unicode) {
+        ++*at;
+        return first >= 'A' && first <= 'Z' ? first - 'A' + 'a' : first;
+    }
+    locale_t before = uselocale(unicode);
+    wchar_t letter = 0;
+    size_t size = mbrtowc(&letter, *at, strnlen(*at, 4), &(mbstate_t){0});
+    wint_t small = towlower(towupper(letter)); /* Greek has two small sigmas */
+    uselocale(before);
+    *at += size <= 4 ? size : 1;
+    return size <= 4 ? small : first;
+}
+
+uint64_t sg_hash_letters(const char *name)
+{
+    uint64_t hash = 0;
+    while (*name)
+        hash = (hash ^ take_letter(&name)) * 0x100000001b3U + 1;
+    return hash;
+}
+
+static bool same_letters(const char *a, const char *b)
 {
     while (*a && *b)
         if (take_letter(&a) != take_letter(&b))
-            return 1;
-    return *a || *b;
+            return false;
+    return !*a && !*b;
 }
 
-/* How many columns have the name. *found is the last of them. */
-static int64_t count_named(const sg_table *t, const char *name,
-                           int (*compare)(const char *a, const char *b), int64_t *found)
-{
-    int64_t count = 0;
-    for (int64_t c = 0; c < t->columns; c++)
-        if (compare(t->column[c].name, name) == 0) {
-            *found = c;
-            count++;
-        }
-    return count;
-}
-
-/* An exact match goes first, so x and X can be two columns. Letter case is then Unicode's, in
- * whatever locale the program runs. */
+/* An exact match goes first, so x and X can be two columns. */
 int64_t sg_table_find(const sg_table *table, const char *name)
 {
     sg_call call = {.name = "table_find"};
     if (!sg_given(call, table, "the table") || !sg_given(call, name, "the name"))
         return -1;
-    int64_t found = -1, count = count_named(table, name, strcmp, &found);
-    if (count == 0) {
-        locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL), before = uselocale(unicode);
-        count = count_named(table, name, compare_letters, &found);
-        uselocale(before);
-        if (unicode)
-            freelocale(unicode);
-    }
-    if (count > 1)
-        sg_report(call, "%s: %" PRId64 " columns are named \"%s\": give each a name of its own",
-                  table->path, count, name);
-    return count == 1 ? found : -1;
+    uint64_t hash = sg_hash_letters(name);
+    int64_t count[2] = {0}, found[2] = {-1, -1}; /* of loose matches, and of exact ones */
+    for (int64_t c = 0; c < table->columns; c++)
+        if (table->column[c].hash == hash && same_letters(table->column[c].name, name)) {
+            bool exact = strcmp(table->column[c].name, name) == 0;
+            count[exact]++;
+            found[exact] = c;
+        }
+    bool exact = count[1] > 0;
+    if (count[exact] <= 1)
+        return found[exact];
+    sg_report(call, "%s: %" PRId64 " columns are named \"%s\": give each a name of its own",
+              table->path, count[exact], name);
+    return -1;
 }
 
 /* False for text. A missing cell is NaN. */

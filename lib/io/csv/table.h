@@ -35,6 +35,7 @@ struct sg_table {
     int64_t first_row, rows, columns; /* the data starts at this one of the cells' rows */
     struct sg_column {
         const char *name;
+        uint64_t hash; /* of the name, without regard to letter case */
         int64_t place; /* in a row of the file, of which some columns may be left out */
     } * column;
     char decimal_mark;
@@ -58,6 +59,7 @@ bool sg_is_missing(const char *cell);
 bool sg_parse_number(const char *cell, char decimal_mark, double *x);
 
 /* table.c */
+uint64_t sg_hash_letters(const char *name);
 bool sg_holds_numbers(const sg_table *t, int64_t column);
 sg_array sg_table_numbers(sg_call call, const sg_table *t, int64_t first, int64_t count);
 
