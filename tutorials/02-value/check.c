@@ -19,6 +19,9 @@ static void expect_node(const Value *y, Op op, double data, int input_count)
     suspect("field-not-set", y->input_count < 0, unset);
     suspect("always-two-inputs", input_count == 1 && y->input_count == 2,
             "When b is NULL, there is only one input.");
+    suspect("leaf-with-an-input", op == LEAF && y->input_count > 0,
+            "A leaf has no inputs. If leaf calls node, then node must also count 0 inputs when a "
+            "is NULL.");
     expect("its input_count", y->input_count, input_count);
 }
 

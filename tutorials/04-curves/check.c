@@ -48,6 +48,9 @@ static void check_power(double a, double b, double by_base, double by_exponent)
     suspect("log-of-negative", !isfinite(got) && a <= 0,
             "You took the log of a base that is negative or 0. There the exponent's local "
             "derivative is 0, by our rule.");
+    suspect("zero-guards-both", b == 0 && got == 0,
+            "The test for b = 0 is for the base alone. The exponent still has the slope y * log(a) "
+            "there.");
     suspect("log-of-exponent", near(got, pow(a, b) * log(b)), "It is the log of the base, a.");
     suspect("log-ten", near(got, pow(a, b) * log10(a)), "It is the natural log: log in C.");
     expect("power_local(y, 1)", got, by_exponent);

@@ -13,8 +13,8 @@ static void check_local(const char *formula, const Value *y, double first, doubl
 }
 
 /* `other` is the local derivative for the node's other input. */
-static void expect_link(const char *name, const Value *v, double upstream, double slope,
-                        double other)
+static void expect_link(const char *name, const Value *v, const char *user, int i, double upstream,
+                        double slope, double other)
 {
     suspect("wrong-order", v->grad == 0,
             "Either this line is missing, or it runs before the upstream gradient is set. Work "
@@ -26,8 +26,9 @@ static void expect_link(const char *name, const Value *v, double upstream, doubl
     suspect("other-input", near(v->grad, upstream * other),
             "That is the gradient of the op's other input. See chain.h for which is input 0.");
     suspect("wrong-node", true,
-            "The local derivative belongs to the node that uses this one: for error, that is "
-            "local(n.loss, 0).");
+            phrase("%s is input %d of %s, and the local derivative belongs to the node that uses "
+                   "it. So this line needs n.%s->grad and local(n.%s, %d).",
+                   name, i, user, user, user, i));
     expect(phrase("%s.grad", name), v->grad, upstream * slope);
 }
 
@@ -40,13 +41,13 @@ static void check_neuron(double x, double w, double b, double target)
             "Every gradient is a multiple of this one, so start with d loss / d loss.");
     expect("loss.grad", n.loss->grad, 1);
     double y = tanh(x * w + b), at_y = 2 * (y - target), at_sum = at_y * (1 - y * y);
-    expect_link("error", n.error, 1, at_y, INFINITY);
-    expect_link("y", n.y, at_y, 1, -1);
-    expect_link("sum", n.sum, at_y, 1 - y * y, INFINITY);
-    expect_link("xw", n.xw, at_sum, 1, INFINITY);
-    expect_link("b", n.b, at_sum, 1, INFINITY);
-    expect_link("w", n.w, at_sum, x, w);
-    expect_link("x", n.x, at_sum, w, x);
+    expect_link("error", n.error, "loss", 0, 1, at_y, INFINITY);
+    expect_link("y", n.y, "error", 0, at_y, 1, -1);
+    expect_link("sum", n.sum, "y", 0, at_y, 1 - y * y, INFINITY);
+    expect_link("xw", n.xw, "sum", 0, at_sum, 1, INFINITY);
+    expect_link("b", n.b, "sum", 1, at_sum, 1, INFINITY);
+    expect_link("w", n.w, "xw", 1, at_sum, x, w);
+    expect_link("x", n.x, "xw", 0, at_sum, w, x);
 }
 
 void check(void)

@@ -60,9 +60,13 @@ static void check_paths(void)
     trying("sum_over_paths(a, a)");
     expect("the result", sum_over_paths(a, a), 1);
     trying("sum_over_paths(b, a) for two leaves");
-    expect("the result", sum_over_paths(b, a), 0);
+    double got = sum_over_paths(b, a);
+    suspect("total-not-set", got != 1,
+            "A leaf has no inputs, so this is your total as it started. A local variable starts as "
+            "rubbish: set it to 0.");
+    expect("the result", got, 0);
     trying("sum_over_paths(y, a) for y = (a * 5) * 3");
-    double got = sum_over_paths(mul(mul(a, b), leaf(3)), a);
+    got = sum_over_paths(mul(mul(a, b), leaf(3)), a);
     suspect("adds-along-path", got > 7 && got != 15,
             "Along one path, multiply the local derivatives.");
     expect("the result", got, 15);
@@ -79,8 +83,15 @@ static void check_paths(void)
             "Compare the pointers.");
     expect("the result", got, 2);
 
+    trying("sum_over_paths(y, u) for u = a * 5 and y = u * 3");
+    Value *u = mul(a, b);
+    got = sum_over_paths(mul(u, leaf(3)), u);
+    suspect("stops-at-leaves", got == 0,
+            "x need not be a leaf. Ask whether y is x first, whatever its op.");
+    expect("the result", got, 3);
+
     trying("sum_over_paths(y, u) for u = a * 5 and y = tanh(u - u / 1.25) at a = 2");
-    Value *u = mul(a, b), *y = tanh_of(sub(u, divide(u, leaf(1.25))));
+    Value *y = tanh_of(sub(u, divide(u, leaf(1.25))));
     expect("the result", sum_over_paths(y, u), 0.2 / (cosh(2) * cosh(2)));
     insist(a->grad == 0 && u->grad == 0 && y->grad == 0, "a grad has changed");
 }

@@ -35,11 +35,18 @@ static void check_ready(void)
 static void check_chain(void)
 {
     trying("b = a * a, c = b * b, d = relu(c) at a = 2, listed as c, a, d, b");
-    suspect_crash("never-done", "Is each node marked as done, and does the loop then end?");
+    suspect_crash("done-not-set",
+                  "Does done start as {false}? A local array starts as rubbish. If it does, is "
+                  "each node marked as done, and does the loop then end?");
     Value *a = leaf(2), *b = mul(a, a), *c = mul(b, b), *d = relu(c);
     backward_when_ready(d, (Value *[]){c, a, d, b}, 4);
     suspect("no-start", d->grad == 0, "The root's gradient starts everything: set it to 1.");
     expect("d.grad", d->grad, 1);
+    suspect("never-marked", c->grad > 1 && a->grad == 0,
+            "The root passed back again and again, and no other node became ready. Set done[k] "
+            "once nodes[k] has passed back.");
+    suspect("done-not-set", c->grad == 0,
+            "No node passed back. Does done start as {false}? A local array starts as rubbish.");
     suspect("one-sweep", a->grad == 0,
             "One sweep through the array is not enough: a node that has to wait gets no second "
             "chance. Go round until all are done.");

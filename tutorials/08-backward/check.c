@@ -18,6 +18,9 @@ static void expect_list(Value *root, int nodes, bool searched_before)
             "once the list is complete.");
     suspect("count-survives", searched_before && count > nodes && !order[0],
             "The count goes on from the search before. Start each search at 0.");
+    suspect("moves-the-pointer", count == 0 && order[0],
+            "Something was listed, but the count stayed at 0. Pass a pointer to it, and raise it "
+            "with (*count)++. Without the brackets, *count++ moves the pointer.");
     suspect("count-not-shared", count < nodes,
             "Nodes are missing. List the leaves too, and let all calls share one count, through a "
             "pointer.");
@@ -65,6 +68,9 @@ static void check_backward(int round)
     a->grad = b->grad = c->grad = d->grad = 0;
     trying("backward(d) for b = a * 2, c = b * 3, d = b + c%s",
            round ? ", a second time from gradients of 0" : "");
+    suspect_crash("room-in-bytes",
+                  "Is there room for the list? malloc counts bytes, so ask for value_count() * "
+                  "sizeof(Value *). If you did, the last node is order[count - 1].");
     backward(d);
     suspect("no-start", d->grad == 0, "Set the root's gradient to 1 before the walk.");
     expect("d.grad", d->grad, 1);
@@ -104,10 +110,37 @@ static void check_large(void)
     expect("x.grad", x->grad, 5001);
 }
 
+/* AddressSanitizer knows how much memory is in use. Without it, this case is left out. */
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define COUNTS_BYTES
+#endif
+#endif
+#if defined(__SANITIZE_ADDRESS__) || defined(COUNTS_BYTES)
+size_t __sanitizer_get_current_allocated_bytes(void);
+
+static void check_memory(void)
+{
+    trying("the memory that backward uses, for y = a * b");
+    Value *y = mul(leaf(2), leaf(5));
+    size_t before = __sanitizer_get_current_allocated_bytes();
+    backward(y);
+    size_t after = __sanitizer_get_current_allocated_bytes();
+    suspect("never-frees", true,
+            "Training calls backward thousands of times. free the list after the walk.");
+    insist(after <= before, "%zu bytes were not given back", after - before);
+}
+#else
+static void check_memory(void)
+{
+}
+#endif
+
 void check(void)
 {
     check_lists();
     check_backward(0);
     check_backward(1);
     check_large();
+    check_memory();
 }

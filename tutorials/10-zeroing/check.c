@@ -1,6 +1,8 @@
 #include "judge.h"
 #include "zeroing.h"
 
+enum { BOWL_NODES = 4 }; /* how many it makes */
+
 static Value *bowl(Value **p)
 {
     return power(sub(p[0], leaf(3)), leaf(2));
@@ -17,6 +19,9 @@ static void expect_step(Value *x)
     double start = x->data, old = x->grad, slope = 2 * (start - 3);
     int nodes = value_count();
     double loss = train_step(bowl, &x, 1, 0.1);
+    suspect("keeps-the-difference", value_count() == BOWL_NODES,
+            "Did you give drop_values the number of nodes to drop? It takes the number to keep, "
+            "which is value_count() at the start.");
     suspect("drops-too-much", value_count() < nodes,
             "Nodes from before the step are gone. Ask value_count() how many there are at the "
             "start, and keep that many.");
@@ -50,6 +55,7 @@ void check(void)
         expect(phrase("params[%d]->data", i), p[i]->data, 7);
     }
 
+    leaf(0); /* so that the number to keep is not BOWL_NODES */
     Value *x = leaf(0);
     for (int step = 1; step <= 3; step++) {
         trying("train_step number %d on (x - 3)^2, from x = %g at rate 0.1, with %d nodes in all",

@@ -6,6 +6,9 @@ static void check_neuron(void)
     trying("neuron with x = {2, 3}, w = {10, 100} and b = 1");
     Value *x[] = {leaf(2), leaf(3)}, *w[] = {leaf(10), leaf(100)}, *b = leaf(1);
     Value *y = neuron(x, w, b, 2);
+    suspect("sum-dropped", y == b,
+            "That is just b. add makes a new node, and changes nothing, so keep its result: sum = "
+            "add(sum, ...);");
     suspect("no-bias", y->data == 320, "The bias is missing. Start the sum from b.");
     expect("its data", y->data, 321);
     backward(y);
@@ -58,6 +61,9 @@ static void check_layer(bool with_relu)
     apply_layer(&layer, x, y, with_relu);
     for (int j = 0; j < 3; j++) {
         insist(y[j], "y[%d] is not set", j);
+        suspect("relu-dropped", with_relu && y[j]->data < 0,
+                "No relu gives a negative number. relu makes a new node, and changes nothing, so "
+                "keep its result: y[j] = relu(...);");
         expect(phrase("y[%d]->data", j), y[j]->data,
                plain_neuron(&layer, j, (double[]){1, -2}, with_relu));
     }

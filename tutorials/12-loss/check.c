@@ -23,6 +23,9 @@ static void expect_grads(Value *loss, const char *name, const double *grads, int
 {
     backward(loss);
     for (int i = 0; i < n; i++) {
+        suspect("scales-the-data", n > 1 && grads[i] != 0 && near(y[i]->grad, n * grads[i]),
+                "The number is right, but the gradient is that of the sum. A change to ->data "
+                "leaves no trace in the graph: use divide(total, leaf(n)).");
         suspect("breaks-the-graph", y[i]->grad == 0,
                 "The number is right, but no gradient gets through. Arithmetic on ->data leaves "
                 "no trace in the graph: use the ops on the nodes themselves.");

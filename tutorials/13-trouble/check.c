@@ -6,7 +6,10 @@ static void check_clip(double a, double b, double limit, double norm, double sca
     trying("clip_gradients of {%g, %g} to the limit %g", a, b, limit);
     Value *p[] = {leaf(7), leaf(7)};
     p[0]->grad = a, p[1]->grad = b;
-    expect("the norm that it gives", clip_gradients(p, 2, limit), norm);
+    double got = clip_gradients(p, 2, limit);
+    suspect("no-root", near(got, norm * norm),
+            "That is the sum of the squares. The norm is its square root.");
+    expect("the norm that it gives", got, norm);
     suspect("clips-each",
             norm > limit && near(fabs(p[0]->grad), fmin(fabs(a), limit)) &&
                 near(fabs(p[1]->grad), limit),
