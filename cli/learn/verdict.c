@@ -26,16 +26,31 @@ static bool has_foreign_character(const char *messages)
            strstr(messages, "error: character <U+") || strstr(messages, "error: non-ASCII");
 }
 
+/* Whether the first error is this one, in the words of gcc or clang. */
+static bool lacks_return(const char *messages)
+{
+    const char *first = strstr(messages, "error: ");
+    return first && (starts_with(first, "error: control reaches end of non-void") ||
+                     starts_with(first, "error: non-void function does not return a value in"));
+}
+
+static const char *advice_on_errors(const char *messages)
+{
+    if (has_foreign_character(messages))
+        return "C does not know one of its characters. Code that is copied from a page may bring "
+               "curly quotes, a long minus or a no-break space: type that line again.";
+    if (lacks_return(messages))
+        return "The function must return a value on every way through it. C cannot see that your "
+               "cases cover everything: end with a plain else or return.";
+    return "Start with the first error: the others often follow from it.";
+}
+
 verdict verdict_on_build(program p)
 {
     verdict v = {.result = UNBUILT, .compiler_messages = p.messages};
     if (p.failed) {
         v.headline = text("%s does not compile", p.failed->path);
-        v.advice = has_foreign_character(p.messages)
-                       ? "C does not know one of its characters. Code that is copied from a page "
-                         "may bring "
-                         "curly quotes, a long minus or a no-break space: type that line again."
-                       : "Start with the first error: the others often follow from it.";
+        v.advice = advice_on_errors(p.messages);
         return v;
     }
     const char *missing = name_after(p.messages, "undefined reference to");

@@ -32,6 +32,7 @@ explains 'your code crashed \(Abort' 'abort();'
 explains '01-cube/exercise.c does not compile' 'return 3 * x->data *;'
 check "the compiler's message has the learner's line" said '^01-cube/exercise.c:4:'
 explains 'does not compile' 'double slope = 3 * x->data * x->data; (void)slope;'
+explains 'must return a value on every way' 'if (x->data < 0) return 1; else if (x->data >= 0) return 2;'
 explains 'C does not know one of its characters' 'return 4 − x->data;'
 explains 'The check has its own main' "$right" 'int main(void) { return 0; }'
 echo '#include "cube.h"' >$exercise
