@@ -60,6 +60,11 @@ static void check_lists(void)
     expect_list(b, 2, true);
 }
 
+/* Without sanitizers, a list that is too short may crash only in a later case. */
+static const char no_room[] =
+    "Is there room for the list? malloc counts bytes, so ask for value_count() * "
+    "sizeof(Value *). If you did, the last node is order[count - 1].";
+
 static void check_backward(int round)
 {
     static Value *a, *b, *c, *d;
@@ -68,9 +73,7 @@ static void check_backward(int round)
     a->grad = b->grad = c->grad = d->grad = 0;
     trying("backward(d) for b = a * 2, c = b * 3, d = b + c%s",
            round ? ", a second time from gradients of 0" : "");
-    suspect_crash("room-in-bytes",
-                  "Is there room for the list? malloc counts bytes, so ask for value_count() * "
-                  "sizeof(Value *). If you did, the last node is order[count - 1].");
+    suspect_crash("room-in-bytes", no_room);
     backward(d);
     suspect("no-start", d->grad == 0, "Set the root's gradient to 1 before the walk.");
     expect("d.grad", d->grad, 1);
@@ -86,11 +89,20 @@ static void check_backward(int round)
 static void check_large(void)
 {
     trying("backward for tanh(x * w + b) ^ 2 / w at x = 2, w = -0.5, b = 1.5");
+    suspect_crash("room-in-bytes", no_room);
     Value *x = leaf(2), *w = leaf(-0.5), *b = leaf(1.5);
     Value *y = divide(power(tanh_of(add(mul(x, w), b)), leaf(2)), w);
     backward(y);
     expect("w.grad", w->grad, sum_over_paths(y, w));
     expect("b.grad", b->grad, sum_over_paths(y, b));
+
+    trying("backward after y = y + x, 5,000 times");
+    suspect_crash("room-in-bytes", no_room);
+    y = x = leaf(1);
+    for (int k = 0; k < 5000; k++)
+        y = add(y, x);
+    backward(y);
+    expect("x.grad", x->grad, 5001);
 
     trying("backward after y = y + y, 60 times");
     suspect_crash("follows-paths",
@@ -100,14 +112,6 @@ static void check_large(void)
         y = add(y, y);
     backward(y);
     expect("the leaf's grad", x->grad, pow(2, 60));
-
-    trying("backward after y = y + x, 5,000 times");
-    suspect_crash("fixed-room", "The list needs room for value_count() pointers.");
-    y = x = leaf(1);
-    for (int k = 0; k < 5000; k++)
-        y = add(y, x);
-    backward(y);
-    expect("x.grad", x->grad, 5001);
 }
 
 /* AddressSanitizer knows how much memory is in use. Without it, this case is left out. */
