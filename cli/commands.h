@@ -5,6 +5,7 @@
 enum { EXIT_USAGE = 2 }; /* the command line, or the expression on it, makes no sense */
 
 int explain_command(int count, char **arguments);
+int grade_command(int count, char **arguments);
 int info_command(int count, char **arguments);
 int learn_command(int count, char **arguments);
 int predict_command(int count, char **arguments);

@@ -12,6 +12,7 @@ static const struct {
     int (*run)(int count, char **arguments);
 } commands[] = {
     {"learn", "take the course: build an engine of your own, lesson by lesson", learn_command},
+    {"grade", "mark a class's workspaces, as CSV or for Gradescope", grade_command},
     {"explain", "differentiate an expression, step by step", explain_command},
     {"train", "train a network on a CSV file, and save it", train_command},
     {"predict", "apply a saved network to a CSV file", predict_command},

@@ -39,6 +39,8 @@ script_tests = \
     tests/learn/lessons_1.sh \
     tests/learn/lessons_2.sh \
     tests/learn/lessons_3.sh \
+    tests/grade/class.sh \
+    tests/grade/command.sh \
     tests/learn/authors.sh \
     tests/learn/faults.sh \
     tests/learn/workspace.sh \
@@ -91,4 +93,5 @@ check-local:
 endif
 
 EXTRA_DIST += $(script_tests) tests/support/checks.sh tests/support/learn.sh tests/data \
+    tests/support/class.sh \
     tests/reference tests/page/scenarios.js

@@ -66,14 +66,13 @@ static int decimal_flag(const char *mark)
     return !mark ? 0 : same(mark, "point") ? SG_DECIMAL_POINT : SG_DECIMAL_COMMA;
 }
 
-command_line read_command_line(const char *command, const char *help, const option *options,
-                               int count, char **arguments)
+static command_line read_arguments(const char *help, const option *options, bool reads_tables,
+                                   int count, char **arguments)
 {
     command_line line = {0};
     const char *mark = NULL;
     const option shared[] = {{"--decimal", &mark, NULL}, {0}};
     bool options_ended = false;
-    command_name = command;
     for (int i = 0; i < count; i++) {
         const char *argument = arguments[i];
         if (options_ended || argument[0] != '-' || !argument[1]) {
@@ -81,15 +80,29 @@ command_line read_command_line(const char *command, const char *help, const opti
         } else if (same(argument, "--")) {
             options_ended = true;
         } else if (same(argument, "--help") || same(argument, "-h")) {
-            printf("%s\n%s", help, table_help);
+            fputs(reads_tables ? text("%s\n%s", help, table_help) : help, stdout);
             exit(fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
-        } else if (same(argument, "--header") || same(argument, "--no-header")) {
+        } else if (reads_tables && (same(argument, "--header") || same(argument, "--no-header"))) {
             line.table_flags = same(argument, "--header") ? SG_HEADER : SG_NO_HEADER;
         } else if (!take_option(options, &i, count, arguments) &&
-                   !take_option(shared, &i, count, arguments)) {
+                   !(reads_tables && take_option(shared, &i, count, arguments))) {
             misuse("there is no option %s", cited(argument));
         }
     }
     line.table_flags |= decimal_flag(mark);
     return line;
+}
+
+command_line read_command_line(const char *command, const char *help, const option *options,
+                               int count, char **arguments)
+{
+    command_name = command;
+    return read_arguments(help, options, true, count, arguments);
+}
+
+words read_options(const char *command, const char *help, const option *options, int count,
+                   char **arguments)
+{
+    command_name = command;
+    return read_arguments(help, options, false, count, arguments).operands;
 }

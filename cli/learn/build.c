@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "fairness.h"
 #include "library.h"
 #include "process.h"
 
@@ -144,6 +145,7 @@ static running start_compiler(const builder *b, const part *p, const char *flags
     for (int i = 0; i < folders.count; i++)
         add_word(&files, text("-I%s", folders.at[i]));
     add_words(&files, b->includes);
+    add_words(&files, fairness_flags(b, s, p->object));
     add_word(&files, "-idirafter");
     add_word(&files, folder_of(s->path));
     return start_job(compiler_job(b, text("%s %s -c", LANGUAGE, flags), files));

@@ -11,6 +11,7 @@ typedef struct {
     const char *version;
     const char *guards; /* the flags that catch bad memory accesses, as far as it has them */
     bool sanitizers;
+    const char *secret; /* for grading, with a cache of its own: see fairness.h. Otherwise NULL. */
     words includes, libraries; /* more flags, for compiling and for linking */
 } builder;
 

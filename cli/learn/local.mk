@@ -14,6 +14,8 @@ cli_stepgrad_SOURCES += \
     cli/learn/crash.h \
     cli/learn/demo.c \
     cli/learn/demo.h \
+    cli/learn/fairness.c \
+    cli/learn/fairness.h \
     cli/learn/files.c \
     cli/learn/files.h \
     cli/learn/learn.c \

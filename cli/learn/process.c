@@ -122,6 +122,27 @@ static double milliseconds(void)
     return 1e3 * (double)now.tv_sec + 1e-6 * (double)now.tv_nsec;
 }
 
+/* 0 where the system does not tell. */
+static double cpu_milliseconds(pid_t child)
+{
+    struct timespec used = {0};
+#if defined _POSIX_CPUTIME && _POSIX_CPUTIME >= 0
+    clockid_t clock;
+    if (clock_getcpuclockid(child, &clock) == 0)
+        clock_gettime(clock, &used);
+#else
+    (void)child;
+#endif
+    return 1e3 * (double)used.tv_sec + 1e-6 * (double)used.tv_nsec;
+}
+
+/* A child that gets even a fiftieth of a core is slowed by a busy machine, and is not asleep. */
+static bool is_asleep(job j, pid_t child, double waited)
+{
+    double overdue = waited - 1e3 * (10 + 5 * j.seconds);
+    return overdue > 0 && overdue > 50 * fmin(cpu_milliseconds(child), 1e3 * j.seconds);
+}
+
 /* EXITED stands for any end that the child came to by itself. The pipe may close before the child
  * ends, or stay open after, so both are watched. No wait counts for more than was asked, so
  * a runner that was suspended does not blame the child. */
@@ -139,7 +160,7 @@ static ending follow(job j, pid_t child, int input, capture *c)
             return FLOODED;
         if (ready == 0 && ended)
             return EXITED;
-        if (waited > 1e3 * (10 + 5 * j.seconds))
+        if (is_asleep(j, child, waited))
             return ASLEEP;
     }
     return INTERRUPTED;

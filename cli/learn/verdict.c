@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "crash.h"
+#include "fairness.h"
 #include "library.h"
 #include "screen.h"
 
@@ -132,12 +133,29 @@ verdict verdict_on_run(outcome o, job j, bool needs_pass)
     } else {
         crash c = explain_crash(o, j, r.printed);
         v.headline = c.what, v.advice = c.advice, v.printed = c.printed;
+        const char *place = strstr(c.what, ", at ");
+        v.cause = place ? text("%.*s", (int)(place - c.what), c.what) : c.what;
         named = o.ending == FLOODED || succeeded(o) ? (words){0} : r.suspect;
     }
     if (r.trying)
         v.headline = text("%s: %s", r.trying, v.headline);
     if (named.count > 0)
         v.mistake = named.at[1], v.advice = named.at[2];
+    return v;
+}
+
+static verdict refusal(const char *cause, const char *advice)
+{
+    return (verdict){STOPPED, cause, advice, .cause = cause, .compiler_messages = ""};
+}
+
+/* A builder with a secret takes only a pass that is signed with it. */
+static verdict verdict_on_check(const builder *b, job j)
+{
+    outcome o = run_job(j);
+    verdict v = verdict_on_run(o, j, true);
+    if (v.result == PASSED && b->secret && !strstr(o.output, b->secret))
+        return refusal("your code reported a pass that the check did not give", NULL);
     return v;
 }
 
@@ -151,10 +169,14 @@ verdict judge(const builder *b, const lesson *l, const char *path, const char *c
     const char *scratch = make_scratch_folder(b->cache);
     program p = build_program(b, l, sources, l->piece_count + 1, CHECKING, scratch);
     verdict v = verdict_on_build(p);
-    if (p.path) {
+    const char *foreign = foreign_source(scratch);
+    if (foreign) {
+        v = refusal("your code includes a source file from outside the workspace",
+                    text("That file is %s.", foreign));
+    } else if (p.path) {
         job j = {split(p.path, '\n'), scratch, l->seconds, 1, !b->sanitizers, NULL};
         j.limit_memory &= !library_brings_sanitizers(l);
-        v = verdict_on_run(run_job(j), j, true);
+        v = verdict_on_check(b, j);
         v.compiler_messages = p.messages;
         rename(p.path, path_in(b->cache, "check")); /* for a debugger */
     }

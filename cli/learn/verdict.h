@@ -23,6 +23,7 @@ typedef struct {
     const char *headline;
     const char *advice;  /* or NULL */
     const char *mistake; /* the name of the one that the check recognised, or NULL */
+    const char *cause;   /* why it was stopped or refused, without the case or the line; or NULL */
     const char *printed; /* by the learner's code, in the last case */
     const char *compiler_messages;
 } verdict;

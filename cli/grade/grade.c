@@ -1,0 +1,64 @@
+/* stepgrad grade: reads the command line, and has the gradebook filled in and written. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "../commands.h"
+#include "../data/options.h"
+#include "../data/wording.h"
+#include "../learn/process.h"
+#include "gradebook.h"
+
+static const char help[] =
+    "Usage: stepgrad grade DIR... [OPTION...] > marks.csv\n\n"
+    "Checks each student's workspace with the installed checks. The marks go to standard\n"
+    "output, and a summary of the class's mistakes to standard error.\n\n"
+    "  --unit LIST      only these units, as in 1 or 1,2\n"
+    "  --only LIST      only these lessons, as in 3,order,9-12; with --unit, these as well\n"
+    "  --lessons DIR    use your own lessons and checks\n"
+    "  --format csv     a row for each student, with 1 or 0 for each lesson (the default)\n"
+    "           text    the reason for each mark\n"
+    "           gradescope   results.json, for one workspace\n"
+    "  --jobs N         exercises to check at once; the default is one for each core\n\n"
+    "This runs students' code with all of your rights. It is no sandbox: use a container.\n"
+    "stepgrad's solutions are public, so marks that count need lessons of your own.\n";
+
+typedef void writer(const gradebook *g);
+
+static writer *writer_of(const char *format, int folder_count)
+{
+    if (same(format, "csv"))
+        return write_csv;
+    if (same(format, "text"))
+        return write_feedback;
+    if (!same(format, "gradescope"))
+        misuse("--format takes csv, text or gradescope, not %s", cited(format));
+    if (folder_count > 1)
+        misuse("Gradescope's results are for one workspace, and %d are named", folder_count);
+    return write_gradescope;
+}
+
+int grade_command(int count, char **arguments)
+{
+    words units = {0}, names = {0};
+    const char *lessons = NULL, *format = "csv", *jobs = NULL;
+    const option options[] = {{"--unit", NULL, &units},      {"--only", NULL, &names},
+                              {"--lessons", &lessons, NULL}, {"--format", &format, NULL},
+                              {"--jobs", &jobs, NULL},       {0}};
+    words folders = read_options("grade", help, options, count, arguments);
+    if (folders.count == 0)
+        misuse("grade needs a folder for each student");
+    writer *write_marks = writer_of(format, folders.count);
+    int job_count = jobs ? (int)whole_option("--jobs", jobs, 1, 1024) : core_count();
+
+    gradebook g = {.course = load_course(lessons)};
+    g.version = course_version(g.course);
+    choose_lessons(&g, units, names);
+    find_submissions(&g, folders);
+    catch_interrupts();
+    mark_all(&g, job_count);
+    pass_on_interrupt();
+
+    write_marks(&g);
+    fflush(stdout);
+    return write_summary(&g) ? EXIT_SUCCESS : EXIT_FAILURE;
+}

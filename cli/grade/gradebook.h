@@ -1,0 +1,56 @@
+/* A gradebook has a row for each submission, and a column for each lesson that is graded. */
+#ifndef CLI_GRADE_GRADEBOOK_H
+#define CLI_GRADE_GRADEBOOK_H
+
+#include "../learn/course.h"
+
+typedef enum {
+    UNGRADED, /* it could not be tried, which is not the same as a failure */
+    MISSING,  /* there is no file, or it is still the starter */
+    FAILED,
+    EARNED
+} standing;
+
+typedef struct {
+    standing standing;
+    const char *mistake;  /* of a failure, in words that are the same for all who make it */
+    const char *feedback; /* what the student would read */
+    bool is_copy;         /* of the lesson's solution, letter for letter */
+} mark;
+
+typedef struct {
+    const char *name;
+    const char *workspace; /* its full path, or NULL if there is not exactly one */
+    const char *problem;   /* then why, and otherwise NULL */
+    bool is_empty;         /* the problem is that nothing was handed in */
+    mark *marks;
+} submission;
+
+typedef struct {
+    const course *course;
+    const char *version;
+    const lesson **lessons;
+    int lesson_count;
+    submission *rows;
+    int row_count;
+} gradebook;
+
+/* choice.c. Each word may be a list with commas. With no word at all, every lesson is chosen. */
+void choose_lessons(gradebook *g, words units, words names);
+const char *course_version(const course *c);
+
+/* submissions.c */
+void find_submissions(gradebook *g, words folders);
+
+/* marking.c. It ends the program if the course's own solutions do not pass on this machine. */
+void mark_all(gradebook *g, int jobs);
+
+/* reports.c, to standard output */
+void write_csv(const gradebook *g);
+void write_feedback(const gradebook *g);
+void write_gradescope(const gradebook *g); /* of the first row */
+
+/* summary.c, to standard error. False if something could not be graded. */
+bool write_summary(const gradebook *g);
+
+#endif

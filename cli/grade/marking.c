@@ -1,0 +1,208 @@
+/* Filling in the gradebook. Each exercise is judged as `stepgrad learn check` would, in a process
+ * of its own, which leaves the mark in a file. */
+#include "config.h" /* first, since it asks for the POSIX functions */
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "../data/wording.h"
+#include "../learn/fairness.h"
+#include "../learn/verdict.h"
+#include "../learn/workspace.h"
+#include "fence.h"
+#include "gradebook.h"
+
+typedef struct {
+    const builder *builder;
+    const lesson *lesson;
+    const char *workspace; /* NULL for the lesson's own solution */
+    mark *mark;
+    const char *mark_file;
+    pid_t worker; /* while it runs */
+} task;
+
+/* The solution has the ending of the exercise, which may be .c or .cu. */
+static const char *own_file(const lesson *l, const char *stem)
+{
+    return file_of(l, text("%s%s", stem, strrchr(exercise_of(l), '.')));
+}
+
+static mark failure(const char *mistake)
+{
+    return (mark){FAILED, mistake, text("✗ %s\n", mistake), false};
+}
+
+static mark mark_of(verdict v)
+{
+    char *printed = NULL;
+    size_t size = 0;
+    FILE *file = open_memstream(&printed, &size);
+    if (!file)
+        die("out of memory");
+    print_verdict(file, v);
+    fclose(file);
+    mark m = {v.result == PASSED ? EARNED : FAILED, .feedback = text("%s", printed)};
+    free(printed);
+    m.mistake = v.mistake               ? text("%s: %s", v.mistake, v.advice)
+                : v.cause               ? v.cause
+                : v.result == UNBUILT   ? "it does not compile, or does not link"
+                : v.result == UNWRITTEN ? "a TODO() is left"
+                                        : "a wrong result, of no kind that the check knows";
+    return m;
+}
+
+/* From within the workspace, so that messages, and the student's own headers, are as at home. */
+static mark mark_exercise(const task *t)
+{
+    const lesson *l = t->lesson;
+    const char *path = exercise_of(l), *solution = must_read(own_file(l, "solution"));
+    if (!t->workspace)
+        return mark_of(judge(t->builder, l, path, solution));
+    if (chdir(t->workspace) != 0)
+        die("cannot enter %s: %s", shown(t->workspace), strerror(errno));
+    if (access(path, R_OK) != 0 && errno == EACCES)
+        return (mark){UNGRADED, .feedback = text("cannot read %s: %s\n", path, strerror(EACCES))};
+    if (!full_path(path))
+        return (mark){MISSING, .feedback = text("✗ %s is missing\n", path)};
+    if (!starts_with(full_path(path), path_in(t->workspace, "")))
+        return failure("the exercise is a link to a file outside the workspace");
+    const char *code = read_text(path);
+    if (!code)
+        return failure(text("the exercise cannot be read: %s", read_problem()));
+    if (same(code, must_read(own_file(l, "exercise"))))
+        return (mark){MISSING, .feedback = text("✗ %s is still the starter\n", path)};
+    mark m = mark_of(judge(t->builder, l, path, code));
+    m.is_copy = same(code, solution);
+    return m;
+}
+
+/* Two digits and the mistake make the first line, and the feedback follows. */
+static void write_mark(const void *given)
+{
+    const task *t = given;
+    mark m = mark_exercise(t);
+    write_text(t->mark_file, text("%d%d%.400s\n%.20000s", (int)m.standing, m.is_copy,
+                                  m.mistake ? m.mistake : "", m.feedback));
+}
+
+static mark read_mark(const task *t, int status)
+{
+    int end = WIFEXITED(status) ? WEXITSTATUS(status) : BROKEN;
+    if (end == TOO_LARGE)
+        return failure("your code used more than 1 GB of memory");
+    if (end == TOO_MANY)
+        return failure(text("your code started more than %d processes", MOST_PROCESSES));
+    const char *saved = end == FINISHED ? read_text(t->mark_file) : NULL;
+    const char *line_end = saved ? strchr(saved, '\n') : NULL;
+    if (!line_end || line_end < saved + 2 || saved[0] < '0' || saved[0] > '0' + EARNED)
+        return (mark){UNGRADED, .feedback = "the process that checked it did not finish\n"};
+    return (mark){(standing)(saved[0] - '0'), text("%.*s", (int)(line_end - saved - 2), saved + 2),
+                  line_end + 1, saved[1] == '1'};
+}
+
+static void start_task(task *t, int number)
+{
+    t->mark_file = text("%s/%d.mark", t->builder->cache, number);
+    remove(t->mark_file);
+    fflush(NULL);
+    t->worker = fork();
+    if (t->worker == 0)
+        _exit(run_fenced(write_mark, t, t->workspace != NULL));
+    if (t->worker < 0)
+        *t->mark = (mark){UNGRADED, .feedback = text("cannot fork: %s\n", strerror(errno))};
+}
+
+/* Waits for a child, and gives how many tasks have ended by that: one, or none. */
+static int finish_task(task *tasks, int count)
+{
+    for (int i = 0; i < count && interrupted(); i++)
+        if (tasks[i].worker > 0)
+            kill(tasks[i].worker, SIGTERM);
+    int status = 0;
+    pid_t ended = wait(&status);
+    for (task *t = tasks; t < tasks + count && ended > 0; t++) {
+        if (t->worker == ended) {
+            t->worker = 0;
+            *t->mark = read_mark(t, status);
+            return 1;
+        }
+    }
+    return 0;
+}
+
+static void run_tasks(task *tasks, int count, int jobs)
+{
+    for (int started = 0, busy = 0; busy > 0 || (started < count && !interrupted());) {
+        if (started < count && busy < jobs && !interrupted()) {
+            start_task(&tasks[started], started);
+            busy += tasks[started++].worker > 0;
+        } else {
+            busy -= finish_task(tasks, started);
+        }
+    }
+}
+
+/* A machine that cannot pass the solutions would give the whole class zeros. This also fills the
+ * cache, so that of each submission only its own file is compiled. */
+static void prove_solutions(const builder *b, const lesson **lessons, int count, int jobs)
+{
+    task *tasks = take((size_t)count * sizeof *tasks);
+    for (int i = 0; i < count; i++)
+        tasks[i] = (task){b, lessons[i], .mark = take(sizeof(mark))};
+    run_tasks(tasks, count, jobs);
+    for (int i = 0; i < count && !interrupted(); i++)
+        if (tasks[i].mark->standing != EARNED)
+            die("no marks are given, since the solution of %s does not pass on this machine:\n%s",
+                lessons[i]->name, trimmed(tasks[i].mark->feedback));
+}
+
+static void mark_submissions(gradebook *g, const builder *b, int jobs)
+{
+    task *tasks = take((size_t)g->row_count * (size_t)g->lesson_count * sizeof *tasks);
+    int count = 0;
+    for (submission *s = g->rows; s < g->rows + g->row_count; s++) {
+        for (int i = 0; i < g->lesson_count; i++) {
+            if (s->workspace)
+                tasks[count++] = (task){b, g->lessons[i], s->workspace, .mark = &s->marks[i]};
+            else
+                s->marks[i] = (mark){s->is_empty ? MISSING : UNGRADED,
+                                     .feedback = text("✗ %s\n", s->problem)};
+        }
+    }
+    run_tasks(tasks, count, jobs);
+}
+
+static const char *cache; /* while it exists */
+static pid_t cache_owner; /* the workers inherit the duty to remove it, and must not */
+
+static void remove_cache(void)
+{
+    if (cache && getpid() == cache_owner)
+        remove_folder(cache);
+    cache = NULL;
+}
+
+void mark_all(gradebook *g, int jobs)
+{
+    const char *temporary = getenv("TMPDIR");
+    cache = make_scratch_folder(temporary && *temporary ? temporary : "/tmp");
+    cache_owner = getpid();
+    atexit(remove_cache);
+    setenv("TMPDIR", cache, 1); /* a compiler that is stopped leaves its files */
+
+    builder b = new_builder(g->course, cache);
+    b.secret = new_secret();
+    if (strchr(b.compiler.at[0], '/') && b.compiler.at[0][0] != '/')
+        b.compiler.at[0] = path_in(full_path("."), b.compiler.at[0]);
+    if (!b.sanitizers)
+        fprintf(stderr, "%s has no working sanitizers here, so code with a bad pointer may pass.\n",
+                b.compiler.at[0]);
+    prove_solutions(&b, g->lessons, g->lesson_count, jobs);
+    mark_submissions(g, &b, jobs);
+    prove_solutions(&b, g->lessons, 1, jobs); /* the disk may have filled meanwhile */
+    remove_cache();
+}

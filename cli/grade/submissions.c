@@ -1,0 +1,106 @@
+/* From the folders on the command line to names and workspaces. Nothing in .stepgrad/ is read. */
+#include "config.h" /* first, since it asks for the POSIX functions */
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "../data/wording.h"
+#include "../learn/workspace.h"
+#include "gradebook.h"
+
+enum { DEEPEST = 3 }; /* folders that an archive may have put around a workspace */
+
+static bool is_workspace(const course *c, const char *folder)
+{
+    for (int i = 0; i < c->count; i++)
+        if (exists(path_in(folder, exercise_of(&c->lessons[i]))))
+            return true;
+    return false;
+}
+
+/* Not those behind links, which may lead to another student's work. */
+static void add_folders_in(words *list, const char *folder)
+{
+    words names = names_in(folder, "");
+    for (int i = 0; i < names.count; i++) {
+        const char *path = path_in(folder, names.at[i]);
+        if (is_folder(path) && same(full_path(path), path))
+            add_word(list, path);
+    }
+}
+
+/* Level by level, so that a backup within a workspace is not taken for a second one. */
+static void find_workspace(submission *s, const course *c, const char *folder)
+{
+    words level = {0}, found = {0};
+    const char *closed = NULL;
+    add_word(&level, folder);
+    for (int depth = 0; depth <= DEEPEST && found.count == 0; depth++) {
+        words below = {0};
+        for (int i = 0; i < level.count; i++) {
+            if (access(level.at[i], R_OK | X_OK) != 0)
+                closed = text("cannot read %s: %s", shown(level.at[i]), strerror(errno));
+            else if (is_workspace(c, level.at[i]))
+                add_word(&found, level.at[i]);
+            else
+                add_folders_in(&below, level.at[i]);
+        }
+        level = below;
+    }
+    s->is_empty = found.count == 0 && !closed;
+    if (found.count == 1)
+        s->workspace = found.at[0];
+    else if (found.count > 1)
+        s->problem = text("it holds %d workspaces, such as %s and %s, and a submission is one",
+                          found.count, cited(found.at[0] + strlen(path_in(folder, ""))),
+                          cited(found.at[1] + strlen(path_in(folder, ""))));
+    else
+        s->problem = closed ? closed
+                            : text("it holds no workspace, with files such as %s",
+                                   exercise_of(&c->lessons[0]));
+}
+
+static const char *without_last_slashes(const char *path)
+{
+    size_t length = strlen(path);
+    while (length > 1 && path[length - 1] == '/')
+        length--;
+    return text("%.*s", (int)length, path);
+}
+
+static const char *name_of(const char *folder)
+{
+    const char *path = without_last_slashes(folder), *slash = strrchr(path, '/');
+    const char *name = slash ? slash + 1 : path;
+    return same(name, ".") || same(name, "..") ? strrchr(full_path(path), '/') + 1 : name;
+}
+
+void find_submissions(gradebook *g, words folders)
+{
+    words paths = {0}, names = {0};
+    for (int i = 0; i < folders.count; i++) {
+        const char *folder = folders.at[i], *path = full_path(folder);
+        if (!path)
+            die("cannot grade %s: %s", shown(folder), strerror(errno));
+        if (!is_folder(path))
+            die("cannot grade %s: it is not a folder. Unpack each archive into one of its own.",
+                shown(folder));
+        add_word(&paths, path);
+        add_word(&names, name_of(folder));
+    }
+    g->rows = take((size_t)folders.count * sizeof *g->rows);
+    g->row_count = folders.count;
+    for (int i = 0; i < folders.count; i++) {
+        submission *s = &g->rows[i];
+        s->name = names.at[i];
+        for (int k = 0; k < folders.count; k++) {
+            if (k < i && same(paths.at[k], paths.at[i]))
+                die("%s and %s are the same folder", shown(folders.at[k]), shown(folders.at[i]));
+            if (k != i && same(names.at[k], names.at[i])) /* only their paths tell them apart */
+                s->name = without_last_slashes(folders.at[i]);
+        }
+        s->marks = take((size_t)g->lesson_count * sizeof *s->marks);
+        find_workspace(s, g->course, paths.at[i]);
+    }
+}

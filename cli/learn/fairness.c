@@ -1,0 +1,58 @@
+#include "fairness.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+const char *new_secret(void)
+{
+    uint64_t bits = 0;
+    FILE *file = fopen("/dev/urandom", "rb");
+    if (!file || fread(&bits, sizeof bits, 1, file) != 1)
+        die("cannot read /dev/urandom");
+    fclose(file);
+    return text("%016" PRIx64, bits);
+}
+
+/* The course's own files know the secret. With it the check signs its pass, and hides the one
+ * function that could loosen it. Of any other file, the compiler lists what it includes. */
+words fairness_flags(const builder *b, const source *s, const char *object)
+{
+    words flags = {0};
+    if (b->secret && s->keep) {
+        add_word(&flags, text("-DSIGNATURE=\"%s\"", b->secret));
+        add_word(&flags, text("-Dset_tolerance=set_tolerance_%s", b->secret));
+    } else if (b->secret) {
+        flags = words_of("-MD -MF");
+        add_word(&flags, text("%s.d", object));
+    }
+    return flags;
+}
+
+/* The list is a rule for make, which writes a space in a name as "\ ", # as "\#" and $ as "$$". */
+static words names_in_rule(const char *rule)
+{
+    char *lines = take(strlen(rule) + 1), *end = lines;
+    for (const char *c = rule; *c; c++) {
+        bool escaped = starts_with(c, "\\ ") || starts_with(c, "\\#") || starts_with(c, "$$");
+        c += escaped;
+        *end++ = (char)(*c == ' ' && !escaped ? '\n' : *c);
+    }
+    return split(lines, '\n');
+}
+
+const char *foreign_source(const char *scratch)
+{
+    const char *here = path_in(full_path("."), "");
+    words rules = names_in(scratch, ".d");
+    for (int i = 0; i < rules.count; i++) {
+        words names = names_in_rule(must_read(path_in(scratch, rules.at[i])));
+        for (int k = 0; k < names.count; k++) {
+            const char *path = full_path(names.at[k]);
+            if (path && (ends_with(path, ".c") || ends_with(path, ".cu")) &&
+                !starts_with(path, here) && !starts_with(path, scratch))
+                return path;
+        }
+    }
+    return NULL;
+}
