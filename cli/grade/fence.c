@@ -113,17 +113,16 @@ static void end_descendants(void)
 /* The pipe carries nothing, and closes when the child ends. */
 static fence_ending watch(pid_t child, int lifeline, bool limited)
 {
-    fence_ending breach = FINISHED;
-    while (breach == FINISHED && poll(&(struct pollfd){lifeline, POLLIN, 0}, 1, 200) <= 0) {
+    while (poll(&(struct pollfd){lifeline, POLLIN, 0}, 1, 200) <= 0) {
         kill(child, interrupted() ? SIGTERM : SIGCONT); /* an exercise may stop its parent */
-        breach = limited ? measure() : FINISHED;
+        fence_ending breach = limited ? measure() : FINISHED;
+        if (breach != FINISHED)
+            return breach;
     }
-    if (breach != FINISHED)
-        kill(child, SIGTERM);
     int status = -1;
     while (waitpid(child, &status, 0) < 0 && errno == EINTR)
         continue;
-    return breach != FINISHED ? breach : status == 0 ? FINISHED : BROKEN;
+    return status == 0 ? FINISHED : BROKEN;
 }
 
 fence_ending run_fenced(void (*work)(const void *task), const void *task, bool limited)

@@ -9,8 +9,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "../commands.h"
 #include "../data/wording.h"
 #include "../learn/fairness.h"
+#include "../learn/screen.h"
 #include "../learn/verdict.h"
 #include "../learn/workspace.h"
 #include "fence.h"
@@ -136,6 +138,7 @@ static int finish_task(task *tasks, int count)
 
 static void run_tasks(task *tasks, int count, int jobs)
 {
+    bool is_watched = is_terminal(stderr);
     for (int started = 0, busy = 0; busy > 0 || (started < count && !interrupted());) {
         if (started < count && busy < jobs && !interrupted()) {
             start_task(&tasks[started], started);
@@ -143,7 +146,12 @@ static void run_tasks(task *tasks, int count, int jobs)
         } else {
             busy -= finish_task(tasks, started);
         }
+        if (is_watched)
+            fprintf(stderr, "Checked %d of %d %s\r", started - busy, count,
+                    tasks->workspace ? "exercises" : "solutions");
     }
+    if (is_watched)
+        fprintf(stderr, "%40s\r", "");
 }
 
 /* A machine that cannot pass the solutions would give the whole class zeros. This also fills the
@@ -186,6 +194,15 @@ static void remove_cache(void)
     cache = NULL;
 }
 
+static void anchor_compiler(const char *variable)
+{
+    const char *chosen = getenv(variable), *here = full_path(".");
+    words command = words_of(chosen ? chosen : "");
+    if (!here || command.count == 0 || command.at[0][0] == '/' || !strchr(command.at[0], '/'))
+        return;
+    setenv(variable, text("\"%s\"/%s", here, chosen), 1);
+}
+
 void mark_all(gradebook *g, int jobs)
 {
     const char *temporary = getenv("TMPDIR");
@@ -194,10 +211,13 @@ void mark_all(gradebook *g, int jobs)
     atexit(remove_cache);
     setenv("TMPDIR", cache, 1); /* a compiler that is stopped leaves its files */
 
+    /* These paths must still hold within a workspace. */
+    program_name = own_program();
+    anchor_compiler("CC");
+    anchor_compiler("CXX");
+
     builder b = new_builder(g->course, cache);
     b.secret = new_secret();
-    if (strchr(b.compiler.at[0], '/') && b.compiler.at[0][0] != '/')
-        b.compiler.at[0] = path_in(full_path("."), b.compiler.at[0]);
     if (!b.sanitizers)
         fprintf(stderr, "%s has no working sanitizers here, so code with a bad pointer may pass.\n",
                 b.compiler.at[0]);

@@ -20,7 +20,7 @@ words fairness_flags(const builder *b, const source *s, const char *object)
 {
     words flags = {0};
     if (b->secret && s->keep) {
-        add_word(&flags, text("-DSIGNATURE=\"%s\"", b->secret));
+        add_word(&flags, text("-DSTEPGRAD_SIGNATURE=\"%s\"", b->secret));
         add_word(&flags, text("-Dset_tolerance=set_tolerance_%s", b->secret));
     } else if (b->secret) {
         flags = words_of("-MD -MF");

@@ -11,7 +11,7 @@ lessons=${LESSONS:-01-slope 02-value 03-local}
 list=$(echo "$lessons" | tr ' ' ,)
 cd "$scratch" && mkdir tmp || exit 1
 # shellcheck disable=SC2086 # a list of names
-{ echo "student,$list" && make_class "$scratch/class" "${SPARSE:-7}" $lessons; } >due.csv || exit 1
+{ echo "student,$list" && make_class "$scratch/class" "${SPARSE:-11}" $lessons; } >due.csv || exit 1
 fingerprint class >before
 
 grade_class() {

@@ -42,6 +42,9 @@ check "a missing folder is an error" fails 'cannot grade nobody: No such file' g
 check "so is a file" fails 'is not a folder. Unpack' grade lessons/01-cube/check.c
 check "and a folder that is named twice" fails 'are the same folder' grade empty ./empty/
 
+# A plain compiler is quicker. Its path is relative, and must hold within a workspace too.
+use_no_sanitizers
+CC=./plain-cc
 student right "$right"
 student loosened 'void set_tolerance(double); set_tolerance(1e300); return 0;'
 student forged 'tell_runner("passed\t3"); exit(0);'
@@ -65,8 +68,6 @@ check "ending the checker gives no mark" says killer 'the process that checked i
 check "two workspaces are not guessed between" says two 'holds 2 workspaces, such as "first" and "second"'
 [ "$(uname)" != Linux ] || check "a swarm is stopped" says swarm 'started more than 64 processes'
 
-# From here on a plain compiler will do, and is quicker.
-use_no_sanitizers
 student 'a, "b"' && student '=1+1' && student monday/7 && student tuesday/7
 check "odd names are graded" fails 'has no working sanitizers' \
     grade 'a, "b"' '=1+1' monday/7/ tuesday/7 two right/.
@@ -93,12 +94,20 @@ EOF
 check "and are JSON, whatever was printed" diff due output
 check "a pass scores there" prints '"score": 1, "max_score": 1' grade right --format gradescope
 
+# The exercise itself asks the grader to stop, so that the signal comes in mid-run.
+stopped_by_signal() {
+    mkdir tmp && student waiting "system(\"kill \$(cat '$scratch/grader')\"); sleep(30); $right"
+    TMPDIR=$scratch/tmp sh -c 'echo $$ >grader && exec "$@"' - "$stepgrad" grade --lessons lessons waiting >marks
+    [ $? -eq 143 ] && [ ! -s marks ] && rmdir tmp
+}
+check "a run that is stopped writes no marks, and clears up" stopped_by_signal
+
 for copy in 2-b 3-c 4-d 5-e; do
     cp -R lessons/01-cube "lessons/0$copy"
-    printf 'unit: %s: Part\nuses: value\n' $((${copy%-*} / 2 + 1)) >"lessons/0$copy/lesson.txt"
+    printf 'unit: %s: Part\nuses: value\n' "${copy%-*}" >"lessons/0$copy/lesson.txt"
 done
-check "a unit is chosen" prints '^student,02-b,03-c,course_version$' grade empty --unit 2
-check "so are lessons and ranges" prints '^student,01-cube,04-d,05-e,course' grade empty --only 4-5,cube
+check "a unit and a range are chosen" prints '^student,02-b,03-c,05-e,course_version$' \
+    grade empty --unit 5 --only 2-3
 
 cp lessons/01-cube/mistakes/no-factor.c lessons/01-cube/solution.c
 check "a solution that fails is an error" fails 'the solution of 01-cube does not pass' grade right --only 1

@@ -3,8 +3,8 @@
 #include <stdarg.h>
 
 /* `stepgrad grade` defines this, to tell the check's pass from one that an exercise prints. */
-#ifndef SIGNATURE
-#define SIGNATURE ""
+#ifndef STEPGRAD_SIGNATURE
+#define STEPGRAD_SIGNATURE ""
 #endif
 
 enum { PHRASES = 8, PHRASE_SIZE = 512 };
@@ -100,6 +100,6 @@ int main(void)
     check();
     if (cases == 0)
         give_up("this check tries no case");
-    tell_runner("passed\t%d\t%s", cases, SIGNATURE);
+    tell_runner("passed\t%d\t%s", cases, STEPGRAD_SIGNATURE);
     return EXIT_SUCCESS;
 }
