@@ -1,0 +1,13 @@
+/* Lesson 27: one small set of weights, used all over a picture. x is the picture, w is the filter,
+ * and the filter moves `step` pixels at a time. All of the arrays are matrices. */
+#ifndef CONVOLUTION_H
+#define CONVOLUTION_H
+
+#include "array.h"
+
+/* You write these. */
+int place_count(int size, int filter_size, int step);
+Array convolve(Array x, Array w, int step);
+void convolve_backward(Array x, Array w, int step, Array dy, Array dx, Array dw);
+
+#endif

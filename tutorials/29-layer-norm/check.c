@@ -1,0 +1,123 @@
+#include "judge_views.h"
+#include "layer_norm.h"
+
+/* The expected numbers are those of PyTorch's layer_norm. */
+static const float ones[] = {1, 1, 1, 1};
+
+static Array plain_norm(float a, float b, float c, float d)
+{
+    trying("y = layer_norm of {{%g, %g, %g, %g}}, with gains of 1 and biases of 0", a, b, c, d);
+    Array y = layer_norm(array(SHAPE(1, 4), (float[]){a, b, c, d}), array(SHAPE(4), ones),
+                         zeros(SHAPE(4)));
+    expect_shape("y", y.shape, SHAPE(1, 4));
+    return y;
+}
+
+static void check_one_row(void)
+{
+    Array y = plain_norm(2, 4, 4, 10);
+    suspect("no-root", near(*at(y, 0, 0), -3.0 / 9),
+            "That is divided by the variance, 9. The spread is its square root.");
+    suspect("one-fewer", near(*at(y, 0, 0), -3 / sqrt(12)),
+            "You divided the squares by width - 1, as in statistics. Here the variance is their "
+            "plain mean.");
+    expect_numbers("y", y, (float[]){-1, -0.333333F, -0.333333F, 1.666666F});
+
+    y = plain_norm(7, 7, 7, 7);
+    suspect("no-epsilon", isnan(*at(y, 0, 0)), "That is 0 / 0. Add EPSILON to the variance.");
+    expect_numbers("y", y, (float[]){0, 0, 0, 0});
+
+    y = plain_norm(-0.002F, -0.002F, 0.002F, 0.002F);
+    suspect("epsilon-outside", *at(y, 0, 0) < -0.99F,
+            "In a row that is nearly flat, the place of EPSILON matters. It goes inside the root.");
+    expect_numbers("y", y, (float[]){-0.534522F, -0.534522F, 0.534522F, 0.534522F});
+
+    y = plain_norm(40000, 40001, 40002, 40003);
+    suspect("squares-first", true,
+            "These numbers are large and close together, so a float loses their differences "
+            "easily. Subtract the mean first, and square afterwards.");
+    expect_numbers("y", y, (float[]){-1.341635F, -0.447212F, 0.447212F, 1.341635F});
+}
+
+static void check_one_row_backward(void)
+{
+    trying("layer_norm_backward for x = {{2, 4, 4, 10}}, gains of 1 and dy = {{3, 0, 0, 0}}");
+    Array x = array(SHAPE(1, 4), (float[]){2, 4, 4, 10}), dx = zeros(x.shape);
+    Array dgain = zeros(SHAPE(4)), dbias = zeros(SHAPE(4));
+    layer_norm_backward(x, array(SHAPE(4), ones), array(x.shape, (float[]){3, 0, 0, 0}), dx, dgain,
+                        dbias);
+    suspect_untouched(dx);
+    suspect("one-path", holds(dx, (float[]){1, 0, 0, 0}),
+            "That is dh / s, as if the mean and s were constants. Both depend on every x of the "
+            "row, so there are two more paths.");
+    suspect("two-paths", near(dx.data[0], 0.75),
+            "One path is missing. Take off both shift and h * scale.");
+    suspect("sums-for-means", near(dx.data[0], -1),
+            "shift and scale are means over the row. Divide each sum by the width.");
+    expect_numbers("dx", dx, (float[]){0.5F, -0.333333F, -0.333333F, 0.166666F});
+    suspect("gain-meets-x", near(dgain.data[0], 6), "The gain multiplies h, and not x.");
+    expect_numbers("dgain", dgain, (float[]){-3, 0, 0, 0});
+    expect_numbers("dbias", dbias, (float[]){3, 0, 0, 0});
+}
+
+static void check_two_rows(void)
+{
+    const float numbers[] = {1, 2, 6, -30, 10, 5}, upstream[] = {1, 2, 4, 3, 1, -1};
+    const float right_dx[] = {0.881732F, -1.102166F, 0.220434F, 0.001479F, 0.010352F, -0.011831F};
+    const float right_dgain[] = {-5.140455F, -0.082892F, 4.992963F}, right_dbias[] = {4, 3, 3};
+    const char *given = "x = {{1, 2, 6}, {-30, 10, 5}}, gain = {2, -1, 0.5}";
+    Array x = argument("x", SHAPE(2, 3), numbers), gain = array(SHAPE(3), (float[]){2, -1, 0.5F});
+    trying("y = layer_norm for %s and bias = {10, 20, 30}%s", given, view_text());
+    expect_array("y", layer_norm(x, gain, array(SHAPE(3), (float[]){10, 20, 30})), x.shape,
+                 (float[]){8.148362F, 20.46291F, 30.69436F, 7.190243F, 19.15707F, 30.28098F});
+    expect_numbers("x, afterwards,", x, numbers);
+
+    trying("layer_norm_backward for %s and dy = {{1, 2, 4}, {3, 1, -1}}%s", given, view_text());
+    Array dy = argument("dy", x.shape, upstream), dx = argument("dx", x.shape, NULL);
+    Array dgain = zeros(gain.shape), dbias = zeros(gain.shape);
+    layer_norm_backward(x, gain, dy, dx, dgain, dbias);
+    suspect("forgets-gain", !viewed[0] && !near(*at(dx, 0, 0), right_dx[0]),
+            "It works when the gains are 1. Is dh = dy * gain used in all three terms?");
+    suspect("rows-mixed", !viewed[0],
+            "The first row is right. Start each row's sums afresh, from 0.");
+    expect_array("dx", dx, x.shape, right_dx);
+    suspect("last-row-only", near(dbias.data[0], 3) || near(dgain.data[0], -4.214635),
+            "Only the last row's share arrived. Every row uses the same gain and bias, so their "
+            "contributions add up.");
+    expect_array("dgain", dgain, gain.shape, right_dgain);
+    expect_array("dbias", dbias, gain.shape, right_dbias);
+    expect_numbers("x, afterwards,", x, numbers);
+    expect_numbers("dy, afterwards,", dy, upstream);
+
+    trying("the same layer_norm_backward again, into the same dx, dgain and dbias");
+    layer_norm_backward(x, gain, dy, dx, dgain, dbias);
+    expect_doubled("dx", dx, right_dx);
+    expect_doubled("dgain", dgain, right_dgain);
+    expect_doubled("dbias", dbias, right_dbias);
+}
+
+static void check_flat_row_backward(void)
+{
+    trying("layer_norm_backward for x = {{0, 0.002, 0.006}}, gain = {0, 1, 2} and dy = {{0.01, "
+           "0.02, -0.01}}");
+    Array x = array(SHAPE(1, 3), (float[]){0, 0.002F, 0.006F}), dx = zeros(x.shape);
+    layer_norm_backward(x, array(SHAPE(3), (float[]){0, 1, 2}),
+                        array(x.shape, (float[]){0.01F, 0.02F, -0.01F}), dx, zeros(SHAPE(3)),
+                        zeros(SHAPE(3)));
+    suspect("another-spread", isfinite(dx.data[0]),
+            "Backward needs the same s as forward, with EPSILON inside the root.");
+    expect_numbers("dx", dx, (float[]){-1.088358F, 4.693546F, -3.605187F});
+}
+
+void check(void)
+{
+    set_tolerance(1e-4);
+    check_one_row();
+    check_one_row_backward();
+    const char *names[] = {"", "x", "dy", "dx"};
+    for (size_t n = 0; n < sizeof names / sizeof *names; n++) {
+        viewed = names[n];
+        check_two_rows();
+    }
+    check_flat_row_backward();
+}

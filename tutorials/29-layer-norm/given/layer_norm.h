@@ -1,0 +1,14 @@
+/* Lesson 29: keeping each row at a steady size. x, dy and dx have the shape (rows, width), and may
+ * be views. gain, bias and their gradients are row-major vectors of that width. */
+#ifndef LAYER_NORM_H
+#define LAYER_NORM_H
+
+#include "array.h"
+
+#define EPSILON 1e-5F
+
+/* You write these. */
+Array layer_norm(Array x, Array gain, Array bias);
+void layer_norm_backward(Array x, Array gain, Array dy, Array dx, Array dgain, Array dbias);
+
+#endif
