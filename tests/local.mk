@@ -18,7 +18,7 @@ unit_tests = \
     tests/nn/test_layers \
     tests/nn/test_optimizers \
     tests/io/test_csv \
-    tests/io/test_findings \
+    tests/io/test_damage \
     tests/io/test_idx \
     tests/io/test_limits \
     tests/io/test_npy \
@@ -63,7 +63,7 @@ tests_graph_test_memory_LDADD = tests/libsupport.la lib/libparts.la $(CHECK_LIBS
 tests_graph_test_memory_LDFLAGS = $(AM_LDFLAGS) $(OPENMP_CFLAGS) \
     -Wl,--wrap=malloc -Wl,--wrap=calloc -Wl,--wrap=realloc
 
-tests_io_test_findings_SOURCES = tests/io/test_findings.c tests/fuzz/targets.c tests/fuzz/targets.h
+tests_io_test_damage_SOURCES = tests/io/test_damage.c tests/fuzz/targets.c tests/fuzz/targets.h
 EXTRA_DIST += tests/fuzz/fuzzer.c tests/fuzz/run.sh
 
 tests_page_write_pages_LDADD = lib/libstepgrad.la

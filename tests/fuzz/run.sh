@@ -1,7 +1,7 @@
 #!/bin/sh
 # Fuzzes each reader, under AddressSanitizer and UBSan:  run.sh BUILD_FOLDER SECONDS [TARGET...]
 # It needs clang, and a folder in which stepgrad has been built. A finding is left in
-# BUILD_FOLDER/fuzz. Once it is mended, it goes to tests/data/fuzz, where make check reads it.
+# BUILD_FOLDER/fuzz. Once it is mended, keep it as a test in tests/io.
 set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd) build=$(cd "$1" && pwd) seconds=$2
 shift 2
@@ -11,7 +11,7 @@ mkdir -p "$build/fuzz" && cd "$build/fuzz"
 
 # Only the readers are compiled anew. The rest of the library is the folder's own.
 # shellcheck disable=SC2046 # a list of flags
-clang -std=c11 -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
+clang -std=c11 -g -O1 -Wno-pass-failed -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
     -I"$build" -I"$root/lib" $(sed -n 's/^FORMAT_CFLAGS =//p' "$build/Makefile") \
     "$root"/tests/fuzz/fuzzer.c "$root"/tests/fuzz/targets.c "$root"/lib/io/*.c "$root"/lib/io/csv/*.c \
     "$root"/lib/nn/*.c "$build/lib/.libs/libparts.a" -o fuzzer \

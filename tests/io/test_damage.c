@@ -1,5 +1,5 @@
-/* The fuzzers' targets, without libFuzzer: on what they have found, and on good files with one
- * byte changed. A target aborts if a reader breaks a promise. */
+/* The fuzzers' targets, without libFuzzer, on good files with one byte changed. A target aborts if
+ * a reader breaks a promise. */
 #include "support/files.h"
 
 #include "fuzz/targets.h"
