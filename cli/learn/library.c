@@ -74,11 +74,12 @@ static uint64_t hash_of_headers(const char *folder)
 /* The run-time libraries of gcc and clang, for sanitizers and for OpenMP, cannot be mixed. */
 static void use_own_compiler(builder *b, const lesson *l)
 {
-    b->compiler = words_of(text("%s %s", LIBRARY_COMPILER, own_sanitizers));
+    b->compiler = words_of(LIBRARY_COMPILER);
     if (!find_program(b->compiler.at[0]))
         die("%s needs %s, which built this stepgrad, and was not found", l->name,
             b->compiler.at[0]);
-    b->guards = "";
+    b->guards = own_sanitizers;
+    add_words(&b->libraries, words_of(own_sanitizers)); /* a finale is only linked with them */
     b->version = text("%s\n%s", b->version, joined(b->compiler, " "));
 }
 

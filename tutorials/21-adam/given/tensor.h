@@ -15,7 +15,7 @@ typedef struct Tensor {
     const int *labels;                   /* for the loss */
 } Tensor;
 
-enum { MOST_TENSORS = 32 };
+enum { MOST_TENSORS = 128 };
 static Tensor tensors[MOST_TENSORS];
 static int tensor_count;
 
