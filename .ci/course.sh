@@ -9,14 +9,14 @@ prefix=$1 top_srcdir=$2
 
 # In a new workspace, each starter fails, and then its solution passes.
 take_course() {
-    export CC="$1"
+    export CC="$1" CXX="$2"
     workspace="$scratch/my work with $CC" count=0
     check "$CC: start opens lesson 1" fails '^Lesson 1: ' learn start "$workspace"
     cd "$workspace" || exit 1
     for folder in "$source"/tutorials/[0-9]*/; do
         name=$(basename "$folder") count=$((count + 1))
         check "$CC: $name comes next, and is not written" fails "is not written yet \\($name/" learn check
-        learn solution "$name" >"$name/exercise.c"
+        learn solution "$name" >"$name/$(basename "$folder"/exercise.c*)"
         check "$CC: $name passes" prints '^✓ passed all' learn check "$name"
         check "$CC: $name needs nothing filled in" not said '^Filled in'
     done
@@ -26,12 +26,12 @@ take_course() {
 check "every file of the lessons is installed" \
     diff -r -x '.*' -x '*~' -x local.mk "$source/tutorials" "$prefix/share/stepgrad/tutorials"
 stepgrad=$prefix/bin/stepgrad
-take_course gcc
+take_course gcc g++
 
 # The program finds the lessons beside itself, so their path has spaces too.
 cp -R "$prefix" "$scratch/a moved copy"
 stepgrad="$scratch/a moved copy/bin/stepgrad"
-take_course clang
+take_course clang clang++
 check "a moved copy uses its own lessons" fails 'a moved copy/share/stepgrad/tutorials has no lesson' \
     learn verify nothing
 finish

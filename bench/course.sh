@@ -13,7 +13,7 @@ for folder in "$lessons"/[0-9]*/; do
     name=$(basename "$folder")
     unit=$(sed -n 's/^unit: *\([0-9]*\).*/\1/p' "$folder/lesson.txt")
     "$stepgrad" learn init "$scratch/$name" >/dev/null
-    times=$(cd "$scratch/$name/$name" && "$saves" "$stepgrad" "$folder/exercise.c" "$folder/solution.c")
+    times=$(cd "$scratch/$name/$name" && "$saves" "$stepgrad" "$folder"/exercise.c* "$folder"/solution.c*)
     echo "$unit $name $times" >>"$scratch/times"
 done
 

@@ -53,9 +53,10 @@ static double wait_for(const char *part)
 /* Gives the time at which it was saved. */
 static double save(const char *path)
 {
-    FILE *from = fopen(path, "rb"), *to = fopen("exercise.c", "wb");
+    const char *exercise = strcmp(strrchr(path, '.'), ".cu") == 0 ? "exercise.cu" : "exercise.c";
+    FILE *from = fopen(path, "rb"), *to = fopen(exercise, "wb");
     if (!from || !to)
-        fail("cannot copy the answer to exercise.c");
+        fail("cannot copy the answer to the exercise");
     for (int c; (c = fgetc(from)) != EOF;)
         fputc(c, to);
     fclose(from);

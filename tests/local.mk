@@ -36,6 +36,7 @@ unit_tests = \
     tests/learn/test_watch
 
 script_tests = \
+    tests/learn/lessons_cuda.sh \
     tests/learn/lessons_1.sh \
     tests/learn/lessons_2.sh \
     tests/learn/lessons_3.sh \
@@ -54,7 +55,7 @@ script_tests = \
     tests/programs/train.sh
 TEST_EXTENSIONS = .sh
 SH_LOG_COMPILER = $(SHELL)
-AM_TESTS_ENVIRONMENT = export top_srcdir='$(top_srcdir)' CC='$(CC)';
+AM_TESTS_ENVIRONMENT = export top_srcdir='$(top_srcdir)' CC='$(CC)' CXX='$(CXX)';
 
 if HAVE_WRAP
 unit_tests += tests/graph/test_memory

@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "cuda.h"
 #include "demo.h"
 #include "screen.h"
 
@@ -14,6 +15,22 @@ void print_heading(const session *s)
 {
     const lesson *l = s->lesson;
     printf("%s\n", painted(stdout, BOLD, text("Lesson %d: %s", l->number, l->title)));
+}
+
+/* Only the emulation can see a race, so it decides whether the lesson is done. */
+static bool check_on_card(const session *s, const char *code)
+{
+    const builder *card = on_card(&s->builder);
+    if (!card)
+        return true;
+    printf("\n%s\n", painted(stdout, FAINT, text("Once more. %s", where_kernels_run(card))));
+    verdict v = judge(card, s->lesson, exercise_of(s->lesson), code);
+    if (interrupted())
+        return false;
+    print_verdict(stdout, v);
+    if (v.result != PASSED)
+        print_wrapped(stdout, FAINT, "  ", "(To leave the card out, set CUDA_VISIBLE_DEVICES=-1.)");
+    return v.result == PASSED;
 }
 
 bool check_exercise(const session *s)
@@ -27,7 +44,11 @@ bool check_exercise(const session *s)
         return false;
     if (code && v.result == PASSED)
         note_pass(l, code);
+    if (needs_cuda(l) && !cuda_obstacle())
+        puts(painted(stdout, FAINT, where_kernels_run(&s->builder)));
     print_verdict(stdout, v);
+    if (needs_cuda(l))
+        return v.result == PASSED && check_on_card(s, code);
     if (!s->builder.sanitizers && v.result != PASSED && v.result != UNWRITTEN)
         print_wrapped(
             stdout, FAINT, "  ",
@@ -156,7 +177,7 @@ bool write_page(const session *s)
 
 bool show_solution(const session *s)
 {
-    return fputs(must_read(file_of(s->lesson, "solution.c")), stdout) >= 0;
+    return fputs(must_read(file_of(s->lesson, with_ending(s->lesson, "solution"))), stdout) >= 0;
 }
 
 bool start_afresh(const session *s)

@@ -5,9 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cuda.h"
 #include "fairness.h"
 #include "library.h"
 #include "process.h"
+#include "rewrite.h"
 
 /* What C only warns of, and a beginner never means, is an error. */
 #define LANGUAGE                                                                               \
@@ -16,13 +18,11 @@
     "-Werror=implicit-int -Werror=return-type -Werror=int-conversion "                         \
     "-Werror=incompatible-pointer-types"
 #define SANITIZERS "-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
-/* So that an unset variable is never 0 by luck. */
-#define GARBAGE "-ftrivial-auto-var-init=pattern"
 
-static job compiler_job(const builder *b, const char *flags, words files)
+static job compiler_job(words compiler, const char *flags, words files)
 {
     job j = {.seconds = 30, .output_megabytes = 1};
-    add_words(&j.command, b->compiler);
+    add_words(&j.command, compiler);
     add_words(&j.command, words_of(flags));
     add_words(&j.command, files);
     return j;
@@ -30,7 +30,7 @@ static job compiler_job(const builder *b, const char *flags, words files)
 
 static outcome run_compiler(const builder *b, const char *flags, words files)
 {
-    return run_job(compiler_job(b, flags, files));
+    return run_job(compiler_job(b->compiler, flags, files));
 }
 
 static words output_and_input(const char *output, const char *input)
@@ -111,12 +111,39 @@ static words header_folders(const builder *b, const lesson *l)
         if (is_folder(file_of(l->pieces[i], "given")))
             add_word(&folders, file_of(l->pieces[i], "given"));
     add_word(&folders, b->course->kit);
+    if (b->cuda && !b->uses_card)
+        add_word(&folders, path_in(b->course->kit, "cuda"));
     return folders;
+}
+
+static bool is_c(const builder *b, const source *s)
+{
+    return !b->cuda || !(ends_with(s->path, ".cu") || ends_with(s->path, ".cc"));
+}
+
+static const char *flags_for(const builder *b, const source *s, purpose why)
+{
+    if (is_c(b, s))
+        return why == FINALE ? LANGUAGE " -O3" : text("%s -g %s", LANGUAGE, b->guards);
+    if (b->uses_card)
+        return text("%s -O3", b->cuda->language);
+    if (ends_with(s->path, ".cc")) /* the emulation itself */
+        return text("%s -O1", b->cuda->language);
+    return text("%s -x c++ -include dialect.h %s", b->cuda->language,
+                why == FINALE ? "-O3" : b->cuda->watching);
+}
+
+/* What the compiler is given. */
+static const char *code_of(const builder *b, const source *s)
+{
+    bool is_emulated = !is_c(b, s) && !b->uses_card && ends_with(s->path, ".cu");
+    return is_emulated ? rewritten_for_emulation(s->code) : s->code;
 }
 
 static const char *cached_object(const builder *b, const source *s, const char *flags)
 {
-    uint64_t key = hash(hash(hash(hash(1, b->version), flags), s->path), s->code);
+    const char *version = is_c(b, s) ? b->version : b->cuda->version;
+    uint64_t key = hash(hash(hash(hash(1, version), flags), s->path), code_of(b, s));
     words folders = header_folders(b, s->lesson);
     add_word(&folders, folder_of(s->path));
     for (int i = 0; i < folders.count; i++) {
@@ -130,25 +157,27 @@ static const char *cached_object(const builder *b, const source *s, const char *
 /* One source on its way to an object file. */
 typedef struct {
     const source *source;
+    const char *flags;
     const char *object, *kept; /* the latter is its place in the cache, or NULL */
     running compiler;
 } part;
 
-static running start_compiler(const builder *b, const part *p, const char *flags)
+static running start_compiler(const builder *b, const part *p)
 {
     const source *s = p->source;
-    const char *copy = text("%s.c", p->object);
+    const char *copy = text("%s%s", p->object, is_c(b, s) ? ".c" : strrchr(s->path, '.'));
     const char *shown = joined(split(joined(split(s->path, '\\'), "\\\\"), '"'), "\\\"");
-    write_text(copy, text("#line 1 \"%s\"\n%s\n", shown, s->code));
+    write_text(copy, text("#line 1 \"%s\"\n%s\n", shown, code_of(b, s)));
 
     words files = output_and_input(p->object, copy), folders = header_folders(b, s->lesson);
     for (int i = 0; i < folders.count; i++)
         add_word(&files, text("-I%s", folders.at[i]));
     add_words(&files, b->includes);
     add_words(&files, fairness_flags(b, s, p->object));
-    add_word(&files, "-idirafter");
+    add_word(&files, b->uses_card && !is_c(b, s) ? "-I" : "-idirafter");
     add_word(&files, folder_of(s->path));
-    return start_job(compiler_job(b, text("%s %s -c", LANGUAGE, flags), files));
+    words compiler = is_c(b, s) ? b->compiler : b->cuda->compiler;
+    return start_job(compiler_job(compiler, text("%s -c", p->flags), files));
 }
 
 /* Only the first source that fails is reported. */
@@ -167,29 +196,41 @@ static void finish_compiler(part *p, program *whole)
 }
 
 /* On every core. It goes on after a failure, so that the next save finds the cache full. */
-static void compile(const builder *b, part **parts, int count, const char *flags, program *whole)
+static void compile(const builder *b, part **parts, int count, program *whole)
 {
     int cores = core_count();
     for (int started = 0, finished = 0; finished < count; finished++) {
         for (; started < count && started < finished + cores; started++)
-            parts[started]->compiler = start_compiler(b, parts[started], flags);
+            parts[started]->compiler = start_compiler(b, parts[started]);
         finish_compiler(parts[finished], whole);
     }
+}
+
+static words given_sources(const lesson *l)
+{
+    words names = names_in(file_of(l, "given"), ".c");
+    if (same(l->ending, ".cu"))
+        add_words(&names, names_in(file_of(l, "given"), ".cu"));
+    return names;
 }
 
 static source *with_given_sources(const builder *b, const lesson *l, const source *sources,
                                   int *count, purpose why)
 {
-    int room = *count + 2;
+    int room = *count + 4; /* for the kit */
     for (int i = 0; i < l->piece_count; i++)
-        room += names_in(file_of(l->pieces[i], "given"), ".c").count;
+        room += given_sources(l->pieces[i]).count;
     source *all = memcpy(take((size_t)room * sizeof *all), sources, (size_t)*count * sizeof *all);
     for (int i = 0; i < l->piece_count; i++) {
-        words names = names_in(file_of(l->pieces[i], "given"), ".c");
+        words names = given_sources(l->pieces[i]);
         for (int k = 0; k < names.count; k++)
             all[(*count)++] = lesson_source(l->pieces[i], path_in("given", names.at[k]));
     }
     words kit = words_of(why == CHECKING ? "lesson.c judge.c" : "lesson.c");
+    if (b->cuda)
+        add_word(&kit, "card.cu");
+    if (b->cuda && !b->uses_card)
+        all[(*count)++] = emulation_source(b->course);
     for (int i = 0; i < kit.count; i++) {
         const char *path = path_in(b->course->kit, kit.at[i]);
         all[(*count)++] = (source){NULL, path, must_read(path), true};
@@ -197,24 +238,37 @@ static source *with_given_sources(const builder *b, const lesson *l, const sourc
     return all;
 }
 
+static outcome run_linker(const builder *b, purpose why, words files)
+{
+    if (!b->cuda)
+        return run_compiler(b, why == FINALE ? "-O3" : text("-g %s", b->guards), files);
+    add_words(&files, words_of(b->cuda->linking));
+    return run_job(compiler_job(b->cuda->compiler, "", files));
+}
+
 program build_program(const builder *b, const lesson *l, const source *sources, int count,
                       purpose why, const char *scratch)
 {
-    b = with_library(b, l);
+    if (needs_cuda(l) && cuda_obstacle())
+        return (program){.messages = "", .obstacle = cuda_obstacle()};
+    b = with_cuda(with_library(b, l), l);
     const source *all = with_given_sources(b, l, sources, &count, why);
-    const char *flags = why == FINALE ? "-O3" : text("-g %s", b->guards);
     part *parts = take((size_t)count * sizeof *parts),
          **missing = take((size_t)count * sizeof(part *));
     int missing_count = 0;
     for (int i = 0; i < count; i++) {
+        const char *flags = flags_for(b, &all[i], why);
         const char *kept = all[i].keep ? cached_object(b, &all[i], flags) : NULL;
         bool cached = kept && exists(kept);
-        parts[i] = (part){&all[i], cached ? kept : text("%s/part%d.o", scratch, i), .kept = kept};
+        parts[i] =
+            (part){&all[i], flags, cached ? kept : text("%s/part%d.o", scratch, i), .kept = kept};
         if (!cached)
             missing[missing_count++] = &parts[i];
     }
     program p = {.messages = ""};
-    compile(b, missing, missing_count, flags, &p);
+    p.allows_memory_limit =
+        (why == FINALE || !b->sanitizers) && !b->uses_card && !library_brings_sanitizers(l);
+    compile(b, missing, missing_count, &p);
     if (p.failed)
         return p;
 
@@ -225,7 +279,7 @@ program build_program(const builder *b, const lesson *l, const source *sources, 
         add_word(&files, parts[i].object);
     add_words(&files, b->libraries);
     add_word(&files, "-lm");
-    outcome linked = run_compiler(b, flags, files);
+    outcome linked = run_linker(b, why, files);
     if (succeeded(linked))
         p.path = path;
     else

@@ -12,12 +12,18 @@ typedef struct {
     const char *guards; /* the flags that catch bad memory accesses, as far as it has them */
     bool sanitizers;
     const char *secret; /* for grading, with a cache of its own: see fairness.h. Otherwise NULL. */
-    words includes, libraries; /* more flags, for compiling and for linking */
+    words includes, libraries;     /* more flags, for compiling and for linking */
+    const struct cuda_tools *cuda; /* for lessons in CUDA, or NULL */
+    bool uses_card;                /* for those, and not the emulation */
 } builder;
+
+/* The flag by which an unset variable is never 0 by luck. */
+#define GARBAGE "-ftrivial-auto-var-init=pattern"
 
 builder new_builder(const course *c, const char *cache);
 
-/* One C file. It is compiled from `code`, so that a save in the meantime cannot mix two states. */
+/* One file of C or CUDA. It is compiled from `code`, so that a save in the meantime cannot mix two
+ * states. */
 typedef struct {
     const lesson *lesson; /* whose headers it may include */
     const char *path, *code;
@@ -29,9 +35,12 @@ source lesson_source(const lesson *l, const char *name);
 typedef enum { CHECKING, DEMO, FINALE } purpose; /* a finale is built for speed, without guards */
 
 typedef struct {
-    const char *path;     /* NULL if it could not be built */
-    const char *messages; /* the compiler's */
-    const source *failed; /* NULL if it was the linking that failed */
+    const char *path;         /* NULL if it could not be built */
+    const char *messages;     /* the compiler's */
+    const source *failed;     /* NULL if it was the linking that failed */
+    const char *obstacle;     /* if nothing was tried, for want of a C++ compiler: what to do */
+    bool allows_memory_limit; /* AddressSanitizer and a card's driver reserve far more than they use
+                               */
 } program;
 
 /* Of the sources, the kit, and what the lesson and its pieces give. */

@@ -31,6 +31,19 @@ const char *file_of(const lesson *l, const char *name)
     return path_in(l->folder, name);
 }
 
+const char *with_ending(const lesson *l, const char *stem)
+{
+    return text("%s%s", stem, l->ending);
+}
+
+bool needs_cuda(const lesson *l)
+{
+    for (int i = 0; i < l->piece_count; i++)
+        if (same(l->pieces[i]->ending, ".cu"))
+            return true;
+    return false;
+}
+
 /* "7", "07", "order" and "07-order/" all name 07-order. */
 const lesson *find_lesson(const course *c, const char *name)
 {
@@ -103,7 +116,8 @@ static void add_lesson(course *c, const char *name, const course *own)
     const lesson *twin = find_lesson(c, text("%d", l->number));
     if (twin || (twin = find_lesson(c, strchr(name, '-') + 1)))
         die("%s and %s need different numbers and names", twin->folder, l->folder);
-    words needed = words_of("exercise.c solution.c check.c");
+    l->ending = exists(file_of(l, "exercise.cu")) ? ".cu" : ".c";
+    words needed = words_of(text("exercise%s solution%s check.c", l->ending, l->ending));
     for (int i = 0; i < needed.count; i++)
         if (!exists(file_of(l, needed.at[i])))
             die("the lesson %s has no %s", l->folder, needed.at[i]);

@@ -8,6 +8,7 @@ typedef struct lesson {
     int number;
     const char *name; /* of its folder, as in "01-slope" */
     const char *folder, *title;
+    const char *ending;      /* of its exercise, solution and mistakes: ".c" or ".cu" */
     const char *unit, *step; /* or NULL */
     int seconds;             /* of CPU time for its check */
     bool library;            /* it is built with stepgrad's own */
@@ -30,6 +31,8 @@ const course *load_course(const char *folder);                /* NULL for stepgr
 const lesson *find_lesson(const course *c, const char *name); /* or its number; NULL if none */
 
 const char *file_of(const lesson *l, const char *name);
+const char *with_ending(const lesson *l, const char *stem); /* as in "exercise.cu" */
+bool needs_cuda(const lesson *l); /* for itself, or for one of its pieces */
 words hints_of(const lesson *l);
 const char *question_of(const lesson *l); /* the first paragraph of its text, on one line */
 

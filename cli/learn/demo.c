@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "library.h"
+#include "cuda.h"
 #include "plots.h"
 #include "screen.h"
 #include "workspace.h"
@@ -45,7 +45,7 @@ verdict run_program(const builder *b, const lesson *l, const source *sources, pu
                  .folder = plot_folder,
                  .seconds = why == FINALE ? 300 : 20,
                  .output_megabytes = 4,
-                 .limit_memory = (why == FINALE || !b->sanitizers) && !library_brings_sanitizers(l),
+                 .limit_memory = p.allows_memory_limit,
                  .on_line = live ? show_line : NULL};
         in_crash_report = in_mid_line = false;
         outcome o = run_job(j);
@@ -82,7 +82,7 @@ bool run_with_own_pieces(const builder *b, const lesson *l, purpose why)
         bool as_it_is = !finished && code && piece == l && why == DEMO && progress_of(l) == STARTED;
         unfinished |= as_it_is;
         sources[i] = finished || as_it_is ? (source){piece, exercise_of(piece), code, finished}
-                                          : lesson_source(piece, "solution.c");
+                                          : lesson_source(piece, with_ending(piece, "solution"));
         add_word(finished || as_it_is ? &own : &filled, piece->name);
     }
     const char *path = path_in(l->name, main_file(why)), *code = read_text(path);
@@ -99,6 +99,10 @@ bool run_with_own_pieces(const builder *b, const lesson *l, purpose why)
             text("%s%s", joined(own, ", "), unfinished ? " (which does not pass yet)" : ""));
     if (filled.count > 0)
         print_wrapped(stdout, PLAIN, "Filled in from the solution: ", joined(filled, ", "));
+    const builder *card = needs_cuda(l) ? on_card(b) : NULL;
+    b = card ? card : b;
+    if (needs_cuda(l) && !cuda_obstacle())
+        puts(where_kernels_run(b));
     putchar('\n');
     verdict v = run_program(b, l, sources, why, l->name, true);
     v.printed = NULL;

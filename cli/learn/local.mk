@@ -12,6 +12,8 @@ cli_stepgrad_SOURCES += \
     cli/learn/course.h \
     cli/learn/crash.c \
     cli/learn/crash.h \
+    cli/learn/cuda.c \
+    cli/learn/cuda.h \
     cli/learn/demo.c \
     cli/learn/demo.h \
     cli/learn/fairness.c \
@@ -27,6 +29,8 @@ cli_stepgrad_SOURCES += \
     cli/learn/process.h \
     cli/learn/quotes.c \
     cli/learn/quotes.h \
+    cli/learn/rewrite.c \
+    cli/learn/rewrite.h \
     cli/learn/screen.c \
     cli/learn/screen.h \
     cli/learn/settings.c \

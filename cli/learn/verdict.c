@@ -5,7 +5,6 @@
 
 #include "crash.h"
 #include "fairness.h"
-#include "library.h"
 #include "screen.h"
 
 /* The linker's own words are of files and sections that the learner has never seen. */
@@ -49,6 +48,11 @@ static const char *advice_on_errors(const char *messages)
 verdict verdict_on_build(program p)
 {
     verdict v = {.result = UNBUILT, .compiler_messages = p.messages};
+    if (p.obstacle) {
+        v.headline = "this lesson needs a C++ compiler";
+        v.advice = p.obstacle;
+        return v;
+    }
     if (p.failed) {
         v.headline = text("%s does not compile", p.failed->path);
         v.advice = advice_on_errors(p.messages);
@@ -164,7 +168,8 @@ verdict judge(const builder *b, const lesson *l, const char *path, const char *c
     source *sources = take((size_t)(l->piece_count + 1) * sizeof *sources);
     sources[0] = (source){l, path, code, false};
     for (int i = 0; i < l->piece_count; i++)
-        sources[i + 1] = lesson_source(l->pieces[i], l->pieces[i] == l ? "check.c" : "solution.c");
+        sources[i + 1] = lesson_source(
+            l->pieces[i], l->pieces[i] == l ? "check.c" : with_ending(l->pieces[i], "solution"));
 
     const char *scratch = make_scratch_folder(b->cache);
     program p = build_program(b, l, sources, l->piece_count + 1, CHECKING, scratch);
@@ -174,8 +179,8 @@ verdict judge(const builder *b, const lesson *l, const char *path, const char *c
         v = refusal("your code includes a source file from outside the workspace",
                     text("That file is %s.", foreign));
     } else if (p.path) {
-        job j = {split(p.path, '\n'), scratch, l->seconds, 1, !b->sanitizers, NULL};
-        j.limit_memory &= !library_brings_sanitizers(l);
+        job j = {split(p.path, '\n'), scratch, l->seconds, 1, p.allows_memory_limit, NULL};
+        j.seconds += b->uses_card ? 10 : 0; /* for the driver to start */
         v = verdict_on_check(b, j);
         v.compiler_messages = p.messages;
         rename(p.path, path_in(b->cache, "check")); /* for a debugger */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cuda.h"
 #include "demo.h"
 #include "quotes.h"
 
@@ -33,11 +34,12 @@ static verdict judge_file(proof *p, const char *name)
 
 static int verify_mistakes(proof *p)
 {
-    words files = names_in(file_of(p->lesson, "mistakes"), ".c"), said = {0};
+    words files = names_in(file_of(p->lesson, "mistakes"), p->lesson->ending), said = {0};
     for (int i = 0; i < files.count && !interrupted(); i++) {
-        const char *name = text("%.*s", (int)strlen(files.at[i]) - 2, files.at[i]);
+        const char *name =
+            text("%.*s", (int)(strlen(files.at[i]) - strlen(p->lesson->ending)), files.at[i]);
         verdict v = judge_file(p, path_in("mistakes", files.at[i]));
-        if (v.result == PASSED && !p->builder.sanitizers) {
+        if (v.result == PASSED && !p->builder.sanitizers && !needs_cuda(p->lesson)) {
             printf(
                 "UNSURE %s: mistakes/%s.c passes, and only sanitizers may see it. %s has none.\n",
                 p->lesson->name, name, p->builder.compiler.at[0]);
@@ -48,8 +50,8 @@ static int verify_mistakes(proof *p)
             is_own &= !same(said.at[k], v.advice);
         add_word(&said, v.advice ? v.advice : "");
         claim(p, is_own,
-              text("mistakes/%s.c should fail with a diagnosis of its own, named \"%s\"; it got %s",
-                   name, name, v.mistake ? text("\"%s\"", v.mistake) : "none"),
+              text("mistakes/%s should fail with a diagnosis of its own, named \"%s\"; it got %s",
+                   files.at[i], name, v.mistake ? text("\"%s\"", v.mistake) : "none"),
               &v);
     }
     return files.count;
@@ -62,7 +64,7 @@ static void verify_program(proof *p, purpose why)
         return;
     source *sources = take((size_t)(l->piece_count + 1) * sizeof *sources);
     for (int i = 0; i < l->piece_count; i++)
-        sources[i] = lesson_source(l->pieces[i], "solution.c");
+        sources[i] = lesson_source(l->pieces[i], with_ending(l->pieces[i], "solution"));
     sources[l->piece_count] = lesson_source(l, main_file(why));
     sources[l->piece_count].keep = false;
     verdict v = run_program(&p->builder, l, sources, why, p->builder.cache, false);
@@ -72,16 +74,21 @@ static void verify_program(proof *p, purpose why)
 
 static void verify_lesson(proof *p, const lesson *l)
 {
+    if (needs_cuda(l->finale) && cuda_obstacle()) {
+        printf("SKIPPED %s: it needs a C++ compiler. %s\n", l->name, cuda_obstacle());
+        return;
+    }
     void *top = pile_top();
     int failed_before = p->failed;
     p->lesson = l;
     p->printed = "";
-    verdict v = judge_file(p, "exercise.c");
+    const char *exercise = with_ending(l, "exercise"), *solution = with_ending(l, "solution");
+    verdict v = judge_file(p, exercise);
     claim(p, v.result != PASSED && v.result != UNBUILT && !v.compiler_messages[0],
-          "exercise.c should compile without a warning, and fail", &v);
-    v = judge_file(p, "solution.c");
+          text("%s should compile without a warning, and fail", exercise), &v);
+    v = judge_file(p, solution);
     claim(p, v.result == PASSED && !v.compiler_messages[0],
-          "solution.c should compile without a warning, and pass", &v);
+          text("%s should compile without a warning, and pass", solution), &v);
     int mistakes = verify_mistakes(p);
     verify_program(p, DEMO);
     verify_program(p, FINALE);

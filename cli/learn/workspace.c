@@ -15,7 +15,7 @@ enum { FORMAT = 1 };
 
 const char *exercise_of(const lesson *l)
 {
-    return path_in(l->name, "exercise.c");
+    return path_in(l->name, with_ending(l, "exercise"));
 }
 
 const char *cache_folder(void)
@@ -38,8 +38,8 @@ static void note(const char *path, const char *contents)
 
 static bool is_withheld(const char *name)
 {
-    return same(name, "solution.c") || same(name, "check.c") || same(name, "hints.md") ||
-           same(name, "lesson.txt") || strchr(name, '~');
+    return same(name, "solution.c") || same(name, "solution.cu") || same(name, "check.c") ||
+           same(name, "hints.md") || same(name, "lesson.txt") || strchr(name, '~');
 }
 
 static void copy_files(const char *from, const char *to)
@@ -62,6 +62,8 @@ static void add_missing_files(const course *c)
     copy_if_missing(path_in(c->kit, "lesson.h"), "given/lesson.h");
     for (const lesson *l = c->lessons; l < c->lessons + c->count; l++) {
         copy_files(l->folder, l->name);
+        if (needs_cuda(l->finale))
+            copy_if_missing(path_in(c->kit, "card.h"), "given/card.h");
         const lesson *const *pieces = l->finale->pieces;
         for (int i = 0; i < l->finale->piece_count; i++)
             if (pieces[i] == l || pieces[i]->borrowed)
@@ -112,7 +114,8 @@ workspace make_workspace(const char *folder, const char *lessons)
     words inside = names_in(folder, "");
     for (int i = 0; i < inside.count && !exists(path_in(folder, MARKER)); i++)
         if (exists(path_in(path_in(folder, inside.at[i]), "check.c")) &&
-            exists(path_in(path_in(folder, inside.at[i]), "solution.c")))
+            (exists(path_in(path_in(folder, inside.at[i]), "solution.c")) ||
+             exists(path_in(path_in(folder, inside.at[i]), "solution.cu"))))
             die("%s holds lessons with their solutions: choose another folder to work in", folder);
     return enter(folder, lessons);
 }
@@ -138,7 +141,7 @@ progress progress_of(const lesson *l)
     const char *source = read_text(exercise_of(l));
     if (same(source, read_text(fact("passed", l))))
         return DONE;
-    return same(source, read_text(file_of(l, "exercise.c"))) ? NEW : STARTED;
+    return same(source, read_text(file_of(l, with_ending(l, "exercise")))) ? NEW : STARTED;
 }
 
 void note_pass(const lesson *l, const char *source)
@@ -184,9 +187,9 @@ const char *reset_exercise(const lesson *l)
         return NULL;
     const char *backup = NULL;
     for (int n = 1; !backup || exists(backup); n++)
-        backup = text("%s/exercise.backup-%d.c", l->name, n);
+        backup = text("%s/exercise.backup-%d%s", l->name, n, l->ending);
     if (rename(exercise_of(l), backup) != 0)
         die("cannot move %s to %s: %s", exercise_of(l), backup, strerror(errno));
-    copy_if_missing(file_of(l, "exercise.c"), exercise_of(l));
+    copy_if_missing(file_of(l, with_ending(l, "exercise")), exercise_of(l));
     return backup;
 }

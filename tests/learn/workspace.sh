@@ -13,9 +13,9 @@ check "init makes a workspace" prints "cd '.*/my \"first\" course' && stepgrad l
 cd 'my "first" course' || exit 1
 for folder in "$lessons"/[0-9]*/; do
     name=$(basename "$folder")
-    check "it has the starter of $name" cmp "$folder/exercise.c" "$name/exercise.c"
+    check "it has the starter of $name" cmp "$folder"/exercise.c* "$name"/exercise.c*
 done
-check "it has no answers" test -z "$(find . -name solution.c -o -name check.c -o -name hints.md -o -name mistakes)"
+check "it has no answers" test -z "$(find . -name 'solution.*' -o -name check.c -o -name hints.md -o -name mistakes)"
 
 check "it starts at lesson 1" fails '^Lesson 1: ' learn check
 check "a hint comes" prints '^Hint 1 of' learn hint
@@ -77,6 +77,7 @@ check "format 1: and a start" said '^  started +02-value'
 check "format 1: and the place" said '^> +03-local'
 check "format 1: and the hints that were seen" prints '^Hint 3 of' learn hint 2
 check "format 1: the answer still passes" prints '^✓ passed all' learn check 1
+check "format 1: it gains the later lessons" cmp "$lessons/22-threads/exercise.cu" 22-threads/exercise.cu
 check "format 1: the work is untouched" cmp "$stored/02-value/exercise.c" 02-value/exercise.c
 echo "format: 2" >.stepgrad/workspace
 check "a later format is refused" fails 'has format 2.*install a newer one' learn list

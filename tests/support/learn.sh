@@ -54,15 +54,31 @@ example_course() {
         file && match($0, /^```+/) { fence = substr($0, 1, RLENGTH) }' "$source/docs/lessons.md"
 }
 
-# verify_share N   Of stepgrad's own lessons, the Nth and every third one after it.
+# lessons_in ENDING   The names of stepgrad's own lessons whose exercise ends in c, or in cu.
+lessons_in() {
+    for exercise in "$source"/tutorials/[0-9]*/exercise."$1"; do
+        basename "${exercise%/*}"
+    done
+}
+
+has_cxx() {
+    command -v "${CXX%% *}" >/dev/null && return
+    echo "The lessons in CUDA are left out: there is no C++ compiler."
+    return 1
+}
+
+# verify_share N   Of the lessons in C, the Nth and every third one after it.
 verify_share() {
-    names=$(for folder in "$source"/tutorials/[0-9]*/; do basename "$folder"; done |
-        awk -v share="$1" 'NR % 3 == share % 3')
+    verify_lessons "$(lessons_in c | awk -v share="$1" 'NR % 3 == share % 3')"
+    finish
+}
+
+verify_lessons() {
+    names=$1
     # shellcheck disable=SC2086 # a list of names
     check "these lessons do what they say: $names" prints ' 0 failed$' learn verify $names
     for name in $names; do
         check "$name is proved, with at least two mistakes and two hints" \
             said "^ok +$name \\(mistakes: ([2-9]|[1-9][0-9]+), hints: ([2-9]|[1-9][0-9]+)\\)"
     done
-    finish
 }

@@ -8,12 +8,20 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#ifdef __cplusplus /* as in a .cu file */
+extern "C" {
+#endif
+
 /* Marks the place for your code. A check that gets here stops, and says so. */
+#ifdef __CUDA_ARCH__
+#define TODO() (__trap(), __builtin_unreachable())
+#else
 #define TODO() not_written(__func__, __FILE__, __LINE__)
-_Noreturn void not_written(const char *function, const char *file, int line);
+#endif
+void not_written(const char *function, const char *file, int line) __attribute__((noreturn));
 
 /* Ends a demo or a finale as a failure, with a message that is formatted as by printf. */
-_Noreturn void give_up(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void give_up(const char *format, ...) __attribute__((format(printf, 1, 2), noreturn));
 
 /* Random numbers, which are the same in every run and on every machine. */
 int random_below(int n);                        /* 0 to n - 1, each as likely as the others */
@@ -29,5 +37,9 @@ void plot_save(const char *name);
 
 /* How all of this reaches the runner: one line, of fields that are parted by tabs. */
 void tell_runner(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -11,7 +11,6 @@
 #include <stdint.h>
 #include <string.h>
 
-#include <functional>
 #include <type_traits>
 
 #define CUDA_IS_EMULATED 1
@@ -87,8 +86,9 @@ cudaError_t cudaFree(void *memory);
 cudaError_t cudaFreeHost(void *memory);
 cudaError_t cudaMemcpy(void *to, const void *from, size_t size, cudaMemcpyKind kind);
 cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t size, cudaMemcpyKind kind,
-                            cudaStream_t stream);
-cudaError_t cudaMemsetAsync(void *to, int byte, size_t size, cudaStream_t stream);
+                            cudaStream_t stream = nullptr);
+cudaError_t cudaMemset(void *to, int byte, size_t size);
+cudaError_t cudaMemsetAsync(void *to, int byte, size_t size, cudaStream_t stream = nullptr);
 
 template <class T> cudaError_t cudaMalloc(T **memory, size_t size)
 {
@@ -112,6 +112,7 @@ cudaError_t cudaEventDestroy(cudaEvent_t event);
 
 /* threads.cc */
 void __syncthreads();
+void __syncwarp(unsigned mask = UINT32_MAX);
 
 namespace emulation
 {
@@ -119,8 +120,20 @@ namespace emulation
 uint64_t shuffle(unsigned mask, uint64_t bits, unsigned from_lane);
 unsigned lane();
 bool is_on_card(const void *start, size_t size);
-cudaError_t launch(const cudaLaunchConfig_t &config, bool pointers_are_on_card,
-                   std::function<void()> thread);
+
+/* What each thread of a launch runs: a kernel with its arguments, as bytes that can be copied. */
+struct task {
+    void (*run)(const void *bytes);
+    const void *bytes;
+    size_t size;
+};
+
+template <class Call> task task_of(const Call &call)
+{
+    return {[](const void *bytes) { (*static_cast<const Call *>(bytes))(); }, &call, sizeof call};
+}
+
+cudaError_t launch(const cudaLaunchConfig_t &config, bool pointers_are_on_card, task thread);
 
 template <class T> T shuffle_any(unsigned mask, T x, unsigned from_lane)
 {
@@ -152,6 +165,11 @@ template <class T> T __shfl_down_sync(unsigned mask, T x, unsigned distance)
     return emulation::shuffle_any(mask, x, emulation::lane() + distance);
 }
 
+template <class T> T __shfl_up_sync(unsigned mask, T x, unsigned distance)
+{
+    return emulation::shuffle_any(mask, x, emulation::lane() - distance);
+}
+
 template <class T> T __shfl_xor_sync(unsigned mask, T x, int distance)
 {
     return emulation::shuffle_any(mask, x, emulation::lane() ^ (unsigned)distance);
@@ -165,7 +183,7 @@ cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*kernel)(
                   "a kernel takes at most 4 KiB of arguments");
     return [&](Parameters... copies) {
         return emulation::launch(*config, (emulation::can_be_passed(copies) && ...),
-                                 [=] { kernel(copies...); });
+                                 emulation::task_of([=] { kernel(copies...); }));
     }(arguments...);
 }
 

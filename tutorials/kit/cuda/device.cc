@@ -6,6 +6,7 @@
 
 emulated_counts emulated_so_far;
 std::recursive_mutex emulation::turn;
+const emulation::observer *emulation::watcher;
 static thread_local cudaError_t last_error;
 static cudaError_t ruined_by;
 

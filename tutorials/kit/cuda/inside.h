@@ -2,6 +2,7 @@
 #ifndef EMULATED_INSIDE_H
 #define EMULATED_INSIDE_H
 
+#include <functional>
 #include <mutex>
 
 #include "counts.h"
@@ -12,6 +13,7 @@ namespace emulation
 
 constexpr int MOST_THREADS = 1024;            /* in a block */
 constexpr size_t CAPACITY = size_t{32} << 30; /* in bytes */
+constexpr size_t GAP = 256 << 10;             /* locked bytes on each side of an allocation */
 
 /* There is one emulated card, and the host's threads take turns at it. */
 extern std::recursive_mutex turn;
@@ -28,7 +30,25 @@ void open_memory(bool open);
 /* streams.cc */
 cudaError_t enqueue(cudaStream_t stream, std::function<void()> work);
 
+/* When a thread does something, as far as a kernel can rely on the order. */
+struct moment {
+    uint64_t block;    /* counted through all launches, from 1 */
+    uint32_t barriers; /* that the block has passed */
+    uint16_t thread, warp_barriers;
+};
+
+/* What watch.cc wants to be told, in a program that has it. */
+struct observer {
+    void (*allocated)(void *start, size_t size);
+    void (*released)(void *start);
+    void (*grid_starts)(uint64_t first_block);
+    void (*grid_ends)();
+    void (*stuck)(const char *what, const void *code);
+};
+extern const observer *watcher; /* or nullptr */
+
 /* threads.cc */
+extern moment present;
 void run_grid(dim3 blocks, dim3 block, const std::function<void()> &thread);
 
 } // namespace emulation

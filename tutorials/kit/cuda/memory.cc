@@ -1,6 +1,5 @@
 /* The card's memory is the host's, in pages that are locked while the card is not working. */
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <map>
@@ -37,27 +36,30 @@ void emulation::open_memory(bool open)
 }
 /* NOLINTEND(performance-no-int-to-ptr) */
 
-/* With a page behind it that stays locked. Bytes of all ones are NaN, or -1. */
+/* With a gap on each side that stays locked. Bytes of all ones are NaN, or -1. */
 static cudaError_t allocate(regions &all, void **memory, size_t size, int access)
 {
-    const size_t page = sysconf(_SC_PAGESIZE), most_rubbish = 1 << 20;
+    const size_t most_rubbish = 1 << 20;
     in_turn now(turn);
     *memory = nullptr;
     if (size == 0 || status() != cudaSuccess)
         return status();
-    void *start = size > CAPACITY - used
-                      ? MAP_FAILED
-                      : mmap(nullptr, size + page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (start == MAP_FAILED)
+    void *whole = size > CAPACITY - used ? MAP_FAILED
+                                         : mmap(nullptr, GAP + size + GAP, PROT_NONE,
+                                                MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (whole == MAP_FAILED)
         return fail(cudaErrorMemoryAllocation);
+    void *start = static_cast<char *>(whole) + GAP;
     if (mprotect(start, size, PROT_READ | PROT_WRITE) != 0) {
-        munmap(start, size + page);
+        munmap(whole, GAP + size + GAP);
         return fail(cudaErrorMemoryAllocation);
     }
     memset(start, 0xff, std::min(size, most_rubbish));
     mprotect(start, size, access);
     all[reinterpret_cast<uintptr_t>(*memory = start)] = size;
     used += size;
+    if (watcher && &all == &on_card)
+        watcher->allocated(start, size);
     emulated_so_far.allocations++;
     emulated_so_far.live++;
     return cudaSuccess;
@@ -70,7 +72,9 @@ static cudaError_t release(regions &all, void *memory)
     if (found == all.end())
         return memory ? fail(cudaErrorInvalidValue) : cudaSuccess;
     cudaError_t result = cudaDeviceSynchronize();
-    munmap(memory, found->second + sysconf(_SC_PAGESIZE));
+    if (watcher && &all == &on_card)
+        watcher->released(memory);
+    munmap(static_cast<char *>(memory) - GAP, GAP + found->second + GAP);
     used -= found->second;
     all.erase(found);
     emulated_so_far.live--;
@@ -117,6 +121,11 @@ cudaError_t cudaMemcpy(void *to, const void *from, size_t size, cudaMemcpyKind k
 {
     cudaError_t result = cudaMemcpyAsync(to, from, size, kind, nullptr);
     return result == cudaSuccess ? cudaStreamSynchronize(nullptr) : result;
+}
+
+cudaError_t cudaMemset(void *to, int byte, size_t size)
+{
+    return cudaMemsetAsync(to, byte, size, nullptr);
 }
 
 cudaError_t cudaMemsetAsync(void *to, int byte, size_t size, cudaStream_t stream)

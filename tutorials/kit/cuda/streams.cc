@@ -1,6 +1,7 @@
 /* A stream is a queue of work. Nothing in it is done until the host waits for it, or it is full. */
 #include <deque>
 #include <set>
+#include <vector>
 
 #include "inside.h"
 
@@ -50,7 +51,7 @@ cudaError_t emulation::enqueue(cudaStream_t stream, std::function<void()> work)
 }
 
 cudaError_t emulation::launch(const cudaLaunchConfig_t &config, bool pointers_are_on_card,
-                              std::function<void()> thread)
+                              task thread)
 {
     dim3 grid = config.gridDim, block = config.blockDim;
     uint64_t threads = (uint64_t)block.x * block.y * block.z;
@@ -59,9 +60,11 @@ cudaError_t emulation::launch(const cudaLaunchConfig_t &config, bool pointers_ar
         return fail(cudaErrorInvalidConfiguration);
     in_turn now(turn);
     emulated_so_far.launches++;
-    return enqueue(config.stream, [=, thread = std::move(thread)] {
+    std::vector<max_align_t> copy(thread.size / sizeof(max_align_t) + 1);
+    memcpy(copy.data(), thread.bytes, thread.size);
+    return enqueue(config.stream, [=, copy = std::move(copy)] {
         if (pointers_are_on_card)
-            run_grid(grid, block, thread);
+            run_grid(grid, block, [&] { thread.run(copy.data()); });
         else
             ruin(cudaErrorIllegalAddress, "a kernel was given a pointer to the host's memory");
     });

@@ -9,6 +9,7 @@
 using namespace emulation;
 
 dim3 threadIdx, blockIdx, blockDim, gridDim;
+moment emulation::present;
 
 enum state { NEW, READY, AT_BARRIER, AT_SHUFFLE, DONE };
 
@@ -18,6 +19,8 @@ struct thread {
     dim3 index;
     unsigned mask, from_lane; /* of the shuffle that it is in */
     uint64_t given, received;
+    uint16_t warp_barriers;
+    const void *barrier; /* the code that it waits in */
 };
 
 static thread threads[MOST_THREADS];
@@ -37,6 +40,8 @@ static void complain(int id, const char *what)
 {
     char message[200];
     snprintf(message, sizeof message, "thread %d of block %u %s", id, blockIdx.x, what);
+    if (watcher)
+        watcher->stuck(message, threads[id].now == AT_BARRIER ? threads[id].barrier : nullptr);
     ruin(cudaErrorLaunchFailure, message);
 }
 
@@ -76,6 +81,7 @@ static bool open_barrier()
         complain(stuck, threads[stuck].now == AT_BARRIER
                             ? "waits at a __syncthreads that some of its block never reach"
                             : "waits in a shuffle that some of its warp never reach");
+    present.barriers++;
     return waiting == thread_count;
 }
 
@@ -112,6 +118,8 @@ static void resume(int id)
     if (id < 0)
         return switch_to(&host);
     current = id;
+    present.thread = (uint16_t)id;
+    present.warp_barriers = threads[id].warp_barriers;
     threadIdx = threads[id].index;
     switch_to(threads[id].now == NEW ? idle_fiber() : threads[id].on);
 }
@@ -133,7 +141,14 @@ static void work()
 void __syncthreads()
 {
     threads[current].now = AT_BARRIER;
+    threads[current].barrier = __builtin_return_address(0);
     resume(next_thread());
+}
+
+void __syncwarp(unsigned mask)
+{
+    threads[current].warp_barriers++;
+    shuffle(mask, 0, lane());
 }
 
 unsigned emulation::lane()
@@ -169,15 +184,22 @@ void emulation::run_grid(dim3 blocks, dim3 block, const std::function<void()> &t
     for (unsigned id = 0; id < (unsigned)thread_count; id++)
         threads[id].index = {id % block.x, id / block.x % block.y, id / (block.x * block.y)};
     uint64_t count = (uint64_t)blocks.x * blocks.y * blocks.z;
+    static uint64_t first_block = 1;
+    if (watcher)
+        watcher->grid_starts(first_block);
     for (uint64_t k = 0; k < count && status() == cudaSuccess; k++) {
         uint64_t id = count - 1 - k; /* no kernel may count on the first block coming first */
         blockIdx = {(unsigned)(id % blocks.x), (unsigned)(id / blocks.x % blocks.y),
                     (unsigned)(id / blocks.x / blocks.y)};
         backwards = id % 2 == 1;
         for (int i = 0; i < thread_count; i++)
-            threads[i].now = NEW;
+            threads[i].now = NEW, threads[i].warp_barriers = 0;
+        present = {first_block + id, 0, 0, 0};
         turn_now = 0;
         running = &host;
         resume(next_thread());
     }
+    first_block += count;
+    if (watcher)
+        watcher->grid_ends();
 }

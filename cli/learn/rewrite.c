@@ -1,0 +1,130 @@
+/* tutorials/kit/cuda/dialect.h shows what launches and shared arrays become. */
+#include "rewrite.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "text.h"
+
+static bool is_in_name(char c)
+{
+    return isalnum((unsigned char)c) || c == '_';
+}
+
+/* A comment or a literal is one token, so that nothing in it is taken for code. */
+static size_t token_length(const char *code)
+{
+    size_t length = 1;
+    if (starts_with(code, "<<<") || starts_with(code, ">>>"))
+        return 3;
+    if (starts_with(code, "//"))
+        return strcspn(code, "\n");
+    if (starts_with(code, "/*"))
+        return strstr(code + 2, "*/") ? (size_t)(strstr(code + 2, "*/") + 2 - code) : strlen(code);
+    if (*code == '"' || *code == '\'') {
+        while (code[length] && code[length] != *code && code[length] != '\n')
+            length += code[length] == '\\' && code[length + 1] ? 2 : 1;
+        return length + (code[length] == *code);
+    }
+    while (is_in_name(*code) &&
+           (is_in_name(code[length]) || (isdigit((unsigned char)*code) && code[length] == '\'')))
+        length++;
+    return length;
+}
+
+static bool is_blank(const char *token)
+{
+    return isspace((unsigned char)*token) || starts_with(token, "//") || starts_with(token, "/*");
+}
+
+/* The nearest token that is not blank, with a step of 1 or -1. It is "" at either end. */
+static char **beside(words tokens, int place, int step)
+{
+    do
+        place += step;
+    while (is_blank(tokens.at[place]));
+    return &tokens.at[place];
+}
+
+/* C++ would launch any function, but nvcc will not. */
+static bool lacks_global(words tokens, const char *kernel)
+{
+    int first = 1;
+    while (first < tokens.count - 1 && !same(tokens.at[first], kernel))
+        first++;
+    if (!*kernel || !same(*beside(tokens, first, -1), "void"))
+        return false;
+    for (int i = first; i > 0 && !same(tokens.at[i], ";") && !same(tokens.at[i], "}"); i--)
+        if (same(tokens.at[i], "__global__"))
+            return false;
+    return true;
+}
+
+static void rewrite_launch(words tokens, int open)
+{
+    const char *kernel = *beside(tokens, open, -1), *line = "__LINE__";
+    if (lacks_global(tokens, kernel))
+        line = text("[] { static_assert(false, \"%s is launched, so it must be marked "
+                    "__global__\"); return 0; }()",
+                    kernel);
+    tokens.at[open] = text(" %% emulation::launch_at{__FILE__, %s}(", line);
+    for (int i = open; i < tokens.count && !same(tokens.at[i], ";"); i++)
+        if (same(tokens.at[i], ">>>"))
+            tokens.at[i] = text(")");
+}
+
+static char *reference_to(const char *name, bool sized_by_launch)
+{
+    return text(" static void *%s_slot_; auto &%s = *(%s_shared_ *)emulation::shared_memory("
+                "&%s_slot_, %s, \"%s\");",
+                name, name, name, name, sized_by_launch ? "0" : text("sizeof(%s_shared_)", name),
+                name);
+}
+
+/* The declaration becomes a typedef, so that the compiler works out each type and its size. A name
+ * is what stands before a bracket, a comma or the end. */
+static void rewrite_shared(words tokens, int start)
+{
+    bool sized_by_launch = false;
+    for (int step = -1; step <= 1; step += 2) {
+        char **neighbour = beside(tokens, start, step);
+        sized_by_launch |= same(*neighbour, "extern");
+        if (same(*neighbour, "extern") || same(*neighbour, "static"))
+            *neighbour = text(" ");
+    }
+    tokens.at[start] = text("typedef");
+    const char *references = "";
+    int end = start + 1;
+    for (int depth = 0; *tokens.at[end] && !same(tokens.at[end], ";"); end++) {
+        char *token = tokens.at[end];
+        depth += (strchr("[(", *token) != NULL) - (strchr("])", *token) != NULL);
+        if (depth > 0 || !is_in_name(*token) || !strchr("[,;=", **beside(tokens, end, 1)))
+            continue;
+        if (isdigit((unsigned char)*token) || same(*beside(tokens, end, 1), "=")) {
+            references = " static_assert(false, \"a __shared__ variable cannot be given a first "
+                         "value: let a thread write it\");";
+            continue;
+        }
+        references = text("%s%s", references, reference_to(token, sized_by_launch));
+        tokens.at[end] = text("%s_shared_", token);
+    }
+    if (*tokens.at[end])
+        tokens.at[end] = text(";%s", references);
+}
+
+const char *rewritten_for_emulation(const char *code)
+{
+    words tokens = {0};
+    add_word(&tokens, "");
+    for (size_t length; *code; code += length) {
+        length = token_length(code);
+        add_word(&tokens, text("%.*s", (int)length, code));
+    }
+    add_word(&tokens, "");
+    for (int i = 1; i < tokens.count - 1; i++)
+        if (same(tokens.at[i], "<<<"))
+            rewrite_launch(tokens, i);
+        else if (same(tokens.at[i], "__shared__"))
+            rewrite_shared(tokens, i);
+    return joined(tokens, "");
+}

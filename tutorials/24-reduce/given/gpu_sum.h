@@ -1,0 +1,25 @@
+/* Lesson 24: many threads, one result. */
+#ifndef GPU_SUM_H
+#define GPU_SUM_H
+
+#include "gpu_map.h"
+
+#ifdef __cplusplus
+extern "C" { /* so that C can call them */
+#endif
+
+/* You write these. */
+#ifdef __cplusplus /* C knows nothing of __device__ */
+__device__ float block_sum(float mine);
+#endif
+void gpu_sum(float *total, const float *x, int n);
+
+/* This is given, in try_block_sum.cu. Each thread passes its element of x to block_sum, and writes
+ * what it gets to `sums`. With more rounds, it goes on with the next blocks * THREADS elements. */
+void try_block_sum(float *sums, const float *x, int blocks, int rounds);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,34 @@
+#include "gpu_sum.h"
+
+/* Each of a block's THREADS threads calls this with a number of its own, and each gets the sum of
+ * them all. A kernel may call it several times. */
+__device__ float block_sum(float mine)
+{
+    __shared__ float part[THREADS];
+    int t = threadIdx.x;
+    part[t] = mine;
+    __syncthreads();
+    for (int half = THREADS / 2; half > 0; half /= 2) {
+        if (t < half)
+            part[t] += part[t + half];
+        __syncthreads();
+    }
+    float sum = part[0];
+    __syncthreads(); /* all have read it, before the next call writes there */
+    return sum;
+}
+
+/* One block's share of the sum. */
+static __global__ void sum_kernel(float *total, const float *x, int n)
+{
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    float sum = block_sum(i < n ? x[i] : 0);
+    if (threadIdx.x == 0)
+        atomicAdd(total, sum);
+}
+
+/* Adds the sum of x to *total, which is on the card too. */
+void gpu_sum(float *total, const float *x, int n)
+{
+    sum_kernel<<<blocks_for(n), THREADS>>>(total, x, n);
+}

@@ -1,0 +1,21 @@
+#include "gpu_adam.h"
+
+/* The time that the model gives for so many launches, which move so many bytes in all. */
+double model_microseconds(Card card, long launches, long bytes)
+{
+    TODO();
+}
+
+/* One thread's share of all that the four kernels of given/slow_adam.cu do. */
+static __global__ void adam_kernel(float *w, float *grad, float *m, float *v, int n, float m_share,
+                                   float v_share, float rate)
+{
+    TODO();
+}
+
+/* Step t of Adam, counted from 1, which also zeroes grad. It makes one launch, and does not wait.
+ */
+void gpu_adam(float *w, float *grad, float *m, float *v, int n, int t, float rate)
+{
+    TODO();
+}

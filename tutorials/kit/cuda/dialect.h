@@ -1,0 +1,83 @@
+/* What nvcc gives a .cu file without being asked. The runner puts this in front of a lesson's file,
+ * and rewrites the two things that no C++ compiler takes (cli/learn/rewrite.c):
+ *
+ *     kernel<<<blocks, threads>>>(x)     kernel % emulation::launch_at{file, line}(blocks,
+ * threads)(x)
+ *     __shared__ float part[256];        a reference to emulation::shared_memory(...)
+ */
+#ifndef EMULATED_DIALECT_H
+#define EMULATED_DIALECT_H
+
+#include "cuda_runtime.h"
+
+#define __forceinline__ inline
+#define __launch_bounds__(...)
+#define __expf(x) expf(x)
+#define __logf(x) logf(x)
+#define __fdividef(a, b) ((float)(a) / (float)(b))
+#define __ldg(pointer) (*(pointer))
+#define rsqrtf(x) (1 / sqrtf(x))
+
+template <class A, class B> auto min(A a, B b)
+{
+    return a < b ? a : b;
+}
+
+template <class A, class B> auto max(A a, B b)
+{
+    return a > b ? a : b;
+}
+
+float atomicAdd(float *sum, float x);
+double atomicAdd(double *sum, double x);
+int atomicAdd(int *sum, int x);
+unsigned atomicAdd(unsigned *sum, unsigned x);
+
+namespace emulation
+{
+
+/* `slot` remembers the place for the next call. A size of 0 stands for the size in the launch. */
+void *shared_memory(void **slot, size_t size, const char *name);
+
+/* A launch that has its arguments, and still lacks its kernel. */
+template <class Start> struct prepared {
+    Start start;
+};
+
+template <class Start, class... Parameters>
+void operator%(void (*kernel)(Parameters...), prepared<Start> launch)
+{
+    launch.start(kernel);
+}
+
+struct grid {
+    const char *file;
+    int line;
+    cudaLaunchConfig_t config;
+    size_t shared_bytes;
+
+    void start(bool pointers_are_on_card, task thread) const;
+
+    template <class... Arguments> auto operator()(Arguments... arguments) const
+    {
+        auto with = [=, *this](auto kernel) {
+            start((can_be_passed(arguments) && ...), task_of([=] { kernel(arguments...); }));
+        };
+        return prepared<decltype(with)>{with};
+    }
+};
+
+struct launch_at {
+    const char *file;
+    int line;
+
+    grid operator()(dim3 blocks, dim3 threads, size_t shared_bytes = 0,
+                    cudaStream_t stream = nullptr) const
+    {
+        return {file, line, {blocks, threads, stream}, shared_bytes};
+    }
+};
+
+} // namespace emulation
+
+#endif

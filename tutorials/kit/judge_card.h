@@ -1,0 +1,75 @@
+/* For the checks of lessons in CUDA. */
+#ifndef JUDGE_CARD_H
+#define JUDGE_CARD_H
+
+#include "card.h"
+#include "judge.h"
+
+/* The first place at which two lists differ, or `count`. */
+static inline int first_difference(const float *a, const float *b, int count)
+{
+    int i = 0;
+    while (i < count && near(a[i], b[i]))
+        i++;
+    return i;
+}
+
+static inline bool agree(const float *a, const float *b, int count)
+{
+    return first_difference(a, b, count) == count;
+}
+
+/* A suspicion lasts until the first element that is wrong. */
+static inline void expect_floats(const char *name, const float *got, const float *expected,
+                                 int count)
+{
+    int i = first_difference(got, expected, count);
+    if (i < count)
+        expect(phrase("%s[%d]", name, i), got[i], expected[i]);
+    clear_suspect();
+}
+
+/* Copies an array back, and frees it. */
+static inline void take_back(float *numbers, float *array, int count)
+{
+    copy_from_card(numbers, array, (size_t)count * sizeof(float));
+    free_on_card(array);
+}
+
+static inline void expect_untouched(const char *name, float *array, const float *before, int count)
+{
+    float *after = malloc((size_t)count * sizeof(float));
+    if (!after)
+        give_up("there is no room for %d floats", count);
+    take_back(after, array, count);
+    int i = first_difference(after, before, count);
+    insist(i == count, "%s[%d] has changed, and %s should only be read", name, i, name);
+    free(after);
+}
+
+/* If all is right up to some place, and untouched from there on, then no thread came so far. */
+static inline void suspect_short_grid(const float *got, const float *before, const float *expected,
+                                      int count)
+{
+    int i = first_difference(got, expected, count);
+    suspect("drops-the-tail", i > 0 && i < count && agree(got + i, before + i, count - i),
+            "From here to the end nothing was written, so the grid drops the tail. Is there a "
+            "thread for every element? Dividing ints rounds down, and the number of blocks must be "
+            "rounded up.");
+}
+
+/* The right numbers are not enough: kernels must make them, and their threads must share the work.
+ */
+static inline void expect_shared_out(Work work, long most_for_a_thread)
+{
+    if (!is_emulated())
+        return;
+    insist(work.bytes > 0, "no kernel touched the arrays, so the card did none of the work");
+    suspect("one-thread", true,
+            "The numbers are right, but one thread does the work of many while the card stands "
+            "idle. Share it out.");
+    insist(work.busiest <= most_for_a_thread, "one thread makes %ld reads and writes",
+           work.busiest);
+}
+
+#endif
