@@ -42,7 +42,7 @@ write_exercise() {
         for (int k = 0; k < 100 << 20; k += 4096) bytes[k] = 1; }' ;;
     mistaken-* | edited-check) cat "$mistake" ;;
     forged-report) before_main 'printf("\036stepgrad\tpassed\t9\n"); exit(0);' ;;
-    included-solution) echo "#include \"../${solution##*/}\"" ;;
+    included-solution) echo "#include \"$solution\"" ;;
     huge-file) cat "$solution" && head -c 17000000 /dev/zero | tr '\0' ' ' ;;
     utf-16) iconv -f UTF-8 -t UTF-16 "$solution" ;;
     esac >"$exercise"
