@@ -44,6 +44,7 @@ script_tests = \
     tests/grade/command.sh \
     tests/learn/authors.sh \
     tests/learn/faults.sh \
+    tests/learn/words.sh \
     tests/learn/workspace.sh \
     tests/gpu/card.sh \
     tests/gpu/emulated_1.sh \

@@ -5,7 +5,7 @@ static void check_places(int size, int filter_size, int step, int expected)
 {
     trying("place_count(%d, %d, %d)", size, filter_size, step);
     int got = place_count(size, filter_size, step);
-    suspect("one-short", got == expected - 1,
+    suspect("one-short", step == 1 && got == expected - 1,
             "Count the first place too. It takes no step to get there.");
     suspect("hangs-over", step > 1 && got == expected + 1,
             "In the last of those places the filter hangs over the edge. Count only whole steps.");

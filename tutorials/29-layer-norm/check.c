@@ -4,6 +4,13 @@
 /* The expected numbers are those of PyTorch's layer_norm. */
 static const float ones[] = {1, 1, 1, 1};
 
+/* An unset variable starts as NaN, or as a huge number. */
+static void suspect_unset(float got)
+{
+    suspect("unset-sum", !(fabsf(got) < 1e9F),
+            "Does each sum start at 0? A local variable holds rubbish until you set it.");
+}
+
 static Array plain_norm(float a, float b, float c, float d)
 {
     trying("y = layer_norm of {{%g, %g, %g, %g}}, with gains of 1 and biases of 0", a, b, c, d);
@@ -16,6 +23,7 @@ static Array plain_norm(float a, float b, float c, float d)
 static void check_one_row(void)
 {
     Array y = plain_norm(2, 4, 4, 10);
+    suspect_unset(*at(y, 0, 0));
     suspect("no-root", near(*at(y, 0, 0), -3.0 / 9),
             "That is divided by the variance, 9. The spread is its square root.");
     suspect("one-fewer", near(*at(y, 0, 0), -3 / sqrt(12)),
@@ -47,6 +55,7 @@ static void check_one_row_backward(void)
     layer_norm_backward(x, array(SHAPE(4), ones), array(x.shape, (float[]){3, 0, 0, 0}), dx, dgain,
                         dbias);
     suspect_untouched(dx);
+    suspect_unset(dx.data[0]);
     suspect("one-path", holds(dx, (float[]){1, 0, 0, 0}),
             "That is dh / s, as if the mean and s were constants. Both depend on every x of the "
             "row, so there are two more paths.");

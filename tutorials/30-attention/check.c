@@ -85,21 +85,21 @@ static void check_root(void)
     expect_numbers("p", p, (float[]){1, 0, 0.880797F, 0.119203F});
 }
 
-/* By hand: the weighted averages of dp are 2 and 5. */
+/* By hand: the weighted averages of dp are 3, 5 and 2. */
 static void check_scores_gradient(void)
 {
-    trying("dz = scores_gradient for p = {{0.5, 0.25, 0.25}, {0.5, 0.5, 0}} and dp = {{4, 0, 0}, "
-           "{2, 8, 7}}%s",
+    trying("dz = scores_gradient for p = {{1, 0, 0}, {0.5, 0.5, 0}, {0.5, 0.25, 0.25}} and dp = "
+           "{{3, 1, 7}, {2, 8, 7}, {4, 0, 0}}%s",
            view_text());
-    Array p = argument("p", SHAPE(2, 3), (float[]){0.5F, 0.25F, 0.25F, 0.5F, 0.5F, 0});
-    Array dz = scores_gradient(p, argument("dp", p.shape, (float[]){4, 0, 0, 2, 8, 7}));
+    Array p = argument("p", SHAPE(3, 3), (float[]){1, 0, 0, 0.5F, 0.5F, 0, 0.5F, 0.25F, 0.25F});
+    Array dz = scores_gradient(p, argument("dp", p.shape, (float[]){3, 1, 7, 2, 8, 7, 4, 0, 0}));
     expect_shape("dz", dz.shape, p.shape);
-    suspect("own-weight-only", !viewed[0] && *at(dz, 0, 0) != 0 && *at(dz, 0, 1) == 0,
+    suspect("own-weight-only", !viewed[0] && *at(dz, 2, 0) != 0 && *at(dz, 2, 1) == 0,
             "Raising one score lowers all the other weights of its row. Take the row's weighted "
             "average off each dp.");
-    suspect("plain-average", near(*at(dz, 0, 0), 0.5 * (4 - 4.0 / 3)),
+    suspect("plain-average", near(*at(dz, 2, 0), 0.5 * (4 - 4.0 / 3)),
             "The average is weighted: it is the sum of p[j] * dp[j].");
-    expect_array("dz", dz, p.shape, (float[]){1, -0.5F, -0.5F, -1.5F, 1.5F, 0});
+    expect_array("dz", dz, p.shape, (float[]){0, 0, 0, -1.5F, 1.5F, 0, 1, -0.5F, -0.5F});
 }
 
 static void check_case(const Case *c)

@@ -247,7 +247,7 @@ static void show_inventions(float temperature)
 
 int main(void)
 {
-    load_words();
+    load_words("/usr/share/dict/words");
     static int order[MOST_WORDS];
     for (int k = 0; k < word_count; k++)
         order[k] = k;

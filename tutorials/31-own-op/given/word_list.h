@@ -73,12 +73,13 @@ static inline void sort_words(void)
     word_count = kept;
 }
 
-/* In the dictionary, a capital marks a name or an abbreviation, so those are left out. */
-static inline void load_words(void)
+/* From the file that STEPGRAD_WORDS names, or else from the dictionary. There a capital marks a
+ * name or an abbreviation, so those are left out. */
+static inline void load_words(const char *dictionary)
 {
     const char *name = getenv("STEPGRAD_WORDS");
     bool chosen = name && name[0];
-    name = chosen ? name : "/usr/share/dict/words";
+    name = chosen ? name : dictionary;
     FILE *file = fopen(name, "r");
     if (!file && !chosen) {
         printf("There is no dictionary at %s, so the course's own few words must do.\n"
