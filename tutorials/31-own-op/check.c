@@ -157,7 +157,9 @@ static void check_by_nudging(void)
               *b = variable("b", SG_SHAPE(2, 3, 4), numbers + 24);
     sg_tensor *y = one_node(one_node(a, b), a);
     insist(number(y->data, 23) != 0, "the last element of the result was not set");
-    insist(sg_gradcheck(sg_sum(y, SG_ALL), stdout) == 0, "backward does not agree with nudging");
+    sg_tensor *sum = sg_sum(y, SG_ALL);
+    if (sg_gradcheck(sum, NULL) != 0) /* then once more, for its report */
+        insist(sg_gradcheck(sum, stdout) == 0, "backward does not agree with nudging");
 }
 
 void check(void)

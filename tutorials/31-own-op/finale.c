@@ -198,9 +198,11 @@ static double learn(Part train, Part unseen, double to_beat)
         plot_curve("counting pairs", step, to_beat);
         last = recent, recent = 0;
         if (step < steps && clock() / CLOCKS_PER_SEC > MOST_SECONDS * step / (step + every)) {
-            printf("Stopping early, to stay within %d seconds. Is a row's mean, spread or largest\n"
-                   "score worked out again for each element, in lesson 19 or 29?\n",
-                   MOST_SECONDS);
+            printf(
+                "Stopping early, since MOST_SECONDS is %d. If you have not made the GPT larger:\n"
+                "is a row's mean, spread or largest score worked out again for each element,\n"
+                "in lesson 19 or 29?\n",
+                MOST_SECONDS);
             break;
         }
     }
