@@ -9,11 +9,13 @@ top_srcdir=$2 PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin:/usr/local/cuda/bin
 . "$top_srcdir/tests/support/learn.sh"
 
 cd "$source/tutorials" || exit 1
+# Warning 177 is of a kernel that is never launched, as in every starter.
 compile_all() {
     includes=$(printf -- '-I%s ' kit [0-9]*/given)
     # shellcheck disable=SC2086 # a list of flags
     printf '%s\n' [0-9]*/exercise.cu [0-9]*/solution.cu [0-9]*/given/*.cu |
-        xargs -P "$(nproc)" -I{} nvcc -std=c++17 -rdc=true -Werror all-warnings $includes -ptx -o /dev/null {}
+        xargs -P "$(nproc)" -I{} nvcc -std=c++17 -rdc=true -Werror all-warnings -diag-suppress 177 \
+            $includes -ptx -o /dev/null {}
 }
 check "nvcc compiles every exercise and solution" compile_all
 

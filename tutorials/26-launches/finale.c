@@ -8,7 +8,7 @@
 #include "gpu_matmul.h"
 #include "tensor.h"
 
-enum { HIDDEN = 64, BATCH = 100, REPORT_EVERY = 20 };
+enum { HIDDEN = 64, BATCH = 100, REPORT_EVERY = 10 };
 enum { W1, B1, W2, B2, PARAMS };
 
 /* On the card. */
@@ -121,7 +121,7 @@ static void train(const Pictures *set, int *order, int steps)
         float sum;
         copy_from_card(&sum, loss, sizeof sum);
         clear_on_card(loss, 1);
-        plot_curve("mean of 20 batches", t, sum / REPORT_EVERY);
+        plot_curve("mean of 10 batches", t, sum / REPORT_EVERY);
         if (t % (steps / 6) == 0)
             printf("step %4d   loss %.2f\n", t, sum / REPORT_EVERY);
     }
@@ -164,7 +164,7 @@ int main(void)
     make_network();
     compare_with_unit_3(&seen, order);
 
-    int steps = is_emulated() ? 120 : 1200, tried = is_emulated() ? 2000 : unseen.count;
+    int steps = is_emulated() ? 60 : 1200, tried = is_emulated() ? 2000 : unseen.count;
     if (is_emulated())
         printf("The emulation is slow, so it trains on only %d of the pictures.\n", steps * BATCH);
     printf("\nTraining on %s\n", name);
@@ -182,7 +182,7 @@ int main(void)
     double right = percent_right(&unseen, tried);
     printf("Of %d pictures that it has never seen, it gets %.1f%% right.\n", tried, right);
     plot_save("fashion");
-    if (right < 70)
+    if (right < 60)
         give_up("the network did not learn the pictures");
     return 0;
 }

@@ -14,7 +14,9 @@ extern "C" {
 
 /* Marks the place for your code. A check that gets here stops, and says so. */
 #ifdef __CUDA_ARCH__
-#define TODO() (__trap(), __builtin_unreachable())
+#define TODO() \
+    for (;;)   \
+    __trap()
 #else
 #define TODO() not_written(__func__, __FILE__, __LINE__)
 #endif
