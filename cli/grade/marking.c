@@ -27,12 +27,6 @@ typedef struct {
     pid_t worker; /* while it runs */
 } task;
 
-/* The solution has the ending of the exercise, which may be .c or .cu. */
-static const char *own_file(const lesson *l, const char *stem)
-{
-    return file_of(l, text("%s%s", stem, strrchr(exercise_of(l), '.')));
-}
-
 static mark failure(const char *mistake)
 {
     return (mark){FAILED, mistake, text("✗ %s\n", mistake), false};
@@ -61,7 +55,8 @@ static mark mark_of(verdict v)
 static mark mark_exercise(const task *t)
 {
     const lesson *l = t->lesson;
-    const char *path = exercise_of(l), *solution = must_read(own_file(l, "solution"));
+    const char *path = exercise_of(l);
+    const char *solution = must_read(file_of(l, with_ending(l, "solution")));
     if (!t->workspace)
         return mark_of(judge(t->builder, l, path, solution));
     if (chdir(t->workspace) != 0)
@@ -75,7 +70,7 @@ static mark mark_exercise(const task *t)
     const char *code = read_text(path);
     if (!code)
         return failure(text("the exercise cannot be read: %s", read_problem()));
-    if (same(code, must_read(own_file(l, "exercise"))))
+    if (same(code, must_read(file_of(l, with_ending(l, "exercise")))))
         return (mark){MISSING, .feedback = text("✗ %s is still the starter\n", path)};
     mark m = mark_of(judge(t->builder, l, path, code));
     m.is_copy = same(code, solution);
