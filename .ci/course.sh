@@ -32,6 +32,7 @@ take_course gcc g++
 cp -R "$prefix" "$scratch/a moved copy"
 stepgrad="$scratch/a moved copy/bin/stepgrad"
 take_course clang clang++
+check "the finished workspace gets every mark" prints "^my work with clang(,1){$count}," "$stepgrad" grade .
 check "a moved copy uses its own lessons" fails 'a moved copy/share/stepgrad/tutorials has no lesson' \
     learn verify nothing
 finish
