@@ -1,5 +1,5 @@
 /* Text becomes rows of cells. libcsv knows the rules of quoting, and calls back for each cell and
- * each line end. The separator is the one that splits the most rows into equally many cells. */
+ * each line end. The separator is the one that splits the most rows in a run into as many cells. */
 #include "config.h" /* first, since it asks for the POSIX functions */
 
 #include "io/csv/table.h"
@@ -131,17 +131,15 @@ static outcome split(sg_cells *cells, const char *text, int64_t size, int64_t mo
     return s.no_memory ? NO_MEMORY : result;
 }
 
-/* How many of the first rows have the most common width above 1. Of two as common, the one that
- * stands lower wins, since titles stand on top. */
+/* The longest run of rows that have one width above 1. Of two as long, the lower wins, since
+ * titles stand on top. */
 static int64_t count_alike(const sg_cells *cells, int64_t *width)
 {
-    int64_t rows = sg_smaller(cells->row_count, SAMPLE_ROWS), most = 0;
-    for (int64_t r = rows - 1; r >= 0; r--) {
-        int64_t alike = 0;
-        for (int64_t other = 0; other < rows; other++)
-            alike += cells->rows[other].width == cells->rows[r].width;
-        if (cells->rows[r].width > 1 && alike > most) {
-            most = alike;
+    int64_t rows = sg_smaller(cells->row_count, SAMPLE_ROWS), most = 0, run = 0;
+    for (int64_t r = 0; r < rows; r++) {
+        run = r > 0 && cells->rows[r].width == cells->rows[r - 1].width ? run + 1 : 1;
+        if (cells->rows[r].width > 1 && run >= most) {
+            most = run;
             *width = cells->rows[r].width;
         }
     }

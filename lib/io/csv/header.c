@@ -97,13 +97,13 @@ static bool is_like_header(const sample *s, int64_t row)
     return (count[WORD] > 0 && named) || is_numbered(s, row);
 }
 
-static bool has_number(const sample *s, int64_t row, bool and_no_word)
+static bool has_only_numbers(const sample *s, int64_t row)
 {
     int64_t count[3] = {0};
     double x;
     for (int64_t c = 0; c < s->cells->rows[row].width; c++)
         count[kind_of(sg_cell(s->cells, row, c), &x)]++;
-    return count[NUMBER] > 0 && !(and_no_word && count[WORD] > 0);
+    return count[NUMBER] > 0 && count[WORD] == 0;
 }
 
 /* Gives the row, or -1. Nothing below a row of bare numbers can be the header. */
@@ -116,7 +116,7 @@ static int64_t header_row(const sample *s, int flags, int64_t *fullest)
             most = filled;
             *fullest = r;
         }
-        if (has_number(s, r, true))
+        if (has_only_numbers(s, r))
             break;
     }
     if (flags & SG_NO_HEADER)
@@ -124,20 +124,18 @@ static int64_t header_row(const sample *s, int flags, int64_t *fullest)
     if (is_like_header(s, *fullest))
         return *fullest;
     for (int64_t r = *fullest - 1; r >= 0; r--) /* a header in which some names are missing */
-        if (2 * fullness(s, r) >= sg_smaller(s->width, 4) && is_like_header(s, r))
+        if (2 * fullness(s, r) >= s->width && is_like_header(s, r))
             return r;
     return flags & SG_HEADER ? *fullest : -1;
 }
 
-/* With no header, the data starts at the first row that is not a lone title. */
-static int64_t first_data_row(const sample *s, int64_t fullest)
+/* A title starts with a word. It is far too short for data, or is alone in a column of numbers. */
+static bool is_title(const sample *s, int64_t row)
 {
-    int64_t row = 0;
-    while (row < fullest && fullness(s, row) == 1 && !has_number(s, row, false) &&
-           !sg_is_missing(sg_cell(s->cells, row, 0)) &&
-           (s->numeric[0] || s->cells->rows[row].width < s->width))
-        row++;
-    return row;
+    double x;
+    return kind_of(sg_cell(s->cells, row, 0), &x) == WORD &&
+           (2 * (int64_t)s->cells->rows[row].width <= s->width ||
+            (s->numeric[0] && fullness(s, row) == 1));
 }
 
 bool sg_find_header(sg_call call, sg_table *t, int flags)
@@ -149,7 +147,9 @@ bool sg_find_header(sg_call call, sg_table *t, int flags)
         return SG_FAIL(call, "%s: out of memory", t->path);
     find_numeric_columns(&s);
     int64_t fullest = 0, header = header_row(&s, flags, &fullest);
-    int64_t top = header >= 0 ? header : first_data_row(&s, fullest);
+    int64_t top = header >= 0 ? header : 0;
+    while (header < 0 && top < fullest && is_title(&s, top))
+        top++;
     free(s.numeric);
 
     t->has_header = header >= 0;
