@@ -28,6 +28,24 @@ static void make_inputs(int n)
         x[1] = 0;
 }
 
+static void suspect_index(Work work, int n)
+{
+    int i = first_difference(got, expected, n) % n;
+    suspect("wrong-index", i >= THREADS && work.threads >= n && got[i] == before[i],
+            "There are threads enough, but none took this element. Before a thread's block come "
+            "blockIdx.x whole blocks, of blockDim.x threads each.");
+}
+
+static void expect_good_grid(Work work)
+{
+    suspect("swapped", true,
+            "The number of blocks comes first in a launch, and then the threads in each. The other "
+            "way round, a large array would need more threads than a block may have.");
+    insist(work.blocks != THREADS || work.threads != THREADS, "it launches %d blocks of 1 thread",
+           THREADS);
+    expect_shared_out(work, 500);
+}
+
 static void check_forward(int n)
 {
     trying("gpu_relu of %d element%s", n, n == 1 ? "" : "s");
@@ -45,12 +63,13 @@ static void check_forward(int n)
             agree(got + THREADS, before + THREADS, n - THREADS),
         "There are threads enough, but only the first block's elements were written. threadIdx.x "
         "starts again from 0 in every block, so add blockIdx.x * blockDim.x.");
+    suspect_index(work, n);
     suspect_short_grid(got, before, expected, n);
     suspect("skips-negatives", got[first_difference(got, expected, n) % n] < 0,
             "y starts as rubbish, so every element must be written, the zeros too.");
     expect_floats("y", got, expected, n);
     expect_untouched("x", card_x, x, n);
-    expect_shared_out(work, 500);
+    expect_good_grid(work);
 }
 
 static void check_backward(int n)
@@ -69,11 +88,12 @@ static void check_backward(int n)
     suspect("overwrites", got[i] == dy[i] || got[i] == 0,
             "What dx held before is lost. Did you write = where += belongs?");
     suspect("wrong-gate", x[i] <= 0, "x is not above 0 there, so no gradient gets through.");
+    suspect_index(work, n);
     suspect_short_grid(got, before, expected, n);
     expect_floats("dx", got, expected, n);
     expect_untouched("x", card_x, x, n);
     expect_untouched("dy", card_dy, dy, n);
-    expect_shared_out(work, 500);
+    expect_good_grid(work);
 }
 
 void check(void)

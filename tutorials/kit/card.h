@@ -24,10 +24,11 @@ void wait_for_card(void);
 bool is_emulated(void);
 
 /* What the kernels did, from start_counting to stop_counting. Only the emulation counts, and in a
- * finale it counts only launches, threads and waits. On a card, all of it is 0. */
+ * finale it counts only the first four. On a card, all of it is 0. */
 typedef struct {
     long launches;
-    long threads; /* in all of them together */
+    long blocks;  /* in all of them together */
+    long threads; /* likewise */
     long waits;   /* of the host, for the card */
     long bytes;   /* of the card's memory: each counts once a launch if read, and once if written */
     long busiest; /* the most reads and writes that one thread made, shared memory included */

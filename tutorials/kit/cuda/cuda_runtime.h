@@ -13,6 +13,7 @@
 
 #include <type_traits>
 
+/* NOLINTBEGIN(bugprone-reserved-identifier): the names are CUDA's */
 #define CUDA_IS_EMULATED 1
 #define CUDART_VERSION 12000
 
@@ -186,5 +187,6 @@ cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*kernel)(
                                  emulation::task_of([=] { kernel(copies...); }));
     }(arguments...);
 }
+/* NOLINTEND(bugprone-reserved-identifier) */
 
 #endif

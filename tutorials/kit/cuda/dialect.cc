@@ -51,6 +51,7 @@ void grid::start(bool pointers_are_on_card, task thread) const
     if (!sized_by_launch)
         sized_by_launch = new_shared_memory(MOST_SHARED);
     enqueue(config.stream, [size = shared_bytes] { watch_shared(sized_by_launch, size, nullptr); });
+    counted.blocks += (long)blocks.x * blocks.y * blocks.z;
     counted.threads += (long)(count * blocks.x * blocks.y * blocks.z);
     cudaError_t error = launch(config, true, thread);
     if (error != cudaSuccess)

@@ -144,6 +144,7 @@ Work stop_counting(void)
     long waits = emulated_so_far.waits - at_start.waits;
     wait_for_card();
     return {emulated_so_far.launches - at_start.launches,
+            counted.blocks,
             counted.threads,
             waits,
             counted.bytes,

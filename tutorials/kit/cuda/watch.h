@@ -17,7 +17,7 @@ void watch_shared(void *start, size_t size, const char *name);
 void explain_bad_address(const void *address); /* reports it, if it was the last access */
 
 struct tally {
-    long threads, bytes, busiest, shared; /* as in the Work of card.h */
+    long blocks, threads, bytes, busiest, shared; /* as in the Work of card.h */
 };
 extern tally counted;
 
