@@ -2,7 +2,7 @@
 # Times stepgrad and PyTorch in turns on the first card, and prints the best of each side by side.
 # `make bench-gpu` runs it in the build folder:  gpu.sh SOURCE_FOLDER PEERS_FOLDER
 set -eu
-source=$1 peers=$2 elements=268435456 rows=8192 classes=50257 networks=mlp
+source=$1 peers=$2 elements=268435456 rows=8192 classes=50257 networks="mlp cnn gpt"
 unset STEPGRAD_CUDA_MODULE # the emulation is never timed
 if ! cli/stepgrad info | grep 'cuda:0'; then
     cli/stepgrad info | grep 'no cuda' >&2
@@ -21,7 +21,7 @@ else
     echo "No PyTorch: $PYTHON has none that can use the card. Name one that has with PYTHON=PATH."
 fi
 
-examples/fashion | tail -n 1
+examples/fashion --plot /dev/null | tail -n 1
 
 # Every line of $times is "NAME MICROSECONDS". A peer that fails ends the run.
 for turn in 1 2 3; do

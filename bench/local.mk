@@ -1,5 +1,5 @@
 EXTRA_PROGRAMS = bench/steps bench/saves bench/streams
-bench_steps_SOURCES = bench/steps.c bench/clock.h tests/support/moons.c
+bench_steps_SOURCES = bench/steps.c bench/clock.h tests/support/moons.c tests/support/networks.c
 bench_steps_CFLAGS = $(AM_CFLAGS)
 bench_steps_LDADD = lib/libstepgrad.la
 bench_streams_LDADD = lib/libstepgrad.la

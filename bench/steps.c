@@ -1,5 +1,6 @@
-/* Times one training step of each workload, on one thread, and prints "NAME MICROSECONDS".
- * A step is: build the graph (or replay it), clear the gradients, backward, update.
+/* Times one training step of each workload, and prints "NAME MICROSECONDS".
+ * OMP_NUM_THREADS and STEPGRAD_DEVICE say where. A step is: build the graph (or replay it), clear
+ * the gradients, backward, update.
  *
  *     steps DATA_FOLDER WORKLOAD...
  */
@@ -9,6 +10,7 @@
 
 #include "clock.h"
 #include "support/moons.h"
+#include "support/networks.h"
 
 enum { ROUNDS = 7, MOST_LAYERS = 3 };
 static const double seconds_per_round = 0.2;
@@ -18,7 +20,8 @@ typedef struct {
     moons_style style; /* if there are no layers */
     int layers;
     int64_t batch, widths[MOST_LAYERS + 1];
-    bool images; /* inputs uniform in [0, 1) and Adam, where the others are normal and use SGD */
+    bool images; /* Adam, and inputs in [0, 1). Otherwise SGD, and normal ones. */
+    network net; /* instead of layers, if it has a batch */
 } workload;
 
 static const workload workloads[] = {
@@ -27,6 +30,10 @@ static const workload workloads[] = {
     {.name = "moons-replay", .style = MOONS_REPLAY},
     {.name = "tiny", .layers = 3, .batch = 100, .widths = {2, 16, 16, 2}},
     {.name = "mlp", .layers = 2, .batch = 128, .widths = {784, 256, 10}, .images = true},
+    {.name = "cnn", .images = true, .net = {.batch = 64, .size = 28, .width = 16, .classes = 10}},
+    {.name = "gpt",
+     .images = true,
+     .net = {true, .batch = 32, .size = 16, .width = 64, .classes = 27, .heads = 4, .depth = 4}},
 };
 
 static void fail(const char *subject, const char *problem)
@@ -55,6 +62,7 @@ static double time_moons(const workload *work, const char *folder)
 typedef struct {
     sg_graph *graph;
     sg_layer *layers[MOST_LAYERS + 1]; /* and then NULL */
+    network net;
     sg_tensor *x, *labels;
     sg_optimizer *opt;
 } trainer;
@@ -64,7 +72,14 @@ static trainer set_up(const workload *work)
 {
     sg_graph *g = sg_graph_new();
     trainer t = {.graph = g, .opt = work->images ? sg_adam(g, 1e-3) : sg_sgd(g, 0.1)};
-    sg_graph_threads(g, 1);
+    if (work->net.batch) {
+        t.net = work->net;
+        network_start(&t.net, g, SG_F32);
+        network_batch(&t.net, g, &t.x, &t.labels);
+        t.x = sg_buffer(g, t.x->data, NULL);
+        t.labels = sg_buffer(g, t.labels->data, NULL);
+        return t;
+    }
     for (int i = 0; i < work->layers; i++)
         t.layers[i] = sg_linear_layer(g, NULL, work->widths[i], work->widths[i + 1]);
     sg_shape shape = SG_SHAPE(work->batch, work->widths[0]);
@@ -79,7 +94,7 @@ static trainer set_up(const workload *work)
 static sg_tensor *step(const trainer *t)
 {
     sg_graph_reset(t->graph);
-    sg_tensor *x = sg_apply(t->layers[0], t->x);
+    sg_tensor *x = t->net.batch ? network_logits(&t->net, t->x) : sg_apply(t->layers[0], t->x);
     for (int i = 1; t->layers[i]; i++)
         x = sg_apply(t->layers[i], sg_relu(x));
     sg_tensor *loss = sg_cross_entropy(x, t->labels);
@@ -115,7 +130,7 @@ static double time_network(const workload *work)
 int main(int argc, char **argv)
 {
     if (argc < 3)
-        fail("usage", "steps DATA_FOLDER moons-ops|moons-dot|moons-replay|tiny|mlp...");
+        fail("usage", "steps DATA_FOLDER moons-ops|moons-dot|moons-replay|tiny|mlp|cnn|gpt...");
     for (int i = 2; i < argc; i++) {
         const workload *work = NULL;
         for (size_t w = 0; w < sizeof workloads / sizeof workloads[0]; w++)
@@ -123,7 +138,8 @@ int main(int argc, char **argv)
                 work = &workloads[w];
         if (!work)
             fail(argv[i], "there is no such workload");
-        double seconds = work->layers ? time_network(work) : time_moons(work, argv[1]);
+        double seconds =
+            work->layers || work->net.batch ? time_network(work) : time_moons(work, argv[1]);
         printf("%s %.2f\n", work->name, 1e6 * seconds);
     }
     return 0;

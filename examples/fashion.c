@@ -1,10 +1,8 @@
 /* A 784-256-10 network of tensors learns to name pieces of clothing. */
-#include <stdio.h>
-#include <stepgrad.h>
-
+#include "common.h"
 #include "fashion_data.h"
 
-enum { HIDDEN = 256, BATCH = 128, EPOCHS = 5 };
+enum { HIDDEN = 256, BATCH = 128 };
 
 typedef struct {
     sg_layer *hidden, *output;
@@ -26,10 +24,16 @@ static double accuracy_on(sg_graph *g, network net, pictures test)
     return accuracy;
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
+    options o = read_options(
+        argc, argv,
+        (options){"fashion",
+                  "A 784-256-10 network learns to name pieces of clothing.\n" WHERE_THE_DATA_IS,
+                  .plot = "fashion-loss.svg", .epochs = 5});
     dataset data = dataset_load();
     sg_graph *g = sg_graph_new();
+    sg_seed(g, o.seed);
     network net;
     net.hidden = sg_linear_layer(g, "hidden", PIXELS, HIDDEN);
     net.output = sg_linear_layer(g, "output", HIDDEN, CLASSES);
@@ -38,21 +42,20 @@ int main(void)
 
     printf("Test accuracy on %s, before training: %.1f%%\n", data.name,
            100 * accuracy_on(g, net, data.test));
-    sg_progress *bar = sg_progress_new(stdout, "training", EPOCHS * sg_batch_count(batches));
-    int64_t steps = 0;
-    for (int epoch = 1; epoch <= EPOCHS; epoch++) {
+    monitor m = monitor_new(o, sg_batch_count(batches));
+    for (int64_t epoch = 0; epoch < o.epochs; epoch++) {
         sg_tensor *images, *labels;
         while (sg_next_batch(batches, &images, &labels)) {
             sg_tensor *loss = sg_cross_entropy(logits_of(net, images), labels);
             sg_zero_grad(g);
             sg_backward(loss);
             sg_update(opt);
-            sg_progress_update(bar, ++steps, "epoch %d  loss %.3f", epoch, sg_item(loss));
+            monitor_step(&m, sg_item(loss));
             sg_graph_reset(g);
         }
     }
-    sg_progress_free(bar);
-    printf("Test accuracy on %s, after %d epochs: %.1f%%\n", data.name, EPOCHS,
+    monitor_finish(&m);
+    printf("Test accuracy on %s, after %d epochs: %.1f%%\n", data.name, (int)o.epochs,
            100 * accuracy_on(g, net, data.test));
 
     sg_graph_free(g);

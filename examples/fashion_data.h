@@ -5,6 +5,8 @@
 
 #include <stepgrad.h>
 
+#define WHERE_THE_DATA_IS "STEPGRAD_DATA names the folder of Fashion-MNIST, if it is not Debian's."
+
 enum { SIDE = 28, PIXELS = SIDE * SIDE, CLASSES = 10 };
 
 typedef struct {

@@ -1,12 +1,9 @@
-/* A 2-16-16-1 network of single numbers learns to tell two interlocking half circles apart.
- *
- *     moons [PLOT.svg]      also plots the points and the decision boundary
- */
+/* A 2-16-16-1 network of single numbers learns to tell two interlocking half circles apart. */
 #include <math.h>
-#include <stdio.h>
-#include <stepgrad.h>
 
-enum { POINTS = 100, WIDTH = 16, STEPS = 100 };
+#include "common.h"
+
+enum { POINTS = 100, WIDTH = 16 };
 
 typedef struct {
     double x, y, label; /* the label is 1 or -1 */
@@ -58,27 +55,30 @@ static sg_value *score(const network *net, double x, double y)
     return weighted_sum(&net->output, second);
 }
 
-static void train(const network *net, const point *points)
+static void train(const network *net, const point *points, options o)
 {
     sg_optimizer *opt = sg_sgd(net->g, 0.3);
-    for (int step = 0; step <= STEPS; step++) {
+    monitor m = monitor_new(o, 1);
+    for (int64_t epoch = 0; epoch < o.epochs; epoch++) {
         /* The hinge loss: a point costs nothing once label * score has reached 1. */
         sg_value *losses[POINTS];
-        int right = 0;
         for (int i = 0; i < POINTS; i++) {
             sg_value *margin = sg_mul(points[i].label, score(net, points[i].x, points[i].y));
             losses[i] = sg_relu(sg_sub(1, margin));
-            right += margin->data > 0;
         }
         sg_value *loss = sg_div(sg_sum_of(losses, POINTS), POINTS);
-        if (step % 20 == 0)
-            printf("step %3d  loss %.4f  %3d of %d right\n", step, loss->data, right, POINTS);
+        monitor_step(&m, loss->data);
 
         sg_zero_grad(net->g);
         sg_backward(loss);
         sg_update(opt);
         sg_graph_reset(net->g);
     }
+    monitor_finish(&m);
+    int right = 0;
+    for (const point *p = points; p < points + POINTS; p++)
+        right += p->label * score(net, p->x, p->y)->data > 0;
+    printf("It gets %d of %d right.\n", right, POINTS);
 }
 
 static const char *moon_of(double label)
@@ -105,7 +105,13 @@ static void plot(network *net, const point *points, const char *path)
 
 int main(int argc, char **argv)
 {
+    options o = read_options(
+        argc, argv,
+        (options){"moons", "A network of single numbers learns to tell two half circles apart.",
+                  "an SVG file, for a plot of the points and the boundary",
+                  .plot = "moons-loss.svg", .epochs = 100});
     network net = {.g = sg_graph_new()};
+    sg_seed(net.g, o.seed);
     point points[POINTS];
     for (int i = 0; i < POINTS; i++)
         points[i] = point_new(net.g, i % 2 ? 1 : -1);
@@ -115,9 +121,9 @@ int main(int argc, char **argv)
     }
     net.output = neuron_new(net.g, WIDTH);
 
-    train(&net, points);
-    if (argc > 1)
-        plot(&net, points, argv[1]);
+    train(&net, points, o);
+    if (o.file)
+        plot(&net, points, o.file);
     sg_graph_free(net.g);
     return 0;
 }

@@ -72,18 +72,28 @@ lib_libparts_la_SOURCES = \
     lib/tensor/text.h \
     lib/tensor/transfer.c \
     lib/tensor/view.c \
+    lib/tensor/ops/attention.c \
+    lib/tensor/ops/batch_norm.c \
     lib/tensor/ops/bridge.c \
     lib/tensor/ops/cast.c \
+    lib/tensor/ops/conv.c \
     lib/tensor/ops/custom.h \
     lib/tensor/ops/custom_tensor.c \
     lib/tensor/ops/custom_value.c \
+    lib/tensor/ops/dropout.c \
     lib/tensor/ops/elementwise.c \
+    lib/tensor/ops/embedding.c \
     lib/tensor/ops/losses.c \
     lib/tensor/ops/matmul.c \
+    lib/tensor/ops/norm.c \
+    lib/tensor/ops/norm.h \
+    lib/tensor/ops/pool.c \
     lib/tensor/ops/reduce.c \
     lib/tensor/ops/select.c \
     lib/tensor/ops/softmax.c \
     lib/tensor/ops/views.c \
+    lib/tensor/ops/windows.c \
+    lib/tensor/ops/windows.h \
     lib/tensor/cpu/blas.c \
     lib/tensor/cpu/blas.h \
     lib/tensor/cpu/convert.c \
@@ -92,6 +102,7 @@ lib_libparts_la_SOURCES = \
     lib/tensor/cpu/float32.c \
     lib/tensor/cpu/float64.c \
     lib/tensor/cpu/kernels.c \
+    lib/tensor/cpu/layers.c \
     lib/tensor/cpu/loops.h \
     lib/tensor/cpu/matmul.c \
     lib/tensor/cpu/parallel.c \
@@ -102,14 +113,23 @@ lib_libparts_la_SOURCES = \
     lib/tensor/cpu/loops/descend.h \
     lib/tensor/cpu/loops/map.h \
     lib/tensor/cpu/loops/multiply.h \
+    lib/tensor/cpu/loops/normalize.h \
     lib/tensor/cpu/loops/reduce.h \
     lib/tensor/cpu/loops/row.h \
     lib/tensor/cpu/loops/softmax.h \
+    lib/tensor/cpu/loops/windows.h \
     lib/nn/accuracy.c \
     lib/nn/batches.c \
+    lib/nn/clip.c \
     lib/nn/init.c \
     lib/nn/layer.c \
     lib/nn/optimizer.c \
+    lib/nn/optimizer.h \
+    lib/nn/params.c \
+    lib/nn/pattern.c \
+    lib/nn/pattern.h \
+    lib/nn/sample.c \
+    lib/nn/schedule.c \
     lib/io/elements.c \
     lib/io/elements.h \
     lib/io/file.c \

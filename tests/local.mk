@@ -16,7 +16,10 @@ unit_tests = \
     tests/tensor/test_refusals \
     tests/nn/test_batches \
     tests/nn/test_layers \
+    tests/nn/test_network_ops \
+    tests/nn/test_networks \
     tests/nn/test_optimizers \
+    tests/nn/test_training \
     tests/io/test_csv \
     tests/io/test_damage \
     tests/io/test_idx \
@@ -77,6 +80,8 @@ tests_libsupport_la_SOURCES = \
     tests/support/harness.h \
     tests/support/moons.c \
     tests/support/moons.h \
+    tests/support/networks.c \
+    tests/support/networks.h \
     tests/support/reference.c \
     tests/support/reference.h \
     tests/support/rules.c \

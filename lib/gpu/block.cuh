@@ -29,6 +29,17 @@ inline unsigned threads_for_row(int64_t width)
                                        BLOCK / WARP);
 }
 
+/* Launches a kernel with a block for each row of an array of this shape. */
+template <class Kernel, class... Arguments>
+bool each_row(sg_call call, Kernel kernel, const sg_shape &shape, Arguments... arguments)
+{
+    int64_t width = sg_size_from_end(&shape, 1), rows = 1;
+    for (int axis = 0; axis < shape.rank - 1; axis++)
+        rows *= shape.dim[axis];
+    return launch(call, kernel, blocks_for(call, rows, 1), threads_for_row(width), rows, width,
+                  arguments...);
+}
+
 /* Gives the x of the thread whose number in the warp is this one's, xor `distance`. */
 template <class T> __device__ T from_partner(T x, int distance)
 {

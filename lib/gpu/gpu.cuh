@@ -64,6 +64,14 @@ KERNEL(gather) gpu_gather;
 KERNEL(scatter_add) gpu_scatter_add;
 KERNEL(where) gpu_where;
 KERNEL(descend) gpu_descend;
+KERNEL(unfold) gpu_unfold;
+KERNEL(fold) gpu_fold;
+KERNEL(pool) gpu_pool;
+KERNEL(pool_grad) gpu_pool_grad;
+KERNEL(normalize) gpu_normalize;
+KERNEL(normalize_grad) gpu_normalize_grad;
+KERNEL(lookup) gpu_lookup;
+KERNEL(lookup_grad) gpu_lookup_grad;
 
 /* kernel<<<blocks, threads, 0, stream>>>(arguments...), checked. No blocks is no work. */
 template <class... Parameters, class... Arguments>

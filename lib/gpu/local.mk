@@ -7,10 +7,12 @@ gpu_sources = \
     lib/gpu/descend.cu \
     lib/gpu/matmul.cu \
     lib/gpu/module.cu \
+    lib/gpu/normalize.cu \
     lib/gpu/reduce.cu \
     lib/gpu/select.cu \
     lib/gpu/softmax.cu \
-    lib/gpu/transfer.cu
+    lib/gpu/transfer.cu \
+    lib/gpu/windows.cu
 gpu_headers = \
     lib/gpu/block.cuh \
     lib/gpu/convert.cuh \

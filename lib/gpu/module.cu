@@ -156,6 +156,12 @@ static bool gpu_map(sg_call call, const sg_array *out, sg_rule rule, sg_part par
                                                                       mode);
 }
 
+/* A card has no cache to stay within. The limit is only to spare its memory. */
+static int64_t gpu_at_once(sg_call /* call */, int64_t bytes_each)
+{
+    return 1 + (int64_t{1} << 28) / (bytes_each + 1);
+}
+
 static const sg_kernels kernels = {
     .keeps_exps = false,
     .fill = gpu_fill,
@@ -173,6 +179,15 @@ static const sg_kernels kernels = {
     .scatter_add = gpu_scatter_add,
     .where = gpu_where,
     .descend = gpu_descend,
+    .at_once = gpu_at_once,
+    .unfold = gpu_unfold,
+    .fold = gpu_fold,
+    .pool = gpu_pool,
+    .pool_grad = gpu_pool_grad,
+    .normalize = gpu_normalize,
+    .normalize_grad = gpu_normalize_grad,
+    .lookup = gpu_lookup,
+    .lookup_grad = gpu_lookup_grad,
 };
 
 extern "C" __attribute__((visibility("default"))) const sg_gpu_module sg_cuda_module = {

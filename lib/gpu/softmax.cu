@@ -115,17 +115,6 @@ static __global__ void loss_grad(int64_t rows, int64_t width, real *dx, const re
     }
 }
 
-/* Launches a kernel with a block for each row of an array of this shape. */
-template <class Kernel, class... Arguments>
-static bool each_row(sg_call call, Kernel kernel, const sg_shape &shape, Arguments... arguments)
-{
-    int64_t width = sg_size_from_end(&shape, 1), rows = 1;
-    for (int axis = 0; axis < shape.rank - 1; axis++)
-        rows *= shape.dim[axis];
-    return launch(call, kernel, blocks_for(call, rows, 1), threads_for_row(width), rows, width,
-                  arguments...);
-}
-
 bool gpu_softmax(sg_call call, const sg_array *y, const sg_array *x, bool take_log)
 {
     return with_real(x->dtype, [&](auto zero) {

@@ -29,7 +29,7 @@ typedef struct sg_op {
     const sg_trouble *trouble;
     const sg_kind *kind;
     sg_role role;
-    bool random;                     /* gives other numbers each time */
+    bool random;                     /* may give other numbers from the same inputs */
     bool (*forward)(sg_node *node);  /* computes the node's data from its inputs */
     bool (*backward)(sg_node *node); /* passes its gradient on to them; NULL if none passes */
 } sg_op;
@@ -77,7 +77,7 @@ struct sg_graph {
     uint64_t walks; /* counts backward passes and resets */
 
     bool grad_enabled, training;
-    bool hold_draws; /* a replay leaves random nodes as they are */
+    bool hold_draws; /* a replay draws nothing anew, and leaves running averages alone */
     char error[SG_MESSAGE_SIZE];
 
     /* The layers above reach in here; the core never calls up by name. */

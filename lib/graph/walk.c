@@ -85,12 +85,12 @@ int sg_node_forward(sg_node *root, sg_site site)
     g->clock++;
     for (int64_t i = 0; i < g->order.count; i++) {
         sg_node *node = g->order.nodes[i];
-        if (node->op->role != SG_COMPUTED || (node->op->random && g->hold_draws))
+        if (node->op->role != SG_COMPUTED || (g->hold_draws && node->input_count == 0))
             continue;
         notice_changes(node);
         if (!sg_compute(node->op, node))
             return -1;
-        if (node->stale || node->op->random)
+        if (node->stale || (node->op->random && !g->hold_draws))
             node->time = g->clock; /* so that other roots that use this node will notice */
         node->stale = false;
     }

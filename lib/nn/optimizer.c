@@ -1,24 +1,12 @@
 /* An optimizer moves each parameter against its gradient. This file keeps the books; the rules
  * themselves are in tensor/cpu/loops/descend.h and gpu/descend.cu. */
-#include "stepgrad/nn.h"
-#include "tensor/state.h"
+#include "nn/optimizer.h"
+
+#include "nn/pattern.h"
 #include "tensor/tensor.h"
 
-/* What is remembered of one parameter's past gradients. */
-typedef struct {
-    void *mean, *square;
-    int64_t steps;
-} history;
-
-typedef struct {
-    sg_optimizer settings; /* the part that users see */
-    sg_graph *graph;
-    bool adam;
-    history *histories; /* in the order of the graph's parameters */
-    sg_mover *movers;   /* room to list them for the kernel */
-    int64_t capacity;
-    sg_keeper keeper;
-} optimizer;
+typedef sg_whole_optimizer optimizer;
+typedef sg_history history;
 
 static bool show_state(void *owner, sg_clerk *clerk);
 
@@ -100,21 +88,58 @@ static bool start_average(sg_call call, sg_node *param, void **average)
     return sg_fill(call, &zeros, 0);
 }
 
-/* All that can fail is done before any parameter moves. */
-static bool prepare(sg_call call, optimizer *opt)
+static int set_pattern(sg_optimizer *opt, bool only, const char *pattern, sg_site site)
 {
-    if (!check_settings(call, &opt->settings) || !make_room(call, opt))
+    optimizer *whole = (optimizer *)opt;
+    sg_call call = {whole ? whole->graph : NULL, site,
+                    only ? "optimizer_only" : "optimizer_except"};
+    if (!sg_given(call, whole, "the optimizer") ||
+        (pattern && !(pattern = sg_copy_text(call, &call.graph->lasting, pattern))))
+        return -1;
+    *(only ? &whole->only : &whole->except) = pattern;
+    return 0;
+}
+
+int sg_optimizer_only_at(sg_optimizer *opt, const char *pattern, sg_site site)
+{
+    return set_pattern(opt, true, pattern, site);
+}
+
+int sg_optimizer_except_at(sg_optimizer *opt, const char *pattern, sg_site site)
+{
+    return set_pattern(opt, false, pattern, site);
+}
+
+bool sg_choose_params(sg_call call, sg_whole_optimizer *opt)
+{
+    if (!make_room(call, opt) || !sg_check_pattern(call, opt->only) ||
+        !sg_check_pattern(call, opt->except))
         return false;
-    for (int64_t i = 0; i < opt->graph->params.count; i++) {
-        sg_node *param = opt->graph->params.nodes[i];
-        if (!param->has_grad)
+    int64_t i = 0;
+    for (const sg_name *name = opt->graph->names; name; name = name->next) {
+        if (name->node->op->role != SG_PARAM)
             continue;
-        const sg_tensor *t = sg_as_tensor(param);
+        opt->histories[i].left_out = (opt->only && !sg_matches(opt->only, name->text)) ||
+                                     (opt->except && sg_matches(opt->except, name->text));
+        const sg_tensor *t = sg_will_move(opt, i++) ? sg_as_tensor(name->node) : NULL;
         if (t && !sg_is_arithmetic(t->data.dtype))
             return SG_FAIL(call,
                            "parameter \"%s\" is %s, and only float32 and float64 can be "
                            "trained: keep it in one of those, and use sg_cast",
-                           param->label ? param->label : "", sg_dtype_name(t->data.dtype));
+                           name->text, sg_dtype_name(t->data.dtype));
+    }
+    return true;
+}
+
+/* All that can fail is done before any parameter moves. */
+static bool prepare(sg_call call, optimizer *opt)
+{
+    if (!check_settings(call, &opt->settings) || !sg_choose_params(call, opt))
+        return false;
+    for (int64_t i = 0; i < opt->graph->params.count; i++) {
+        sg_node *param = opt->graph->params.nodes[i];
+        if (!sg_will_move(opt, i))
+            continue;
         history *h = &opt->histories[i];
         bool needs_mean = opt->adam || opt->settings.momentum != 0;
         if ((needs_mean && !start_average(call, param, &h->mean)) ||
@@ -150,7 +175,7 @@ static bool update(sg_call call, optimizer *opt)
     int64_t tensors = 0, first_value = opt->capacity;
     for (int64_t i = 0; i < opt->graph->params.count; i++) {
         sg_node *param = opt->graph->params.nodes[i];
-        if (!param->has_grad)
+        if (!sg_will_move(opt, i))
             continue;
         opt->movers[sg_as_tensor(param) ? tensors++ : --first_value] =
             mover_for(opt, param, &opt->histories[i]);

@@ -64,6 +64,7 @@
                    "stepgrad: a name is needed here, or a path, and must be a string or NULL")
 #define SG_INT_(v, x) SG_WHOLE_(v, x, int)
 #define SG_INT64_(v, x) SG_WHOLE_(v, x, int64_t)
+#define SG_BOOL_(v, x) SG_WHOLE_(v, x, bool)
 #define SG_DOUBLE_(v, x) SG_NUMBER_(v, x, double)
 #define SG_DTYPE_(v, x) SG_WHOLE_(v, x, sg_dtype)
 #define SG_SHAPE_(v, x) sg_shape v = (x)
@@ -105,6 +106,13 @@
 #define SG_CALL4_(id, ...) SG_NAMED_(SG_CALL4_BODY_, id, __VA_ARGS__)
 #define SG_CALL4_BODY_(a, b, c, d, f, A, w, B, x, C, y, D, z)                                      \
     A(a, w); B(b, x); C(c, y); D(d, z); f(a, b, c, d, SG_HERE)
+#define SG_CALL5_(id, ...) SG_NAMED_(SG_CALL5_BODY_, id, __VA_ARGS__)
+#define SG_CALL5_BODY_(a, b, c, d, f, A, v, B, w, C, x, D, y, E, z)                                \
+    A(a, v); B(b, w); C(c, x); D(d, y); E(a##e, z); f(a, b, c, d, a##e, SG_HERE)
+#define SG_CALL7_(id, ...) SG_NAMED_(SG_CALL7_BODY_, id, __VA_ARGS__)
+#define SG_CALL7_BODY_(a, b, c, d, f, A, t, B, u, C, v, D, w, E, x, F, y, G, z)                    \
+    A(a, t); B(b, u); C(c, v); D(d, w); E(a##e, x); F(b##e, y); G(c##e, z);                        \
+    f(a, b, c, d, a##e, b##e, c##e, SG_HERE)
 #define SG_PAIR_(f, a, b) SG_CALL2_(__COUNTER__, f, SG_TENSOR_, a, SG_TENSOR_, b)
 #define SG_ALONG_(f, x, axis) SG_CALL2_(__COUNTER__, f, SG_TENSOR_, x, SG_INT_, axis)
 

@@ -142,6 +142,26 @@
     SG_CALL3_(__COUNTER__, sg_tensor_gather, SG_TENSOR_, x, SG_INT_, axis, SG_TENSOR_, ids)
 #define sg_where(mask, a, b) SG_WHERE_(__COUNTER__, mask, a, b)
 
+#define sg_conv2d(x, weight, bias, stride, padding)                                           \
+    SG_CALL5_(__COUNTER__, sg_tensor_conv2d, SG_TENSOR_, x, SG_TENSOR_, weight, SG_OPTIONAL_, \
+              bias, SG_INT64_, stride, SG_INT64_, padding)
+#define sg_max_pool2d(x, size, stride) \
+    SG_CALL3_(__COUNTER__, sg_tensor_max_pool2d, SG_TENSOR_, x, SG_INT64_, size, SG_INT64_, stride)
+#define sg_avg_pool2d(x, size, stride) \
+    SG_CALL3_(__COUNTER__, sg_tensor_avg_pool2d, SG_TENSOR_, x, SG_INT64_, size, SG_INT64_, stride)
+#define sg_embedding(table, ids) SG_PAIR_(sg_tensor_embedding, table, ids)
+#define sg_attention(q, k, v, causal)                                                        \
+    SG_CALL4_(__COUNTER__, sg_tensor_attention, SG_TENSOR_, q, SG_TENSOR_, k, SG_TENSOR_, v, \
+              SG_BOOL_, causal)
+#define sg_layer_norm(x, weight, bias, eps)                                                       \
+    SG_CALL4_(__COUNTER__, sg_tensor_layer_norm, SG_TENSOR_, x, SG_TENSOR_, weight, SG_OPTIONAL_, \
+              bias, SG_DOUBLE_, eps)
+#define sg_dropout(x, p) SG_CALL2_(__COUNTER__, sg_tensor_dropout, SG_TENSOR_, x, SG_DOUBLE_, p)
+#define sg_batch_norm(x, running_mean, running_var, weight, bias, momentum, eps)           \
+    SG_CALL7_(__COUNTER__, sg_tensor_batch_norm, SG_TENSOR_, x, SG_TENSOR_, running_mean,  \
+              SG_TENSOR_, running_var, SG_TENSOR_, weight, SG_OPTIONAL_, bias, SG_DOUBLE_, \
+              momentum, SG_DOUBLE_, eps)
+
 #define sg_cross_entropy(logits, targets) SG_PAIR_(sg_tensor_cross_entropy, logits, targets)
 #define sg_mse(x, y) SG_PAIR_(sg_tensor_mse, x, y)
 #define sg_binary_cross_entropy(logits, y) SG_PAIR_(sg_tensor_binary_cross_entropy, logits, y)
@@ -154,6 +174,31 @@
 #define sg_linear_layer_no_bias(g, name, in, out)                                                \
     SG_CALL4_(__COUNTER__, sg_layer_linear_no_bias, SG_GRAPH_, g, SG_TEXT_, name, SG_INT64_, in, \
               SG_INT64_, out)
+#define sg_conv2d_layer(g, name, in, out, size, stride, padding)                         \
+    SG_CALL7_(__COUNTER__, sg_layer_conv2d, SG_GRAPH_, g, SG_TEXT_, name, SG_INT64_, in, \
+              SG_INT64_, out, SG_INT64_, size, SG_INT64_, stride, SG_INT64_, padding)
+#define sg_embedding_layer(g, name, rows, width)                                              \
+    SG_CALL4_(__COUNTER__, sg_layer_embedding, SG_GRAPH_, g, SG_TEXT_, name, SG_INT64_, rows, \
+              SG_INT64_, width)
+#define sg_layer_norm_layer(g, name, width) \
+    SG_CALL3_(__COUNTER__, sg_layer_layer_norm, SG_GRAPH_, g, SG_TEXT_, name, SG_INT64_, width)
+#define sg_batch_norm_layer(g, name, channels) \
+    SG_CALL3_(__COUNTER__, sg_layer_batch_norm, SG_GRAPH_, g, SG_TEXT_, name, SG_INT64_, channels)
+#define sg_freeze(g, pattern, frozen) \
+    SG_CALL3_(__COUNTER__, sg_graph_freeze, SG_GRAPH_, g, SG_TEXT_, pattern, SG_BOOL_, frozen)
+#define sg_copy_params(to, to_prefix, from, from_prefix)                                        \
+    SG_CALL4_(__COUNTER__, sg_graph_copy_params, SG_GRAPH_, to, SG_TEXT_, to_prefix, SG_GRAPH_, \
+              from, SG_TEXT_, from_prefix)
+#define sg_print_summary(g, file) \
+    SG_CALL2_(__COUNTER__, sg_graph_print_summary, SG_GRAPH_, g, SG_FILE_, file)
+#define sg_optimizer_only(opt, pattern) \
+    SG_CALL2_(__COUNTER__, sg_optimizer_only_at, SG_OPTIMIZER_, opt, SG_TEXT_, pattern)
+#define sg_optimizer_except(opt, pattern) \
+    SG_CALL2_(__COUNTER__, sg_optimizer_except_at, SG_OPTIMIZER_, opt, SG_TEXT_, pattern)
+#define sg_clip_grad_norm(opt, max) \
+    SG_CALL2_(__COUNTER__, sg_optimizer_clip_grad_norm, SG_OPTIMIZER_, opt, SG_DOUBLE_, max)
+#define sg_sample(logits, temperature) \
+    SG_CALL2_(__COUNTER__, sg_tensor_sample, SG_TENSOR_, logits, SG_DOUBLE_, temperature)
 #define sg_sgd(g, lr) SG_CALL2_(__COUNTER__, sg_optimizer_sgd, SG_GRAPH_, g, SG_DOUBLE_, lr)
 #define sg_adam(g, lr) SG_CALL2_(__COUNTER__, sg_optimizer_adam, SG_GRAPH_, g, SG_DOUBLE_, lr)
 #define sg_update(opt) SG_CALL1_(__COUNTER__, sg_optimizer_update, SG_OPTIMIZER_, opt)

@@ -93,6 +93,31 @@ sg_tensor *sg_tensor_choice(double x, sg_tensor *mask, sg_tensor *other, sg_site
 sg_tensor *sg_tensor_softmax(sg_tensor *x, int axis, sg_site site);
 sg_tensor *sg_tensor_log_softmax(sg_tensor *x, int axis, sg_site site);
 
+/* Pictures are (batch, channels, height, width), or lack the batch. A weight is (out, in, rows,
+ * columns), and a bias (out) or NULL. In max pooling, the first of a tie gets the gradient. */
+sg_tensor *sg_tensor_conv2d(sg_tensor *x, sg_tensor *weight, sg_tensor *bias, int64_t stride,
+                            int64_t padding, sg_site site);
+sg_tensor *sg_tensor_max_pool2d(sg_tensor *x, int64_t size, int64_t stride, sg_site site);
+sg_tensor *sg_tensor_avg_pool2d(sg_tensor *x, int64_t size, int64_t stride, sg_site site);
+
+/* Rows of a table (rows, width), for integer ids (...), give (..., width). */
+sg_tensor *sg_tensor_embedding(sg_tensor *table, sg_tensor *ids, sg_site site);
+
+/* q (..., length, width), k (..., keys, width) and v (..., keys, depth). If it is causal, query i
+ * sees the keys up to i. */
+sg_tensor *sg_tensor_attention(sg_tensor *q, sg_tensor *k, sg_tensor *v, bool causal, sg_site site);
+
+/* Over the last axes of x, as many as the weight has. The bias may be NULL. */
+sg_tensor *sg_tensor_layer_norm(sg_tensor *x, sg_tensor *weight, sg_tensor *bias, double eps,
+                                sg_site site);
+
+/* These two obey sg_training. For x (batch, channels, ...), the other four are (channels). The
+ * running mean and variance are buffers, which training updates and evaluation uses. */
+sg_tensor *sg_tensor_dropout(sg_tensor *x, double p, sg_site site);
+sg_tensor *sg_tensor_batch_norm(sg_tensor *x, sg_tensor *running_mean, sg_tensor *running_var,
+                                sg_tensor *weight, sg_tensor *bias, double momentum, double eps,
+                                sg_site site);
+
 /* Losses are means. For logits (..., classes), targets are integer labels (...), or probabilities
  * (..., classes). The other two take equal shapes, and never broadcast. */
 sg_tensor *sg_tensor_cross_entropy(sg_tensor *logits, sg_tensor *targets, sg_site site);

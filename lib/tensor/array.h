@@ -13,6 +13,7 @@ bool sg_is_contiguous(const sg_array *x);
 
 sg_array sg_reshaped(const sg_array *x, const sg_shape *shape); /* x must be contiguous */
 sg_array sg_transposed(const sg_array *x, int axis1, int axis2);
+sg_array sg_turned(const sg_array *x); /* each matrix transposed: the last two axes swap */
 sg_array sg_sliced(const sg_array *x, int axis, int64_t start, int64_t count);
 sg_array sg_unsqueezed(const sg_array *x, int axis);
 

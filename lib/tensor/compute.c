@@ -6,6 +6,11 @@ bool sg_scratch(sg_call call, sg_array *out, sg_dtype type, const sg_shape *shap
     return sg_allocate(call, SG_FOR_OP, out, type, shape);
 }
 
+bool sg_scratch_number(sg_call call, sg_array *out, sg_dtype type, double number)
+{
+    return sg_scratch(call, out, type, &SG_SCALAR) && sg_fill(call, out, number);
+}
+
 bool sg_copy_to_scratch(sg_call call, sg_array *x, sg_dtype type)
 {
     sg_array original = *x;

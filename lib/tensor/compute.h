@@ -6,6 +6,7 @@
 
 /* Scratch arrays last until the next op, or the next edge of backward, begins. */
 bool sg_scratch(sg_call call, sg_array *out, sg_dtype type, const sg_shape *shape);
+bool sg_scratch_number(sg_call call, sg_array *out, sg_dtype type, double number); /* of rank 0 */
 
 /* Replaces *x by a contiguous copy of this type: always, or only if it is not that already. */
 bool sg_copy_to_scratch(sg_call call, sg_array *x, sg_dtype type);

@@ -14,7 +14,8 @@ typedef struct sg_device {
     int number; /* as in sg_array's `device` */
     const sg_kernels *kernels;
     bool has_tensors;
-    int threads;      /* 0 follows OpenMP */
+    int threads;                          /* 0 follows OpenMP */
+    double team_credit, team_rests_until; /* see cpu/parallel.c */
     sg_arena scratch; /* the host's memory for SG_FOR_OP. The graph has its other two arenas. */
     uint64_t key;     /* which random sequence the seed chose */
     uint64_t drawn;   /* and how much of it has been used */

@@ -60,6 +60,19 @@ typedef struct sg_mover {
     double correction1, correction2; /* 1 - beta^steps */
 } sg_mover;
 
+/* Windows of rows x columns, `stride` apart, on planes of height x width with zeros round them. */
+typedef struct sg_windows {
+    int64_t planes, height, width;
+    int64_t rows, columns, stride, padding;
+    int64_t down, across; /* how many fit */
+} sg_windows;
+
+/* What a norm keeps for backward: z (rows, width), and each row's mean and variance, in float64. */
+typedef struct sg_norm {
+    sg_array z, means, variances;
+    double eps;
+} sg_norm;
+
 typedef struct sg_kernels {
     bool keeps_exps; /* see sg_label_loss */
 
@@ -102,6 +115,32 @@ typedef struct sg_kernels {
                   const sg_array *b);
 
     bool (*descend)(sg_call call, const sg_descent *rule, const sg_mover *movers, int64_t count);
+
+    /* x (planes, height, width) gives columns (planes, rows, columns, down, across). fold is its
+     * gradient, and may spoil `columns`. at_once says how many pictures to unfold at a time. */
+    int64_t (*at_once)(sg_call call, int64_t bytes_each);
+    bool (*unfold)(sg_call call, const sg_array *columns, const sg_array *x, const sg_windows *w);
+    bool (*fold)(sg_call call, const sg_array *dx, const sg_array *columns, const sg_windows *w,
+                 sg_mode mode);
+
+    /* The largest of each window, and in `winners`, int32, how far it lies from the window's first
+     * element. Without `winners`, the mean. */
+    bool (*pool)(sg_call call, const sg_array *y, const sg_array *winners, const sg_array *x,
+                 const sg_windows *w);
+    bool (*pool_grad)(sg_call call, const sg_array *dx, const sg_array *dy, const sg_array *winners,
+                      const sg_windows *w, sg_mode mode);
+
+    /* Fills in `saved`. If there is a weight (width), y = z weight + bias, where bias may be NULL.
+     */
+    bool (*normalize)(sg_call call, const sg_norm *saved, const sg_array *x, const sg_array *y,
+                      const sg_array *weight, const sg_array *bias);
+    bool (*normalize_grad)(sg_call call, const sg_array *dx, const sg_norm *saved,
+                           const sg_array *dy, const sg_array *weight, sg_mode mode);
+
+    /* Whole rows of a table, by int64 ids, which lookup checks. Its gradient is added. */
+    bool (*lookup)(sg_call call, const sg_array *out, const sg_array *table, const sg_array *ids);
+    bool (*lookup_grad)(sg_call call, const sg_array *dtable, const sg_array *dy,
+                        const sg_array *ids);
 } sg_kernels;
 
 extern const sg_kernels sg_cpu_kernels;

@@ -56,6 +56,15 @@ sg_tensor *sg_tensor_apply(const sg_tensor_op *op, sg_tensor *const *inputs, int
     return y ? sg_tensor_compute(y) : NULL;
 }
 
+sg_tensor *sg_apply_with_bias(const sg_tensor_op *op, sg_tensor *x, sg_tensor *weight,
+                              sg_tensor *bias, const void *settings, sg_site site)
+{
+    if (x && !bias && sg_stray_null)
+        sg_keep_error(sg_call_on(&x->node, op->op.name, site),
+                      "the bias is NULL, and may be the result of a call that failed");
+    return sg_tensor_apply(op, (sg_tensor *[]){x, weight, bias}, bias ? 3 : 2, settings, site);
+}
+
 bool sg_result(sg_call call, sg_tensor *y, sg_dtype type, const sg_shape *shape)
 {
     return sg_check_dtype(call, type) && sg_check_shape(call, shape) &&
@@ -75,6 +84,21 @@ bool sg_check_same_type(sg_call call, const sg_tensor *y, int first)
 bool sg_check_operands(sg_call call, const sg_tensor *y)
 {
     return sg_check_same_type(call, y, 0) && sg_check_arithmetic(call, sg_in(y, 0)->dtype);
+}
+
+bool sg_check_indices(sg_call call, const sg_array *ids)
+{
+    return !sg_is_float(ids->dtype) ||
+           SG_FAIL(call, "the indices must be integers, not %s: convert with sg_cast",
+                   sg_dtype_name(ids->dtype));
+}
+
+bool sg_check_bias(sg_call call, const sg_tensor *y, int i, const sg_shape *weight)
+{
+    const sg_shape *bias = y->node.input_count > i ? &sg_in(y, i)->shape : NULL;
+    return !bias || (bias->rank == 1 && bias->dim[0] == weight->dim[0]) ||
+           SG_FAIL(call, "weight %s and bias %s do not fit: the bias must be (%" PRId64 ",)",
+                   sg_shape_text(weight).text, sg_shape_text(bias).text, weight->dim[0]);
 }
 
 bool sg_broadcast_inputs(sg_call call, const sg_tensor *y, sg_shape *shape)

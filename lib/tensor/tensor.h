@@ -51,6 +51,10 @@ typedef struct sg_tensor_body {
 sg_tensor *sg_tensor_apply(const sg_tensor_op *op, sg_tensor *const *inputs, int64_t n,
                            const void *settings, sg_site site);
 
+/* The same for the inputs x, weight and, unless it is NULL, bias. */
+sg_tensor *sg_apply_with_bias(const sg_tensor_op *op, sg_tensor *x, sg_tensor *weight,
+                              sg_tensor *bias, const void *settings, sg_site site);
+
 sg_graph *sg_graph_of_tensors(sg_tensor *const *tensors,
                               int64_t n); /* the first that is not NULL */
 
@@ -63,6 +67,9 @@ sg_tensor *sg_tensor_compute(sg_tensor *y);
 bool sg_result(sg_call call, sg_tensor *y, sg_dtype type, const sg_shape *shape);
 bool sg_check_same_type(sg_call call, const sg_tensor *y, int first); /* the inputs from `first` */
 bool sg_check_operands(sg_call call, const sg_tensor *y); /* all float32, or all float64 */
+bool sg_check_indices(sg_call call, const sg_array *ids);
+bool sg_check_bias(sg_call call, const sg_tensor *y, int i,
+                   const sg_shape *weight); /* if there is one */
 bool sg_broadcast_inputs(sg_call call, const sg_tensor *y, sg_shape *shape);
 unsigned sg_broadcast_axes(const sg_tensor *y, int i); /* along which input i is repeated in y */
 bool sg_check_one_number(sg_call call, const sg_tensor *t);

@@ -47,6 +47,11 @@ sg_array sg_transposed(const sg_array *x, int axis1, int axis2)
     return view;
 }
 
+sg_array sg_turned(const sg_array *x)
+{
+    return sg_transposed(x, x->shape.rank - 2, x->shape.rank - 1);
+}
+
 sg_array sg_sliced(const sg_array *x, int axis, int64_t start, int64_t count)
 {
     sg_array view = *x;

@@ -5,6 +5,7 @@ long_tests="tensor/test_large tensor/test_random_graphs gpu/test_gpu"
 short_tests="graph/test_backward graph/test_errors graph/test_memory graph/test_nodes graph/test_replay
     tensor/test_arrays tensor/test_casts tensor/test_custom tensor/test_edges tensor/test_random
     tensor/test_reference tensor/test_refusals nn/test_batches nn/test_layers nn/test_optimizers
+    nn/test_network_ops nn/test_networks nn/test_training
     io/test_npy io/test_params inspect/test_checks inspect/test_pictures inspect/test_stepper inspect/test_trace"
 skipped=77
 

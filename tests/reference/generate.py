@@ -64,6 +64,13 @@ OPS: dict[str, Op] = {
         x.flatten(0, -2) if x.dim() > 1 else x,
         (t.flatten(0, -2) if t.dim() > 1 else t) if t.is_floating_point()
         else (t.flatten() if x.dim() > 1 else t).long()),
+    "conv2d": lambda x, w, *rest: F.conv2d(x, w, rest[0] if len(rest) == 3 else None, *rest[-2:]),
+    "max_pool2d": F.max_pool2d, "avg_pool2d": F.avg_pool2d,
+    "embedding": lambda table, ids: F.embedding(ids.long(), table),
+    "layer_norm": lambda x, w, b=None: F.layer_norm(x, w.shape, w, b),
+    "batch_norm": lambda x, w, b, training: F.batch_norm(
+        x, torch.full_like(w, 0.5).detach(), torch.full_like(w, 2).detach(), w, b, bool(training)),
+    "attention": lambda q, k, v, causal: F.scaled_dot_product_attention(q, k, v, is_causal=bool(causal)),
     "mse": F.mse_loss, "binary_cross_entropy": F.binary_cross_entropy_with_logits,
 }
 
@@ -167,6 +174,30 @@ def losses() -> Iterator[str]:
         yield case("binary_cross_entropy", [numbers(shape, -9, 9), numbers(shape, 0, 1)])
 
 
+def layers() -> Iterator[str]:
+    for x, w, stride, padding in [
+            ((2, 2, 4, 5), (3, 2, 3, 3), 1, 1), ((1, 2, 5, 7), (2, 2, 2, 3), 2, 0), ((2, 1, 6, 4), (2, 1, 3, 2), 3, 2),
+            ((2, 3, 3), (1, 2, 1, 1), 1, 0), ((1, 1, 2, 3), (2, 1, 5, 5), 1, 2), ((1, 1, 3, 4), (1, 1, 1, 3), 1, 1),
+            ((1, 1, 1, 1), (1, 1, 7, 7), 1, 3), ((1, 2, 3, 3), (1, 2, 3, 3), 1, 0), ((0, 1, 3, 3), (2, 1, 2, 2), 1, 0)]:
+        yield case("conv2d", [numbers(x, -1, 1), numbers(w, -1, 1), numbers(w[:1])], stride, padding)
+    yield case("conv2d", [numbers((2, 1, 3, 3)), numbers((2, 1, 2, 2))], 1, 1)
+    for name in ["max_pool2d", "avg_pool2d"]:
+        for x, size, stride in [((2, 2, 4, 6), 2, 2), ((1, 5, 19), 2, 2), ((1, 2, 5, 6), 3, 1), ((1, 1, 7, 6), 2, 3),
+                                ((0, 1, 2, 2), 2, 2)]:
+            yield case(name, [numbers(x, -0.25, 0)], size, stride)  # few values, so there are ties
+    for ids, dtype in [((2, 4), torch.int64), ((), torch.int32), ((70,), torch.uint8), ((0,), torch.int64)]:
+        yield case("embedding", [numbers((5, 3)), indices(ids, 5, dtype)])
+    for x, w in [((3, 5), (5,)), ((2, 2, 37), (37,)), ((2, 3, 2), (3, 2)), ((4,), (4,)), ((0, 3), (3,))]:
+        yield case("layer_norm", [numbers(x), numbers(w), numbers(w)])
+    yield case("layer_norm", [numbers((2, 4)), numbers((4,))])
+    for x, training in itertools.product([(5, 3), (2, 3, 4), (2, 2, 3, 2)], [1, 0]):
+        yield case("batch_norm", [numbers(x), numbers(x[1:2]), numbers(x[1:2])], training)
+    for (batch, length, keys, depth), causal in itertools.product(
+            [((), 3, 3, 4), ((2, 2), 3, 3, 2), ((2,), 2, 5, 3), ((1,), 4, 2, 3)], [0, 1]):
+        yield case("attention", [numbers((*batch, *last), -1, 1) for last in [(length, 4), (keys, 4), (keys, depth)]],
+                   causal)
+
+
 def edges() -> Iterator[str]:
     """Zeros, infinities, NaN and overflow, which depend on the type."""
     for dtype in [torch.float32, torch.float64]:
@@ -185,6 +216,9 @@ def edges() -> Iterator[str]:
                               ([1, 2], -100)]:
             yield case("cross_entropy", [torch.tensor([logits], dtype=dtype), torch.tensor([label])],
                        ones=True)
+        windows = torch.tensor([[[-INF, -INF, NAN, 1, 2, 2, 0, INF], [-INF, -INF, 3, 0, 2, 2, NAN, 0]]], dtype=dtype)
+        for stride in [2, 1]:
+            yield case("max_pool2d", [windows], 2, stride, ones=True)
         yield case("binary_cross_entropy", [torch.tensor([-1000, 1000, 1000, -1000], dtype=dtype),
                                             torch.tensor([0, 1, 0, 1], dtype=dtype)], ones=True)
 
@@ -279,7 +313,7 @@ def printouts() -> Iterator[str]:
 
 def main() -> None:
     files = {
-        "ops": itertools.chain(elementwise(), products(), reductions(), rearrangements(), losses()),
+        "ops": itertools.chain(elementwise(), products(), reductions(), rearrangements(), losses(), layers()),
         "edges": edges(), "casts": casts(), "optimizers": optimizers(), "printouts": printouts(),
         "derivatives": derivatives(),
     }

@@ -2,6 +2,16 @@
 #include "support/reference.h"
 #include "support/rules.h"
 
+/* With the running averages that generate.py gives it. */
+static sg_tensor *batch_norm(sg_tensor **x, bool training)
+{
+    sg_tensor *mean = sg_buffer(g, x[1]->data, NULL), *variance = sg_buffer(g, x[1]->data, NULL);
+    sg_set(mean, 0.5);
+    sg_set(variance, 2);
+    sg_training(g, training);
+    return sg_batch_norm(x[0], mean, variance, x[1], x[2], 0.1, 1e-5);
+}
+
 static sg_tensor *build(const reference *c, sg_tensor **x)
 {
     int a[MOST_ARGUMENTS];
@@ -32,7 +42,13 @@ static sg_tensor *build(const reference *c, sg_tensor **x)
     OP(cross_entropy, x[0], x[1]);
     OP(mse, x[0], x[1]);
     OP(binary_cross_entropy, x[0], x[1]);
-    return NULL;
+    OP(conv2d, x[0], x[1], x[2], a[0], a[1]);
+    OP(max_pool2d, x[0], a[0], a[1]);
+    OP(avg_pool2d, x[0], a[0], a[1]);
+    OP(embedding, x[0], x[1]);
+    OP(layer_norm, x[0], x[1], x[2], 1e-5);
+    OP(attention, x[0], x[1], x[2], a[0]);
+    return strcmp(c->name, "batch_norm") == 0 ? batch_norm(x, a[0]) : NULL;
 }
 
 static bool is_float(sg_array x)

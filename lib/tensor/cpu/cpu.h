@@ -32,8 +32,25 @@ bool sg_cpu_gather(sg_call call, const sg_array *out, const sg_array *x, int axi
                    const sg_array *ids);
 bool sg_cpu_scatter_add(sg_call call, const sg_array *dx, const sg_array *dy, int axis,
                         const sg_array *ids);
+bool sg_cpu_lookup(sg_call call, const sg_array *out, const sg_array *table, const sg_array *ids);
+bool sg_cpu_lookup_grad(sg_call call, const sg_array *dtable, const sg_array *dy,
+                        const sg_array *ids);
 bool sg_cpu_where(sg_call call, const sg_array *out, const sg_array *mask, const sg_array *a,
                   const sg_array *b);
+
+/* layers.c */
+int64_t sg_cpu_at_once(sg_call call, int64_t bytes_each);
+bool sg_cpu_unfold(sg_call call, const sg_array *columns, const sg_array *x, const sg_windows *w);
+bool sg_cpu_fold(sg_call call, const sg_array *dx, const sg_array *columns, const sg_windows *w,
+                 sg_mode mode);
+bool sg_cpu_pool(sg_call call, const sg_array *y, const sg_array *winners, const sg_array *x,
+                 const sg_windows *w);
+bool sg_cpu_pool_grad(sg_call call, const sg_array *dx, const sg_array *dy, const sg_array *winners,
+                      const sg_windows *w, sg_mode mode);
+bool sg_cpu_normalize(sg_call call, const sg_norm *saved, const sg_array *x, const sg_array *y,
+                      const sg_array *weight, const sg_array *bias);
+bool sg_cpu_normalize_grad(sg_call call, const sg_array *dx, const sg_norm *saved,
+                           const sg_array *dy, const sg_array *weight, sg_mode mode);
 
 /* matmul.c */
 bool sg_cpu_matmul(sg_call call, const sg_array *out, const sg_array *a, const sg_array *b,

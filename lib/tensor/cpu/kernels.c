@@ -195,4 +195,13 @@ const sg_kernels sg_cpu_kernels = {
     .scatter_add = sg_cpu_scatter_add,
     .where = sg_cpu_where,
     .descend = descend,
+    .at_once = sg_cpu_at_once,
+    .unfold = sg_cpu_unfold,
+    .fold = sg_cpu_fold,
+    .pool = sg_cpu_pool,
+    .pool_grad = sg_cpu_pool_grad,
+    .normalize = sg_cpu_normalize,
+    .normalize_grad = sg_cpu_normalize_grad,
+    .lookup = sg_cpu_lookup,
+    .lookup_grad = sg_cpu_lookup_grad,
 };

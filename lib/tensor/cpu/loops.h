@@ -37,6 +37,22 @@ typedef struct sg_descend_job {
     const sg_mover *mover;
 } sg_descend_job;
 
+/* Items are planes. `results` are the columns, or pooling's y or dy. */
+typedef struct sg_windows_job {
+    const sg_windows *windows;
+    void *planes, *results;
+    int32_t *winners;
+    sg_mode mode;
+} sg_windows_job;
+
+/* Items are rows. `in` and `out` are x and y, or dy and dx. */
+typedef struct sg_norm_job {
+    const sg_norm *saved;
+    void *out;
+    const void *in, *weight, *bias;
+    sg_mode mode;
+} sg_norm_job;
+
 /* One matrix of a batch. */
 typedef struct sg_matrix {
     void *data;
@@ -48,6 +64,7 @@ typedef struct sg_loops {
     sg_worker *sum, *max;
     sg_worker *softmax, *softmax_grad, *cross_entropy, *cross_entropy_grad;
     sg_worker *sgd, *adam;
+    sg_worker *unfold, *fold, *pool, *pool_grad, *normalize, *normalize_grad;
     void (*multiply)(const sg_matrix *out, const sg_matrix *a, const sg_matrix *b, sg_mode mode);
 } sg_loops;
 

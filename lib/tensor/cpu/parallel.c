@@ -19,6 +19,20 @@ int sg_threads_for(sg_call call, double cost)
     return cost < 2 * least_per_thread ? 1 : (int)fmin(team_size(call), cost / least_per_thread);
 }
 
+/* When another process holds a core, the team keeps waiting for the thread that has none, and is
+ * far slower than one thread. So an account is kept of the seconds that the team has saved. When
+ * that is overdrawn, the team rests for many times as long. The parts stay the same, and so do the
+ * bits. */
+static void keep_account(sg_device *device, double saved, double now)
+{
+    const double most_credit = 0.01, overdraft = 0.001, longest_rest = 2;
+    device->team_credit = fmin(device->team_credit + saved, most_credit);
+    if (device->team_credit < -overdraft) {
+        device->team_rests_until = now + fmin(-50 * device->team_credit, longest_rest);
+        device->team_credit = 0;
+    }
+}
+
 void sg_parallel(sg_call call, sg_worker *worker, const void *job, int64_t items, double cost)
 {
     int64_t parts = sg_smaller(sg_threads_for(call, cost), items);
@@ -26,13 +40,24 @@ void sg_parallel(sg_call call, sg_worker *worker, const void *job, int64_t items
         worker(job, 0, items);
     if (parts <= 1)
         return;
-    /* The team keeps its size even if some sit idle: a smaller one would end its spare threads. */
+    sg_device *device = call.graph->device;
     int64_t each = items / parts, extra = items % parts;
-#pragma omp parallel for num_threads(team_size(call)) schedule(static, 1)
+    double begun = omp_get_wtime(), quickest = INFINITY;
+    bool together = begun >= device->team_rests_until;
+
+    /* The team keeps its size even if some sit idle: a smaller one would end its spare threads. */
+#pragma omp parallel for if (together) num_threads(team_size(call)) schedule(static, 1) \
+    reduction(min                                                                       \
+              : quickest)
     for (int64_t part = 0; part < parts; part++) {
         int64_t start = part * each + sg_smaller(part, extra);
+        double before = omp_get_wtime();
         worker(job, start, start + each + (part < extra));
+        quickest = fmin(quickest, (omp_get_wtime() - before) / (double)(each + (part < extra)));
     }
+    double now = omp_get_wtime();
+    if (together)
+        keep_account(device, quickest * (double)items - (now - begun), now);
 }
 
 #else

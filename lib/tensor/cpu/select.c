@@ -15,19 +15,26 @@ static char *picked(const sg_array *x, int axis, const sg_array *ids, int64_t i)
     return (char *)x->data + offset * (int64_t)sg_dtype_size(x->dtype);
 }
 
+static bool check_range(sg_call call, const sg_array *ids, const sg_array *x, int axis)
+{
+    const int64_t *id = ids->data;
+    for (int64_t i = 0, count = sg_shape_count(&ids->shape); i < count; i++)
+        if (id[i] < 0 || id[i] >= x->shape.dim[axis]) {
+            int64_t row_length = ids->shape.rank ? count / ids->shape.dim[0] : 1;
+            sg_report_bad_index(&(sg_bad_index){call, false, axis, x->shape, row_length, i, id[i]});
+            return false;
+        }
+    return true;
+}
+
 bool sg_cpu_gather(sg_call call, const sg_array *out, const sg_array *x, int axis,
                    const sg_array *ids)
 {
     size_t size = sg_dtype_size(x->dtype);
-    for (int64_t i = 0, count = sg_shape_count(&ids->shape); i < count; i++) {
-        int64_t id = ((const int64_t *)ids->data)[i];
-        if (id < 0 || id >= x->shape.dim[axis]) {
-            int64_t row_length = sg_split_at(&ids->shape, 0, 1).inner;
-            sg_report_bad_index(&(sg_bad_index){call, false, axis, x->shape, row_length, i, id});
-            return false;
-        }
+    if (!check_range(call, ids, x, axis))
+        return false;
+    for (int64_t i = 0, count = sg_shape_count(&ids->shape); i < count; i++)
         memcpy((char *)out->data + i * size, picked(x, axis, ids, i), size);
-    }
     return true;
 }
 
@@ -39,6 +46,31 @@ bool sg_cpu_scatter_add(sg_call call, const sg_array *dx, const sg_array *dy, in
     size_t size = sg_dtype_size(dx->dtype);
     for (int64_t i = 0, count = sg_shape_count(&ids->shape); i < count; i++)
         sg_add_into(picked(dx, axis, ids, i), (char *)dy->data + i * size, dx->dtype, 1);
+    return true;
+}
+
+static char *row_of(const sg_array *x, int64_t row)
+{
+    return (char *)x->data + row * sg_size_from_end(&x->shape, 1) * sg_dtype_size(x->dtype);
+}
+
+bool sg_cpu_lookup(sg_call call, const sg_array *out, const sg_array *table, const sg_array *ids)
+{
+    if (!check_range(call, ids, table, 0))
+        return false;
+    for (int64_t i = 0, count = sg_shape_count(&ids->shape); i < count; i++)
+        memcpy(row_of(out, i), row_of(table, ((const int64_t *)ids->data)[i]),
+               table->shape.dim[1] * sg_dtype_size(table->dtype));
+    return true;
+}
+
+bool sg_cpu_lookup_grad(sg_call call, const sg_array *dtable, const sg_array *dy,
+                        const sg_array *ids)
+{
+    (void)call;
+    for (int64_t i = 0, count = sg_shape_count(&ids->shape); i < count; i++)
+        sg_add_into(row_of(dtable, ((const int64_t *)ids->data)[i]), row_of(dy, i), dy->dtype,
+                    dtable->shape.dim[1]);
     return true;
 }
 

@@ -48,7 +48,7 @@ static bool elementwise_local(sg_call call, const sg_tensor *y, int i, const sg_
 {
     sg_array one;
     sg_operands in = {sg_in(y, 0), second_input(y), &y->data, &one};
-    return sg_scratch(call, &one, out->dtype, &SG_SCALAR) && sg_fill(call, &one, 1) &&
+    return sg_scratch_number(call, &one, out->dtype, 1) &&
            sg_kernels_for(call)->map(call, out, rule_of(y), sg_grad_part(i), &in, SG_WRITE);
 }
 

@@ -5,11 +5,6 @@
  */
 #include "tensor/tensor.h"
 
-static sg_array transposed(const sg_array *x)
-{
-    return sg_transposed(x, x->shape.rank - 2, x->shape.rank - 1);
-}
-
 /* Views x (..., width) as one matrix (rows, width). One large product beats many small ones. */
 static bool stack_rows(sg_call call, sg_array *x)
 {
@@ -90,8 +85,8 @@ static bool matmul_backward(sg_call call, const sg_tensor *y, sg_edge edge)
     if (!as_matrices(call, y, &a, &b, &dy))
         return false;
     sg_array dx = sg_reshaped(edge.dx, edge.input == 0 ? &a.shape : &b.shape);
-    sg_array left = edge.input == 0 ? dy : transposed(&a);
-    sg_array right = edge.input == 0 ? transposed(&b) : dy;
+    sg_array left = edge.input == 0 ? dy : sg_turned(&a);
+    sg_array right = edge.input == 0 ? sg_turned(&b) : dy;
 
     sg_shape shape;
     product_shape(left.shape, right.shape, &shape);
@@ -160,18 +155,14 @@ static bool linear_infer(sg_call call, sg_tensor *y)
         return SG_FAIL(call,
                        "input %s and weight %s do not fit: they must be (..., in) and (out, in)",
                        sg_shape_text(x).text, sg_shape_text(weight).text);
-    const sg_shape *bias = y->node.input_count > BIAS ? &sg_in(y, BIAS)->shape : NULL;
-    if (bias && (bias->rank != 1 || bias->dim[0] != weight->dim[0]))
-        return SG_FAIL(call, "weight %s and bias %s do not fit: they must be (out, in) and (out,)",
-                       sg_shape_text(weight).text, sg_shape_text(bias).text);
     sg_shape shape = *x;
     shape.dim[shape.rank - 1] = weight->dim[0];
-    return sg_result(call, y, sg_in(y, X)->dtype, &shape);
+    return sg_check_bias(call, y, BIAS, weight) && sg_result(call, y, sg_in(y, X)->dtype, &shape);
 }
 
 static bool linear_forward(sg_call call, sg_tensor *y)
 {
-    sg_array x = *sg_in(y, X), weight = transposed(sg_in(y, WEIGHT)), out = y->data;
+    sg_array x = *sg_in(y, X), weight = sg_turned(sg_in(y, WEIGHT)), out = y->data;
     bool has_bias = y->node.input_count > BIAS;
     return stack_rows(call, &x) && stack_rows(call, &out) &&
            (!has_bias || sg_copy(call, &out, sg_in(y, BIAS), SG_WRITE)) &&
@@ -191,7 +182,7 @@ static bool linear_backward(sg_call call, const sg_tensor *y, sg_edge edge)
         return stack_rows(call, &dx) &&
                kernels->matmul(call, &dx, &dy, sg_in(y, WEIGHT), edge.mode);
     }
-    sg_array x = *sg_in(y, X), dy_transposed = transposed(&dy);
+    sg_array x = *sg_in(y, X), dy_transposed = sg_turned(&dy);
     return stack_rows(call, &x) && kernels->matmul(call, edge.dx, &dy_transposed, &x, edge.mode);
 }
 
@@ -210,8 +201,5 @@ sg_tensor *sg_tensor_linear(sg_tensor *x, sg_tensor *weight, sg_tensor *bias, sg
         .backward = linear_backward,
         .summed_axes = linear_summed_axes,
     };
-    if (x && !bias && sg_stray_null)
-        sg_keep_error(sg_call_on(&x->node, op.op.name, site),
-                      "the bias is NULL, and may be the result of a call that failed");
-    return sg_tensor_apply(&op, (sg_tensor *[]){x, weight, bias}, bias ? 3 : 2, NULL, site);
+    return sg_apply_with_bias(&op, x, weight, bias, NULL, site);
 }

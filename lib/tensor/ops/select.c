@@ -71,11 +71,8 @@ static bool gather_infer(sg_call call, sg_tensor *y)
 {
     const sg_array *x = sg_in(y, 0), *ids = sg_in(y, 1);
     int *axis = sg_settings(y);
-    if (!sg_check_axis(call, &x->shape, axis))
+    if (!sg_check_axis(call, &x->shape, axis) || !sg_check_indices(call, ids))
         return false;
-    if (sg_is_float(ids->dtype))
-        return SG_FAIL(call, "the indices must be integers, not %s: convert with sg_cast",
-                       sg_dtype_name(ids->dtype));
     bool fits = ids->shape.rank == x->shape.rank;
     for (int i = 0; fits && i < x->shape.rank; i++)
         fits = i == *axis || ids->shape.dim[i] <= x->shape.dim[i];
@@ -135,7 +132,7 @@ static bool where_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
     const sg_array *dy = &y->grad;
     sg_array zero, shares;
-    return sg_scratch(call, &zero, dy->dtype, &SG_SCALAR) && sg_fill(call, &zero, 0) &&
+    return sg_scratch_number(call, &zero, dy->dtype, 0) &&
            sg_scratch(call, &shares, dy->dtype, &dy->shape) &&
            sg_kernels_for(call)->where(call, &shares, sg_in(y, MASK), edge.input == A ? dy : &zero,
                                        edge.input == B ? dy : &zero) &&

@@ -16,8 +16,10 @@ FOR_VECTORS double sin(double), cos(double), tanh(double);
 #include "tensor/cpu/loops/descend.h"
 #include "tensor/cpu/loops/map.h"
 #include "tensor/cpu/loops/multiply.h"
+#include "tensor/cpu/loops/normalize.h"
 #include "tensor/cpu/loops/reduce.h"
 #include "tensor/cpu/loops/softmax.h"
+#include "tensor/cpu/loops/windows.h"
 
 const sg_loops LOOPS = {
     .map = map_loops,
@@ -29,5 +31,11 @@ const sg_loops LOOPS = {
     .cross_entropy_grad = cross_entropy_grad_rows,
     .sgd = sgd_elements,
     .adam = adam_elements,
+    .unfold = unfold_planes,
+    .fold = fold_planes,
+    .pool = pool_planes,
+    .pool_grad = pool_grad_planes,
+    .normalize = normalize_rows,
+    .normalize_grad = normalize_grad_rows,
     .multiply = multiply,
 };

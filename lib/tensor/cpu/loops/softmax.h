@@ -11,6 +11,14 @@ typedef struct {
     real top[GROUP], total[GROUP], log_total[GROUP];
 } group;
 
+/* exp is many times slower where its result is too small for a normal float, as under a mask. */
+SG_INLINE real exp_or_zero(real x)
+{
+    bool vanishes = x < (sizeof(real) == sizeof(float) ? -87 : -708);
+    real e = exp(vanishes ? 0 : x);
+    return vanishes ? 0 : e;
+}
+
 /* exps = exp(x - top), for as many of these rows as make a group. */
 SG_INLINE void exponentiate(group *g, real *exps, const real *x, int64_t rows, int64_t width)
 {
@@ -24,7 +32,7 @@ SG_INLINE void exponentiate(group *g, real *exps, const real *x, int64_t rows, i
     int64_t count = g->rows * width;
 #pragma omp simd
     for (int64_t i = 0; i < count; i++)
-        exps[i] = exp(exps[i]);
+        exps[i] = exp_or_zero(exps[i]);
     for (int64_t r = 0; r < g->rows; r++)
         g->total[r] = (real)row_sum(exps + r * width, width);
 #pragma omp simd

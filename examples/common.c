@@ -1,0 +1,88 @@
+#include "common.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void print_help(FILE *file, options o)
+{
+    fprintf(file, "Usage: %s [OPTION...]%s\n\n%s\n\n", o.name, o.file_is ? " [FILE]" : "", o.about);
+    if (o.file_is)
+        fprintf(file, "  FILE         %s\n", o.file_is);
+    fprintf(file, "  --epochs N   passes over the data (%" PRId64 ")\n", o.epochs);
+    fprintf(file, "  --seed N     for the random numbers (%" PRId64 ")\n", o.seed);
+    fprintf(file, "  --plot FILE  where the plot of the loss goes (%s)\n", o.plot);
+    fprintf(file, "\nSTEPGRAD_DEVICE=cuda moves tensors to a GPU.\n");
+}
+
+static _Noreturn void refuse(options o, const char *argument, const char *problem)
+{
+    fprintf(stderr, "%s: %s %s. Try --help.\n", o.name, argument, problem);
+    exit(2);
+}
+
+static int64_t number_after(options o, char **option, int64_t least)
+{
+    char *end;
+    long long number = strtoll(option[1], &end, 10);
+    if (end == option[1] || *end || number < least || number > INT32_MAX)
+        refuse(o, *option,
+               least ? "needs a whole number from 1 to 2147483647"
+                     : "needs a whole number from 0 to 2147483647");
+    return number;
+}
+
+options read_options(int argc, char **argv, options defaults)
+{
+    options o = defaults;
+    for (char **a = argv + 1; a < argv + argc; a++) {
+        bool is_epochs = strcmp(*a, "--epochs") == 0, is_seed = strcmp(*a, "--seed") == 0;
+        if (strcmp(*a, "--help") == 0 || strcmp(*a, "-h") == 0) {
+            print_help(stdout, defaults);
+            exit(EXIT_SUCCESS);
+        } else if (**a != '-' && o.file_is && o.file == defaults.file) {
+            o.file = *a;
+        } else if (!is_epochs && !is_seed && strcmp(*a, "--plot") != 0) {
+            refuse(o, *a, "is not expected");
+        } else if (!a[1]) {
+            refuse(o, *a, "needs a value");
+        } else if (is_epochs || is_seed) {
+            *(is_epochs ? &o.epochs : &o.seed) = number_after(o, a++, is_epochs);
+        } else {
+            o.plot = *++a;
+        }
+    }
+    return o;
+}
+
+monitor monitor_new(options o, int64_t steps_in_an_epoch)
+{
+    int64_t steps = o.epochs * steps_in_an_epoch;
+    return (monitor){.options = o,
+                     .bar = sg_progress_new(stdout, "training", steps),
+                     .plot = sg_plot_new(o.name, "step", "loss"),
+                     .steps = steps};
+}
+
+/* One batch's loss is noisy, so each point of the plot is the mean of several. */
+void monitor_step(monitor *m, double loss)
+{
+    enum { MOST_POINTS = 200 };
+    m->done++, m->pooled++;
+    m->sum += loss;
+    double mean = m->sum / (double)m->pooled;
+    sg_progress_update(m->bar, m->done, "epoch %" PRId64 "  loss %.3f",
+                       1 + (m->done - 1) / (m->steps / m->options.epochs), mean);
+    if (m->done == 1 || m->pooled * MOST_POINTS >= m->steps || m->done == m->steps) {
+        sg_plot_curve(m->plot, "training", (double)m->done, mean);
+        m->sum = 0, m->pooled = 0;
+    }
+}
+
+void monitor_finish(monitor *m)
+{
+    sg_progress_free(m->bar);
+    sg_plot_save(m->plot, m->options.plot);
+    sg_plot_free(m->plot);
+    printf("The loss is plotted in %s\n", m->options.plot);
+}

@@ -1,0 +1,30 @@
+/* A list of words, as tokens. A token is the number of a character, and 0 stands between words. */
+#ifndef EXAMPLES_WORDS_H
+#define EXAMPLES_WORDS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define DICTIONARY "/usr/share/dict/words"
+#define WHAT_A_LIST_IS "UTF-8 text, with a word or a name on each line (" DICTIONARY ")"
+
+enum { MOST_LETTERS = 15, MOST_TOKENS = 4096 };
+
+typedef struct {
+    int32_t tokens[MOST_LETTERS + 1]; /* and zeros after them */
+} word;
+
+typedef struct {
+    word *words;
+    int64_t count;
+    int token_count;
+    char characters[MOST_TOKENS][5]; /* of each token */
+} word_list;
+
+/* Longer words are left out, and it says so. It ends the program if the file will not do. */
+word_list *words_load(const char *path);
+void words_free(word_list *list);
+
+void print_word(const word_list *list, const word *w); /* marked if the list has it already */
+
+#endif

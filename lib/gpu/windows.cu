@@ -1,0 +1,137 @@
+/* Convolution's unfolding and its gradient, and pooling. Each thread makes one number of the
+ * result. So backward does not spread a gradient out, as the CPU does. Each pixel collects its own,
+ * from the windows that cover it, and no two threads add to one place. */
+#include "gpu/gpu.cuh"
+
+/* Takes the position on the last axis off a row-major index. */
+static __device__ int64_t peel(int64_t *index, int64_t size)
+{
+    int64_t rest = *index / size, position = *index - rest * size;
+    *index = rest;
+    return position;
+}
+
+template <class real>
+static __global__ void unfold(real *columns, const real *x, sg_windows w, int64_t count)
+{
+    for (int64_t i = first_item(); i < count; i += grid_size()) {
+        int64_t plane = i, across = peel(&plane, w.across), down = peel(&plane, w.down);
+        int64_t column = across * w.stride + peel(&plane, w.columns) - w.padding;
+        int64_t row = down * w.stride + peel(&plane, w.rows) - w.padding;
+        bool inside = row >= 0 && row < w.height && column >= 0 && column < w.width;
+        columns[i] = inside ? x[(plane * w.height + row) * w.width + column] : 0;
+    }
+}
+
+/* The first and the last window that cover a position, along one axis. */
+struct cover {
+    int64_t first, last;
+};
+
+static __device__ cover cover_of(int64_t position, int64_t size, int64_t stride, int64_t windows)
+{
+    return {position < size ? 0 : (position - size) / stride + 1,
+            sg_smaller(position / stride, windows - 1)};
+}
+
+/* For each pixel, the sum of share(plane, window, row, column) over the windows that cover it,
+ * where (row, column) is its place in that window. */
+template <class real, class Share>
+static __device__ void collect(real *dx, const sg_windows &w, sg_mode mode, Share share)
+{
+    for (int64_t i = first_item(); i < w.planes * w.height * w.width; i += grid_size()) {
+        int64_t plane = i, column = peel(&plane, w.width) + w.padding,
+                row = peel(&plane, w.height) + w.padding;
+        cover downs = cover_of(row, w.rows, w.stride, w.down),
+              acrosses = cover_of(column, w.columns, w.stride, w.across);
+        real sum = 0;
+        for (int64_t down = downs.first; down <= downs.last; down++)
+            for (int64_t across = acrosses.first; across <= acrosses.last; across++)
+                sum += share(plane, down * w.across + across, row - down * w.stride,
+                             column - across * w.stride);
+        store(dx + i, sum, mode);
+    }
+}
+
+template <class real>
+static __global__ void fold(real *dx, const real *columns, sg_windows w, sg_mode mode)
+{
+    collect(dx, w, mode, [&](int64_t plane, int64_t window, int64_t row, int64_t column) {
+        return columns[((plane * w.rows + row) * w.columns + column) * w.down * w.across + window];
+    });
+}
+
+/* Without winners it takes the mean. Only a larger number takes over, or a NaN, so that it shows.
+ */
+template <class real>
+static __global__ void pool(real *y, int32_t *winners, const real *x, sg_windows w)
+{
+    for (int64_t i = first_item(); i < w.planes * w.down * w.across; i += grid_size()) {
+        int64_t plane = i, across = peel(&plane, w.across), down = peel(&plane, w.down), winner = 0;
+        const real *corner = x + (plane * w.height + down * w.stride) * w.width + across * w.stride;
+        real top = *corner;
+        double total = 0;
+        for (int64_t row = 0; row < w.rows; row++)
+            for (int64_t at = row * w.width; at < row * w.width + w.columns; at++)
+                if (!winners)
+                    total += corner[at];
+                else if (corner[at] > top || isnan(corner[at]))
+                    top = corner[winner = at];
+        y[i] = winners ? top : (real)(total / (double)(w.rows * w.columns));
+        if (winners)
+            winners[i] = (int32_t)winner;
+    }
+}
+
+template <class real>
+static __global__ void pool_grad(real *dx, const real *dy, const int32_t *winners, sg_windows w,
+                                 sg_mode mode)
+{
+    collect(dx, w, mode, [&](int64_t plane, int64_t window, int64_t row, int64_t column) -> real {
+        int64_t k = plane * w.down * w.across + window;
+        if (!winners)
+            return dy[k] / (real)(w.rows * w.columns);
+        return winners[k] == row * w.width + column ? dy[k] : 0;
+    });
+}
+
+static unsigned blocks_over(sg_call call, const sg_array *out)
+{
+    return blocks_for(call, sg_shape_count(&out->shape));
+}
+
+bool gpu_unfold(sg_call call, const sg_array *columns, const sg_array *x, const sg_windows *w)
+{
+    return with_real(x->dtype, [&](auto zero) {
+        return launch(call, unfold<decltype(zero)>, blocks_over(call, columns), BLOCK,
+                      data_of(columns, zero), data_of(x, zero), *w,
+                      sg_shape_count(&columns->shape));
+    });
+}
+
+bool gpu_fold(sg_call call, const sg_array *dx, const sg_array *columns, const sg_windows *w,
+              sg_mode mode)
+{
+    return with_real(dx->dtype, [&](auto zero) {
+        return launch(call, fold<decltype(zero)>, blocks_over(call, dx), BLOCK, data_of(dx, zero),
+                      data_of(columns, zero), *w, mode);
+    });
+}
+
+bool gpu_pool(sg_call call, const sg_array *y, const sg_array *winners, const sg_array *x,
+              const sg_windows *w)
+{
+    return with_real(x->dtype, [&](auto zero) {
+        return launch(call, pool<decltype(zero)>, blocks_over(call, y), BLOCK, data_of(y, zero),
+                      data_of(winners, int32_t{}), data_of(x, zero), *w);
+    });
+}
+
+bool gpu_pool_grad(sg_call call, const sg_array *dx, const sg_array *dy, const sg_array *winners,
+                   const sg_windows *w, sg_mode mode)
+{
+    return with_real(dx->dtype, [&](auto zero) {
+        return launch(call, pool_grad<decltype(zero)>, blocks_over(call, dx), BLOCK,
+                      data_of(dx, zero), data_of(dy, zero), data_of(winners, int32_t{}), *w, mode);
+    });
+}

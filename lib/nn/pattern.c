@@ -1,0 +1,48 @@
+#include "nn/pattern.h"
+
+#include <string.h>
+
+/* Whether the name starts with what stands up to the next '|'. After a mismatch, the last '*' takes
+ * one more character, and the search goes on from there. */
+static bool starts_like(const char *pattern, const char *name)
+{
+    const char *after_star = NULL, *retry = NULL;
+    while (*pattern && *pattern != '|') {
+        if (*pattern == '*')
+            after_star = ++pattern, retry = name;
+        else if (*pattern == *name)
+            pattern++, name++;
+        else if (after_star && *retry)
+            pattern = after_star, name = ++retry;
+        else
+            return false;
+    }
+    return true;
+}
+
+static const char *next_alternative(const char *pattern)
+{
+    const char *bar = strchr(pattern, '|');
+    return bar ? bar + 1 : NULL;
+}
+
+bool sg_matches(const char *pattern, const char *name)
+{
+    while (pattern && !starts_like(pattern, name))
+        pattern = next_alternative(pattern);
+    return pattern != NULL;
+}
+
+bool sg_check_pattern(sg_call call, const char *pattern)
+{
+    for (; pattern; pattern = next_alternative(pattern)) {
+        const sg_name *name = call.graph->names;
+        while (name && !(name->node->op->role == SG_PARAM && starts_like(pattern, name->text)))
+            name = name->next;
+        if (!name)
+            return SG_FAIL(call,
+                           "no parameter's name starts like \"%.*s\": sg_print_summary lists them",
+                           (int)strcspn(pattern, "|"), pattern);
+    }
+    return true;
+}

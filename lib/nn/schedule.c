@@ -1,0 +1,29 @@
+/* Factors for the learning rate. Adam's first steps rest on few gradients, so they start small. The
+ * last ones are small again, so that the noise of single batches settles. */
+#include <inttypes.h>
+#include <math.h>
+
+#include "graph/error.h"
+#include "stepgrad/nn.h"
+
+static bool check(const char *name, int64_t step, int64_t steps)
+{
+    return (step >= 0 && steps >= 0) ||
+           SG_FAIL((sg_call){.name = name},
+                   "the step is %" PRId64 " of %" PRId64 ", and neither may be negative", step,
+                   steps);
+}
+
+double sg_warmup_schedule(int64_t step, int64_t steps)
+{
+    if (!check("warmup_schedule", step, steps))
+        return NAN;
+    return step < steps ? (double)(step + 1) / (double)steps : 1;
+}
+
+double sg_cosine_schedule(int64_t step, int64_t steps)
+{
+    if (!check("cosine_schedule", step, steps))
+        return NAN;
+    return step < steps ? (1 + cos(acos(-1) * (double)step / (double)steps)) / 2 : 0;
+}

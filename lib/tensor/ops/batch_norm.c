@@ -1,0 +1,191 @@
+/* Batch norm is layer norm turned on its side. A row is one channel, across the whole batch:
+ *
+ *     x (batch, channels, ...)   is laid out as   (channels, batch * ...)
+ *
+ * An example's result then depends on the others in its batch, which would not do in evaluation. So
+ * training keeps running averages of the mean and the variance, and evaluation uses those. */
+#include "tensor/ops/norm.h"
+
+enum { X, WEIGHT, BIAS };
+
+typedef struct {
+    sg_running running;
+    sg_norm saved;
+    bool training;    /* in the last forward */
+    sg_array spreads; /* sqrt(running variance + eps), if that was not training */
+} batch_norm;
+
+static bool check_running(sg_call call, const sg_tensor *t, const sg_tensor *y, const char *what)
+{
+    if (!sg_given(call, t, what))
+        return false;
+    if (t->node.graph != call.graph || t->node.op->role != SG_BUFFER)
+        return SG_FAIL(call, "%s must be an sg_buffer of the input's graph", what);
+    return sg_check_fits(call, &t->data, (sg_tensor *)y->node.inputs[WEIGHT], what);
+}
+
+static bool batch_norm_infer(sg_call call, sg_tensor *y)
+{
+    batch_norm *b = sg_settings(y);
+    const sg_array *x = sg_in(y, X);
+    const sg_shape *weight = &sg_in(y, WEIGHT)->shape;
+    if (!sg_check_operands(call, y))
+        return false;
+    if (x->shape.rank < 2 || weight->rank != 1 || weight->dim[0] != x->shape.dim[1])
+        return SG_FAIL(call,
+                       "input %s and weight %s do not fit: they must be (batch, channels, ...) and "
+                       "(channels,)",
+                       sg_shape_text(&x->shape).text, sg_shape_text(weight).text);
+    if (!(b->running.momentum >= 0 && b->running.momentum <= 1))
+        return SG_FAIL(call, "the momentum is %s, and must be from 0 to 1",
+                       sg_number_text('g', 6, b->running.momentum).text);
+    sg_split split = sg_split_at(&x->shape, 1, 2);
+    return sg_check_bias(call, y, BIAS, weight) &&
+           check_running(call, b->running.mean, y, "the running mean") &&
+           check_running(call, b->running.variance, y, "the running variance") &&
+           sg_prepare_norm(call, &b->saved, x->dtype, split.length, split.outer * split.inner) &&
+           sg_allocate(call, SG_FOR_STEP, &b->spreads, x->dtype, weight) &&
+           sg_result(call, y, x->dtype, &x->shape);
+}
+
+/* Views that broadcast against x: of a number for each channel, and of rows that are laid out as z.
+ */
+static sg_array per_channel(const sg_tensor *y, const sg_array *numbers)
+{
+    sg_array view = *numbers;
+    while (view.shape.rank < y->data.shape.rank - 1)
+        view = sg_unsqueezed(&view, 1);
+    return view;
+}
+
+static sg_array like_x(const sg_tensor *y, const sg_array *rows)
+{
+    sg_array turned = sg_transposed(&y->data, 0, 1), view = sg_reshaped(rows, &turned.shape);
+    return sg_transposed(&view, 0, 1);
+}
+
+/* running = (1 - momentum) running + momentum factor measured */
+static bool blend(sg_call call, sg_tensor *running, sg_array measured, double momentum,
+                  double factor)
+{
+    const sg_array *r = &running->data;
+    sg_array old_share, new_share;
+    sg_leaf_changed(&running->node);
+    return sg_make_contiguous(call, &measured, r->dtype) &&
+           sg_scratch_number(call, &old_share, r->dtype, 1 - momentum) &&
+           sg_scratch_number(call, &new_share, r->dtype, momentum * factor) &&
+           sg_zip(call, r, SG_RULE_mul, r, &old_share, SG_WRITE) &&
+           sg_zip(call, r, SG_RULE_mul, &measured, &new_share, SG_ADD);
+}
+
+/* A sample of n varies less than what it was drawn from, by (n - 1) / n. */
+static bool update_running(sg_call call, const batch_norm *b)
+{
+    const sg_running *r = &b->running;
+    double n = (double)b->saved.z.shape.dim[1];
+    if (!blend(call, r->mean, b->saved.means, r->momentum, 1) ||
+        !blend(call, r->variance, b->saved.variances, r->momentum, n / (n - 1)))
+        return false;
+    if (!r->count)
+        return true;
+    sg_array count;
+    sg_leaf_changed(&r->count->node);
+    return sg_scratch_number(call, &count, SG_F64, 1) &&
+           sg_copy(call, &count, &r->count->data, SG_ADD) &&
+           sg_copy(call, &r->count->data, &count, SG_WRITE);
+}
+
+/* Both of these leave z in y->data, and in b->saved. */
+static bool normalize_by_batch(sg_call call, sg_tensor *y, const batch_norm *b)
+{
+    if (b->saved.z.shape.dim[1] < 2)
+        return SG_FAIL(call,
+                       "training needs more than one number for each channel, and the input is %s: "
+                       "use a larger batch, or sg_training(g, false)",
+                       sg_shape_text(&y->data.shape).text);
+    sg_array rows = sg_transposed(sg_in(y, X), 0, 1), z = like_x(y, &b->saved.z);
+    return sg_make_contiguous(call, &rows, rows.dtype) &&
+           sg_kernels_for(call)->normalize(call, &b->saved, &rows, NULL, NULL, NULL) &&
+           sg_copy(call, &y->data, &z, SG_WRITE) &&
+           (call.graph->hold_draws || update_running(call, b));
+}
+
+static bool normalize_by_running(sg_call call, sg_tensor *y, const batch_norm *b)
+{
+    sg_array eps, z = like_x(y, &b->saved.z), means = per_channel(y, &b->running.mean->data),
+                  spreads = per_channel(y, &b->spreads);
+    return sg_scratch_number(call, &eps, z.dtype, b->saved.eps) &&
+           sg_zip(call, &b->spreads, SG_RULE_add, &b->running.variance->data, &eps, SG_WRITE) &&
+           sg_zip(call, &b->spreads, SG_RULE_sqrt, &b->spreads, NULL, SG_WRITE) &&
+           sg_zip(call, &y->data, SG_RULE_sub, sg_in(y, X), &means, SG_WRITE) &&
+           sg_zip(call, &y->data, SG_RULE_div, &y->data, &spreads, SG_WRITE) &&
+           sg_copy(call, &z, &y->data, SG_WRITE);
+}
+
+static bool batch_norm_forward(sg_call call, sg_tensor *y)
+{
+    batch_norm *b = sg_settings(y);
+    if (!call.graph->hold_draws)
+        b->training = call.graph->training;
+    sg_array weight = per_channel(y, sg_in(y, WEIGHT));
+    if (!(b->training ? normalize_by_batch : normalize_by_running)(call, y, b) ||
+        !sg_zip(call, &y->data, SG_RULE_mul, &y->data, &weight, SG_WRITE))
+        return false;
+    if (y->node.input_count <= BIAS)
+        return true;
+    sg_array bias = per_channel(y, sg_in(y, BIAS));
+    return sg_copy(call, &y->data, &bias, SG_ADD);
+}
+
+/* The running averages are constants, so in evaluation dx is just dz / spread. */
+static bool grad_of_input(sg_call call, const sg_tensor *y, const sg_array *dz, sg_edge edge)
+{
+    const batch_norm *b = sg_settings(y);
+    sg_array spreads = per_channel(y, &b->spreads), rows = sg_transposed(dz, 0, 1), dx;
+    if (!b->training)
+        return sg_zip(call, edge.dx, SG_RULE_div, dz, &spreads, edge.mode);
+    if (!sg_make_contiguous(call, &rows, dz->dtype) ||
+        !sg_scratch(call, &dx, dz->dtype, &b->saved.z.shape) ||
+        !sg_kernels_for(call)->normalize_grad(call, &dx, &b->saved, &rows, NULL, SG_WRITE))
+        return false;
+    dx = like_x(y, &dx);
+    return sg_copy(call, edge.dx, &dx, edge.mode);
+}
+
+static bool batch_norm_backward(sg_call call, const sg_tensor *y, sg_edge edge)
+{
+    const batch_norm *b = sg_settings(y);
+    sg_array product = y->grad,
+             other = edge.input == X ? per_channel(y, sg_in(y, WEIGHT)) : like_x(y, &b->saved.z);
+    if (edge.input != BIAS && !(sg_scratch(call, &product, other.dtype, &y->grad.shape) &&
+                                sg_zip(call, &product, SG_RULE_mul, &y->grad, &other, SG_WRITE)))
+        return false;
+    if (edge.input == X)
+        return grad_of_input(call, y, &product, edge);
+    sg_array dx = per_channel(y, edge.dx);
+    return sg_sum_back(call, &dx, &product, edge.mode);
+}
+
+sg_tensor *sg_batch_norm_with(sg_tensor *x, sg_running running, sg_tensor *weight, sg_tensor *bias,
+                              double eps, sg_site site)
+{
+    static const sg_tensor_op op = {
+        .op = {SG_TENSOR_OP("batch_norm",
+                            "y = W * (x - mean) / sqrt(variance + eps) + b, for each channel"),
+               .random = true},
+        .settings_size = sizeof(batch_norm),
+        .infer = batch_norm_infer,
+        .forward = batch_norm_forward,
+        .backward = batch_norm_backward,
+    };
+    return sg_apply_with_bias(&op, x, weight, bias,
+                              &(batch_norm){.running = running, .saved.eps = eps}, site);
+}
+
+sg_tensor *sg_tensor_batch_norm(sg_tensor *x, sg_tensor *running_mean, sg_tensor *running_var,
+                                sg_tensor *weight, sg_tensor *bias, double momentum, double eps,
+                                sg_site site)
+{
+    return sg_batch_norm_with(x, (sg_running){running_mean, running_var, NULL, momentum}, weight,
+                              bias, eps, site);
+}

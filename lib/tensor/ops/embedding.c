@@ -1,0 +1,48 @@
+/* An embedding is a table with a row for each word. ids (...) pick rows, and give y (..., width).
+ */
+#include "tensor/tensor.h"
+
+enum { TABLE, IDS };
+
+static bool embedding_infer(sg_call call, sg_tensor *y)
+{
+    const sg_array *table = sg_in(y, TABLE), *ids = sg_in(y, IDS);
+    if (table->shape.rank != 2)
+        return SG_FAIL(call, "the table is %s, and must be (rows, width)",
+                       sg_shape_text(&table->shape).text);
+    if (!sg_check_indices(call, ids))
+        return false;
+    if (ids->shape.rank == SG_MAX_RANK)
+        return SG_FAIL(call, "indices %s have the highest rank already",
+                       sg_shape_text(&ids->shape).text);
+    sg_shape shape = ids->shape;
+    shape.dim[shape.rank++] = table->shape.dim[1];
+    return sg_check_arithmetic(call, table->dtype) && sg_result(call, y, table->dtype, &shape);
+}
+
+static bool embedding_forward(sg_call call, sg_tensor *y)
+{
+    sg_array table = *sg_in(y, TABLE), ids = *sg_in(y, IDS);
+    return sg_make_contiguous(call, &table, table.dtype) &&
+           sg_make_contiguous(call, &ids, SG_I64) &&
+           sg_kernels_for(call)->lookup(call, &y->data, &table, &ids);
+}
+
+/* A row that was picked twice gets both gradients, and one that was not picked gets 0. */
+static bool embedding_backward(sg_call call, const sg_tensor *y, sg_edge edge)
+{
+    sg_array ids = *sg_in(y, IDS);
+    return sg_make_contiguous(call, &ids, SG_I64) && sg_zero_if_writing(call, edge.dx, edge.mode) &&
+           sg_kernels_for(call)->lookup_grad(call, edge.dx, &y->grad, &ids);
+}
+
+sg_tensor *sg_tensor_embedding(sg_tensor *table, sg_tensor *ids, sg_site site)
+{
+    static const sg_tensor_op op = {
+        .op = {SG_TENSOR_OP("embedding", "y[i] = table[ids[i]], dtable[ids[i]] += dy[i]")},
+        .infer = embedding_infer,
+        .forward = embedding_forward,
+        .backward = embedding_backward,
+    };
+    return sg_tensor_apply(&op, (sg_tensor *[]){table, ids}, 2, NULL, site);
+}

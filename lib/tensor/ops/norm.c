@@ -1,0 +1,91 @@
+/* Layer norm gives each row the mean 0 and the variance 1, and then scales and shifts it:
+ *
+ *     z = (x - mean) / sqrt(variance + eps)        y = z weight + bias
+ *
+ * Each x also moves the mean and the variance of its row, which gives dx its last two terms:
+ *
+ *     dz = dy weight        dx = (dz - mean(dz) - z mean(dz z)) / sqrt(variance + eps)
+ */
+#include "tensor/ops/norm.h"
+
+enum { X, WEIGHT, BIAS };
+
+bool sg_prepare_norm(sg_call call, sg_norm *saved, sg_dtype type, int64_t rows, int64_t width)
+{
+    if (!(saved->eps >= 0 && saved->eps < INFINITY))
+        return SG_FAIL(call, "eps is %s, and must be finite and at least 0",
+                       sg_number_text('g', 6, saved->eps).text);
+    return sg_allocate(call, SG_FOR_STEP, &saved->z, type, &SG_SHAPE(rows, width)) &&
+           sg_allocate(call, SG_FOR_STEP, &saved->means, SG_F64, &SG_SHAPE(rows)) &&
+           sg_allocate(call, SG_FOR_STEP, &saved->variances, SG_F64, &SG_SHAPE(rows));
+}
+
+static bool ends_with(const sg_shape *whole, const sg_shape *end)
+{
+    bool same = end->rank > 0 && end->rank <= whole->rank;
+    for (int place = 1; same && place <= end->rank; place++)
+        same = sg_size_from_end(whole, place) == sg_size_from_end(end, place);
+    return same;
+}
+
+static bool layer_norm_infer(sg_call call, sg_tensor *y)
+{
+    const sg_array *x = sg_in(y, X);
+    const sg_shape *weight = &sg_in(y, WEIGHT)->shape;
+    if (!sg_check_operands(call, y))
+        return false;
+    if (!ends_with(&x->shape, weight))
+        return SG_FAIL(call,
+                       "input %s and weight %s do not fit: the weight has the shape of the input's "
+                       "last axis, or axes",
+                       sg_shape_text(&x->shape).text, sg_shape_text(weight).text);
+    if (y->node.input_count > BIAS && !sg_same_shape(&sg_in(y, BIAS)->shape, weight))
+        return SG_FAIL(call, "weight %s and bias %s must have the same shape",
+                       sg_shape_text(weight).text, sg_shape_text(&sg_in(y, BIAS)->shape).text);
+    sg_split split = sg_split_at(&x->shape, x->shape.rank - weight->rank, x->shape.rank);
+    return sg_prepare_norm(call, sg_settings(y), x->dtype, split.outer, split.length) &&
+           sg_result(call, y, x->dtype, &x->shape);
+}
+
+static bool layer_norm_forward(sg_call call, sg_tensor *y)
+{
+    bool has_bias = y->node.input_count > BIAS;
+    sg_array x = *sg_in(y, X), weight = *sg_in(y, WEIGHT),
+             bias = has_bias ? *sg_in(y, BIAS) : weight;
+    return sg_make_contiguous(call, &x, x.dtype) && sg_make_contiguous(call, &weight, x.dtype) &&
+           sg_make_contiguous(call, &bias, x.dtype) &&
+           sg_kernels_for(call)->normalize(call, sg_settings(y), &x, &y->data, &weight,
+                                           has_bias ? &bias : NULL);
+}
+
+static bool layer_norm_backward(sg_call call, const sg_tensor *y, sg_edge edge)
+{
+    const sg_norm *saved = sg_settings(y);
+    sg_array weight = *sg_in(y, WEIGHT), z = sg_reshaped(&saved->z, &y->grad.shape), shares;
+    if (edge.input == BIAS)
+        return sg_sum_back(call, edge.dx, &y->grad, edge.mode);
+    if (edge.input == WEIGHT)
+        return sg_scratch(call, &shares, z.dtype, &z.shape) &&
+               sg_zip(call, &shares, SG_RULE_mul, &y->grad, &z, SG_WRITE) &&
+               sg_sum_back(call, edge.dx, &shares, edge.mode);
+    return sg_make_contiguous(call, &weight, z.dtype) &&
+           sg_kernels_for(call)->normalize_grad(call, edge.dx, saved, &y->grad, &weight, edge.mode);
+}
+
+sg_tensor *sg_tensor_layer_norm(sg_tensor *x, sg_tensor *weight, sg_tensor *bias, double eps,
+                                sg_site site)
+{
+    static const sg_trouble trouble = {.nan =
+                                           "all the numbers of a row are the same, and eps is 0"};
+    static const sg_tensor_op op = {
+        .op = {SG_TENSOR_OP("layer_norm",
+                            "y = W * (x - mean) / sqrt(variance + eps) + b, along each row"),
+               .trouble = &trouble},
+        .settings_size = sizeof(sg_norm),
+        .infer = layer_norm_infer,
+        .forward = layer_norm_forward,
+        .backward = layer_norm_backward,
+        .summed_axes = sg_broadcast_axes,
+    };
+    return sg_apply_with_bias(&op, x, weight, bias, &(sg_norm){.eps = eps}, site);
+}
