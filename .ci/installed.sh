@@ -76,7 +76,7 @@ EOF
 }
 
 check "a static program works" works_when_static
-for page in README.md docs/api.md docs/explain.md docs/inspect.md docs/checking.md docs/derivatives.md \
+for page in README.md docs/api.md docs/networks.md docs/explain.md docs/inspect.md docs/checking.md docs/derivatives.md \
     docs/files.md; do
     check "the examples of $page work" examples_work "$root/$page"
 done

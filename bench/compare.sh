@@ -33,9 +33,9 @@ for turn in $(seq $turns); do
             ($2 - expected) ^ 2 > 1e-18 { print "The yardstick ends on another loss." >"/dev/stderr"; exit 1 }
             { print "yardstick", $NF }' >>"$times"
     fi
-    bench/steps "$data" tiny mlp >>"$times"
+    bench/steps "$data" tiny mlp cnn gpt >>"$times"
     if $pytorch; then
-        output=$("$PYTHON" "$peers/torch_peer.py" time --threads 1 tiny mlp)
+        output=$("$PYTHON" "$peers/torch_peer.py" time --threads 1 tiny mlp cnn gpt)
         echo "$output" | awk '{ print "pytorch-" $1, $3 }' >>"$times"
     fi
 done
@@ -54,5 +54,5 @@ awk '
     END {
         printf "\n%-14s %10s %10s\n", "us per step", "stepgrad", "peer"
         scalars("moons-ops"); scalars("moons-dot"); scalars("moons-replay")
-        tensors("tiny"); tensors("mlp")
+        tensors("tiny"); tensors("mlp"); tensors("cnn"); tensors("gpt")
     }' "$times"

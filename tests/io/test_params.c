@@ -46,6 +46,20 @@ START_TEST(pytorchs_state_dict_gives_pytorchs_outputs)
 }
 END_TEST
 
+START_TEST(the_librarys_layers_take_pytorchs_state_dict)
+{
+    sg_array x = sg_load(fixture("torch-net-x.npy")), y = sg_load(fixture("torch-net-y.npy"));
+    sg_layer *first = sg_linear_layer(g, "0", x.shape.dim[1], 4),
+             *norm = sg_batch_norm_layer(g, "1", 4);
+    sg_layer *last = sg_linear_layer(g, "3", 4, 2);
+    ck_assert_int_eq(sg_load_params(g, fixture("torch-net.safetensors")), 0);
+    sg_training(g, false);
+    sg_tensor *h = sg_apply(norm, sg_apply(first, sg_cast(sg_const(g, x), SG_F32)));
+    assert_arrays(sg_apply(last, sg_tanh(h))->data, y, 1e-6, SG_HERE);
+    sg_array_free(x), sg_array_free(y);
+}
+END_TEST
+
 START_TEST(a_saved_file_holds_what_pytorchs_does)
 {
     make_torch_net(SG_F32);
@@ -224,6 +238,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, pytorchs_state_dict_gives_pytorchs_outputs, 0, 2);
+    tcase_add_test(tests, the_librarys_layers_take_pytorchs_state_dict);
     tcase_add_test(tests, a_saved_file_holds_what_pytorchs_does);
     tcase_add_test(tests, every_difference_is_listed_and_nothing_changes);
     tcase_add_test(tests, a_load_makes_what_was_computed_stale);

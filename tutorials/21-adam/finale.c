@@ -116,9 +116,9 @@ static void compare_engines(const Pictures *set, const int *chosen)
     printf("A batch takes %.0f ms on scalars, and %.1f ms on tensors: %.0f times as fast.\n\n",
            1000 * scalars, 1000 * arrays, scalars / arrays);
     if (scalars < 3 * arrays)
-        give_up("tensors should be dozens of times as fast, and training would take minutes. Does "
-                "the innermost loop of your add_product, in lesson 18, call a function such as at "
-                "or element? Use the strides there.");
+        printf("Tensors should be dozens of times as fast, and training will take minutes. Does\n"
+               "the innermost loop of your add_product, in lesson 18, call a function such as at\n"
+               "or element? Use the strides there.\n\n");
 }
 
 static double percent_right(const Pictures *set)

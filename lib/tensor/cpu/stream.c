@@ -34,11 +34,21 @@ SG_INLINE void move_each(char *to, int64_t to_step, const char *from, int64_t fr
         memcpy(to + i * to_step, from + i * from_step, size);
 }
 
+/* A broadcast, such as a convolution's bias. Each copy doubles the part that is done. */
+static void repeat(char *to, const char *from, int64_t n, int64_t size)
+{
+    memcpy(to, from, size);
+    for (int64_t done = 1; done < n; done *= 2)
+        memcpy(to + done * size, to, sg_smaller(done, n - done) * size);
+}
+
 SG_INLINE void move(char *to, int64_t to_step, const char *from, int64_t from_step, int64_t n,
                     int64_t size)
 {
     if (to_step == from_step && n > 4) /* the block's step is `size`, so both are contiguous */
         memcpy(to, from, n * size);
+    else if (from_step == 0 && to_step == size && n > 64)
+        repeat(to, from, n, size);
     else if (size == 4)
         move_each(to, to_step, from, from_step, n, 4);
     else if (size == 8)

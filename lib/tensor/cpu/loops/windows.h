@@ -134,19 +134,37 @@ SG_INLINE void mean_of_each(real *y, const real *x, const sg_windows *w)
     }
 }
 
-/* The same for the usual windows, 2 by 2 and 2 apart, in a form that can be vectorised. */
+/* The same for the usual windows, 2 by 2 and 2 apart. A branch on the data would often be guessed
+ * wrong, so this works on vectors, where a comparison gives all ones or all zeros to mask with. */
+enum { LANES = 4 };
+typedef real lanes __attribute__((vector_size(LANES * sizeof(real))));
+typedef __typeof__(_Generic((real)0, float : (int32_t)0, double : (int64_t)0)) mask;
+typedef mask masks __attribute__((vector_size(sizeof(lanes))));
+
+SG_INLINE void challenge(lanes *top, masks *winner, const real *x, int32_t offset)
+{
+    lanes next = {x[offset], x[offset + 2], x[offset + 4], x[offset + 6]};
+    masks wins =
+        (masks)((next > *top) | (next != next)); /* NOLINT(misc-redundant-expression): NaN */
+    *top = (lanes)(((masks)next & wins) | ((masks)*top & ~wins));
+    *winner = (offset & wins) | (*winner & ~wins);
+}
+
+/* Where a row is not a multiple of four, the last four overlap those before. */
 SG_INLINE void largest_of_four(real *y, int32_t *winners, const real *x, int64_t count,
                                int32_t width)
 {
-    const real *below = x + width;
-#pragma omp simd simdlen(8)
-    for (int64_t k = 0; k < count; k++) {
-        real a = x[2 * k], b = x[2 * k + 1], c = below[2 * k], d = below[2 * k + 1];
-        bool b_wins = (b > a) | (b != b), d_wins = (d > c) | (d != d);
-        real upper = b_wins ? b : a, lower = d_wins ? d : c;
-        bool lower_wins = (lower > upper) | (lower != lower);
-        y[k] = lower_wins ? lower : upper;
-        winners[k] = lower_wins ? width + d_wins : b_wins;
+    for (int64_t next = 0; next < count; next += LANES) {
+        int64_t first = sg_smaller(next, count - LANES);
+        const real *corner = x + 2 * first;
+        lanes top = {corner[0], corner[2], corner[4], corner[6]};
+        masks winner = {0};
+        challenge(&top, &winner, corner, 1);
+        challenge(&top, &winner, corner, width);
+        challenge(&top, &winner, corner, width + 1);
+        memcpy(y + first, &top, sizeof top);
+        for (int k = 0; k < LANES; k++)
+            winners[first + k] = (int32_t)winner[k];
     }
 }
 
@@ -161,7 +179,7 @@ SG_VECTORISED static void pool_planes(const void *data, int64_t start, int64_t s
             real *y = (real *)job->results + first;
             if (!job->winners)
                 mean_of_each(y, x, &w);
-            else if (w.rows == 2 && w.stride == 2)
+            else if (w.rows == 2 && w.stride == 2 && w.across >= LANES)
                 largest_of_four(y, job->winners + first, x, w.across, (int32_t)w.width);
             else
                 largest_in_each(y, job->winners + first, x, w.across, (int32_t)w.width,
