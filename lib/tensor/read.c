@@ -25,7 +25,7 @@ static sg_call reading(const sg_array *x)
 
 double sg_number_at(const sg_array *x, int64_t index)
 {
-    double number;
+    double number = NAN;
     if (x->home_) {
         sg_array element = sg_element_of(x, index);
         return sg_read_array(reading(x), &element, SG_F64, &number) ? number : NAN;
