@@ -87,7 +87,7 @@ static void check_zip(void)
             "The second array was not stretched. stretch gives a new view, and leaves its argument "
             "alone, so keep the result: b = stretch(b, shape);");
     expect_numbers("y", y, (float[]){11, 22, 33, 14, 25, 36});
-    expect_numbers("the first input, afterwards,", x, counting);
+    expect_unchanged("a", x, counting);
 
     trying("y = zip(minus, {{1}, {2}}, {10, 20, 30})");
     y = zip(minus, rows(array(SHAPE(12, 1), counting), 0, 2), b);

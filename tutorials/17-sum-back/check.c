@@ -72,7 +72,7 @@ static void check_mul(void)
                  da, db);
     expect_numbers("da", da, (float[]){140, 320});
     expect_numbers("db", db, (float[]){-2, -1, 0});
-    expect_numbers("dy, afterwards,", dy, counting);
+    expect_unchanged("dy", dy, counting);
 
     trying("mul_backward for a * a, where a = {1, 2, 3} and dy = {1, 2, 3}");
     Array a = array(SHAPE(3), counting);

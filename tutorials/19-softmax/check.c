@@ -23,7 +23,7 @@ static void check_softmax(float first, float second, const char *mistake, const 
     if (mistake)
         suspect(mistake, isnan(*at(p, 1, 2)), diagnosis);
     expect_numbers("p", p, (float[]){P_HIGH, P_MIDDLE, P_LOW, P_LOW, P_MIDDLE, P_HIGH});
-    expect_numbers("z, afterwards,", z, scores);
+    expect_unchanged("z", z, scores);
 }
 
 static void check_one_high_score(int column)

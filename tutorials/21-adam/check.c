@@ -117,7 +117,7 @@ static void check_later_steps(void)
                 "after sqrtf.");
 
         expect_numbers("w", w, after[t]);
-        expect_numbers("grad, afterwards,", grad, grads[t]);
+        expect_unchanged("grad", grad, grads[t]);
     }
 }
 

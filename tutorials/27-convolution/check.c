@@ -9,6 +9,13 @@ static void check_places(int size, int filter_size, int step, int expected)
             "Count the first place too. It takes no step to get there.");
     suspect("hangs-over", step > 1 && got == expected + 1,
             "In the last of those places the filter hangs over the edge. Count only whole steps.");
+    suspect("counts-pixels", step > 1 && got == size - filter_size + 1,
+            "That is the count for the step 1. Divide the pixels that are left by the step.");
+    suspect("first-place-divided", step > 1 && got == (size - filter_size + 1) / step,
+            "The first place takes no step. Add its 1 after you divide.");
+    suspect("wrong-count", true,
+            "The first place leaves size - filter_size pixels. Count the whole steps that fit into "
+            "those, and add 1 for the first place.");
     expect("the result", got, expected);
 }
 
@@ -22,6 +29,8 @@ static void check_one_row(void)
     suspect("flipped", holds(y, (float[]){21, 32, 43}),
             "Your filter is back to front, as in a book on signals. In a network, w[0][0] meets "
             "the top left of the window.");
+    suspect("keeps-the-last-term", holds(y, (float[]){2, 3, 4}),
+            "That is only the last term of each sum. Did you write = where += belongs?");
     expect_numbers("y", y, (float[]){12, 23, 34});
 
     trying("the same convolve, with the step 2");
@@ -113,9 +122,9 @@ static void check_case(const Case *c)
             "It works with the step 1. Backward must visit the same pixels as forward did.");
     expect_array("dx", dx, x.shape, c->dx);
     expect_array("dw", dw, w.shape, c->dw);
-    expect_numbers("x, afterwards,", x, pixels);
-    expect_numbers("w, afterwards,", w, weights);
-    expect_numbers("dy, afterwards,", dy, upstream);
+    expect_unchanged("x", x, pixels);
+    expect_unchanged("w", w, weights);
+    expect_unchanged("dy", dy, upstream);
 
     trying("convolve_backward twice, into the same dx and dw, for %s", given);
     convolve_backward(x, w, c->step, dy, dx, dw);
@@ -123,15 +132,36 @@ static void check_case(const Case *c)
     expect_doubled("dw", dw, c->dw);
 }
 
+/* By hand. */
+static void check_fractions(void)
+{
+    const char *given = "x = {{0.5, 1.25, -0.75}}, w = {{0.5, -1.5}}";
+    Array x = array(SHAPE(1, 3), (float[]){0.5F, 1.25F, -0.75F}), dx = zeros(x.shape);
+    Array w = array(SHAPE(1, 2), (float[]){0.5F, -1.5F}), dw = zeros(w.shape);
+    trying("y = convolve for %s and the step 1", given);
+    Array y = convolve(x, w, 1);
+    expect_shape("y", y.shape, SHAPE(1, 2));
+    suspect_whole_numbers();
+    expect_numbers("y", y, (float[]){-1.625F, 1.75F});
+
+    trying("convolve_backward for %s, the step 1 and dy = {{0.5, -1.25}}", given);
+    convolve_backward(x, w, 1, array(y.shape, (float[]){0.5F, -1.25F}), dx, dw);
+    suspect_whole_numbers();
+    expect_numbers("dx", dx, (float[]){0.25F, -1.375F, 1.875F});
+    suspect_whole_numbers();
+    expect_numbers("dw", dw, (float[]){-1.3125F, 1.5625F});
+}
+
 void check(void)
 {
     set_tolerance(1e-5);
-    check_places(4, 2, 1, 3);
+    check_places(5, 2, 1, 4);
     check_places(3, 3, 1, 1);
     check_places(7, 3, 2, 3);
     check_places(8, 3, 2, 3);
     check_places(28, 5, 3, 8);
     check_one_row();
+    check_fractions();
     const char *names[] = {"", "x", "w", "dy", "dx", "dw"};
     for (size_t n = 0; n < sizeof names / sizeof *names; n++)
         for (size_t k = 0; k < sizeof cases / sizeof *cases; k++) {

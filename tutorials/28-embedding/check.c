@@ -55,7 +55,7 @@ static void check_small_table(void)
             "That looks up rows of dy. Go the other way: row i of dy belongs to row ids[i] of "
             "dtable.");
     expect_array("dtable", dtable, table.shape, once);
-    expect_numbers("dy, afterwards,", dy, upstream);
+    expect_unchanged("dy", dy, upstream);
 
     trying("the same embed_backward again, into the same dtable");
     embed_backward(ids, dy, dtable);
@@ -70,7 +70,7 @@ static void check_other_shapes(void)
     Array y = embed(table, (int[]){3}, 1);
     expect_array("y", y, SHAPE(1, 3), (float[]){10, 11, 12});
     insist(y.data != at(table, 3, 0), "y is a view of the table, and should be a copy");
-    expect_numbers("table, afterwards,", table, counting);
+    expect_unchanged("table", table, counting);
 
     const int ids[] = {1, 1, 0, 1};
     table = argument("table", SHAPE(2, 3), counting);
@@ -85,6 +85,22 @@ static void check_other_shapes(void)
     expect_array("dtable", dtable, table.shape, (float[]){7, 8, 9, 15, 18, 21});
 }
 
+static void check_fractions(void)
+{
+    const int ids[] = {1, 1};
+    Array table = array(SHAPE(2, 1), (float[]){0.5F, -1.25F}), dtable = zeros(table.shape);
+    trying("y = embed of table = {{0.5}, {-1.25}} and ids = {1, 1}");
+    Array y = embed(table, ids, 2);
+    expect_shape("y", y.shape, SHAPE(2, 1));
+    suspect_whole_numbers();
+    expect_numbers("y", y, (float[]){-1.25F, -1.25F});
+
+    trying("embed_backward for ids = {1, 1} and dy = {{0.25}, {1.5}}");
+    embed_backward(ids, array(y.shape, (float[]){0.25F, 1.5F}), dtable);
+    suspect_whole_numbers();
+    expect_numbers("dtable", dtable, (float[]){0, 1.75F});
+}
+
 void check(void)
 {
     set_tolerance(1e-6);
@@ -97,4 +113,5 @@ void check(void)
         check_small_table();
         check_other_shapes();
     }
+    check_fractions();
 }

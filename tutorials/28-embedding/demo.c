@@ -80,9 +80,13 @@ int main(void)
     for (const char *vowel = "aeiou"; *vowel; vowel++)
         printf("nearest to %c is %c\n", *vowel, letter_of(nearest_to(table, *vowel - 'a' + 1)));
     plot_start("Each token's row of the table, after training", "first number", "second number");
+    printf("\nthe rows of the table\n");
     for (int id = 0; id < TOKENS; id++) {
-        const char *kind = strchr("aeiou", letter_of(id)) ? "a, e, i, o, u" : "other letters";
-        plot_dot(id == MARK ? "the mark" : kind, *at(table, id, 0), *at(table, id, 1));
+        char letter[] = {letter_of(id), '\0'};
+        const char *name = strchr("aeioun", letter[0]) ? letter : "other letters";
+        plot_dot(id == MARK ? "the mark" : name, *at(table, id, 0), *at(table, id, 1));
+        printf("%s %5.1f %5.1f%s", letter, *at(table, id, 0), *at(table, id, 1),
+               id % 3 == 2 ? "\n" : "      ");
     }
     plot_save("letters");
     return 0;

@@ -58,9 +58,10 @@ static void check_one_row_backward(void)
     suspect_unset(dx.data[0]);
     suspect("one-path", holds(dx, (float[]){1, 0, 0, 0}),
             "That is dh / s, as if the mean and s were constants. Both depend on every x of the "
-            "row, so there are two more paths.");
+            "row, so there are two more paths. If you have them, are they 0? In C, 1 / n is 0.");
     suspect("two-paths", near(dx.data[0], 0.75),
-            "One path is missing. Take off both shift and h * scale.");
+            "One path is missing. Take off both shift and h * scale. If you do, is one of them 0? "
+            "In C, 1 / n is 0.");
     suspect("sums-for-means", near(dx.data[0], -1),
             "shift and scale are means over the row. Divide each sum by the width.");
     expect_numbers("dx", dx, (float[]){0.5F, -0.333333F, -0.333333F, 0.166666F});
@@ -79,7 +80,7 @@ static void check_two_rows(void)
     trying("y = layer_norm for %s and bias = {10, 20, 30}%s", given, view_text());
     expect_array("y", layer_norm(x, gain, array(SHAPE(3), (float[]){10, 20, 30})), x.shape,
                  (float[]){8.148362F, 20.46291F, 30.69436F, 7.190243F, 19.15707F, 30.28098F});
-    expect_numbers("x, afterwards,", x, numbers);
+    expect_unchanged("x", x, numbers);
 
     trying("layer_norm_backward for %s and dy = {{1, 2, 4}, {3, 1, -1}}%s", given, view_text());
     Array dy = argument("dy", x.shape, upstream), dx = argument("dx", x.shape, NULL);
@@ -95,8 +96,8 @@ static void check_two_rows(void)
             "contributions add up.");
     expect_array("dgain", dgain, gain.shape, right_dgain);
     expect_array("dbias", dbias, gain.shape, right_dbias);
-    expect_numbers("x, afterwards,", x, numbers);
-    expect_numbers("dy, afterwards,", dy, upstream);
+    expect_unchanged("x", x, numbers);
+    expect_unchanged("dy", dy, upstream);
 
     trying("the same layer_norm_backward again, into the same dx, dgain and dbias");
     layer_norm_backward(x, gain, dy, dx, dgain, dbias);
@@ -118,6 +119,54 @@ static void check_flat_row_backward(void)
     expect_numbers("dx", dx, (float[]){-1.088358F, 4.693546F, -3.605187F});
 }
 
+/* One row of this width, which says these four numbers again and again. */
+static Array repeated(int width, const float *four)
+{
+    Array a = zeros(SHAPE(1, width));
+    for (int j = 0; j < width; j++)
+        a.data[j] = four[j % 4];
+    return a;
+}
+
+/* A few passes along the row are welcome. A pass for each element is not. */
+static void expect_few_lookups(int width)
+{
+    suspect("once-for-each-element", true,
+            "Is a sum over the row worked out again for each element? The finale would take "
+            "minutes. Find the mean, s, shift and scale once, before the loop that uses them.");
+    insist(lookup_count < 50LL * width, "it calls at or element %lld times, for %d elements",
+           lookup_count, width);
+}
+
+/* To repeat the row of the text changes none of its means, so the results repeat too. */
+static void check_wide_row(int width)
+{
+    const char *no_room =
+        "It works for narrow rows. Do you keep a row in an array of a fixed size? "
+        "Work h out again where you need it, or get room from zeros.";
+    Array x = repeated(width, (float[]){2, 4, 4, 10}), dy = repeated(width, (float[]){3, 0, 0, 0});
+    Array gain = array(SHAPE(width), repeated(width, ones).data), dx = zeros(x.shape);
+    trying("y = layer_norm of {{2, 4, 4, 10, 2, 4, 4, 10, ...}}, %d wide", width);
+    suspect_crash("fixed-width", no_room);
+    lookup_count = 0;
+    Array y = layer_norm(x, gain, zeros(gain.shape));
+    expect_few_lookups(width);
+    expect_shape("y", y.shape, x.shape);
+    suspect("fixed-width", true, no_room);
+    expect_numbers("y", y, repeated(width, (float[]){-1, -0.333333F, -0.333333F, 1.666666F}).data);
+
+    trying("layer_norm_backward for x = {{2, 4, 4, 10, ...}} and dy = {{3, 0, 0, 0, ...}}, "
+           "repeated to be %d wide",
+           width);
+    suspect_crash("fixed-width", no_room);
+    lookup_count = 0;
+    layer_norm_backward(x, gain, dy, dx, zeros(gain.shape), zeros(gain.shape));
+    expect_few_lookups(width);
+    suspect("fixed-width", true, no_room);
+    expect_numbers("dx", dx,
+                   repeated(width, (float[]){0.5F, -0.333333F, -0.333333F, 0.166666F}).data);
+}
+
 void check(void)
 {
     set_tolerance(1e-4);
@@ -129,4 +178,6 @@ void check(void)
         check_two_rows();
     }
     check_flat_row_backward();
+    check_wide_row(100);
+    check_wide_row(600);
 }

@@ -99,7 +99,24 @@ static void check_scores_gradient(void)
             "average off each dp.");
     suspect("plain-average", near(*at(dz, 2, 0), 0.5 * (4 - 4.0 / 3)),
             "The average is weighted: it is the sum of p[j] * dp[j].");
+    suspect("divided-average", near(*at(dz, 2, 0), 0.5 * (4 - 2.0 / 3)),
+            "Do not divide the average by the length of the row. It is a weighted average, and its "
+            "weights p add up to 1 already.");
     expect_array("dz", dz, p.shape, (float[]){0, 0, 0, -1.5F, 1.5F, 0, 1, -0.5F, -0.5F});
+}
+
+static void suspect_width_of_v(bool sign)
+{
+    suspect("width-of-v", sign,
+            "That is divided by the root of v's width. Use the same root as forward, that of "
+            "q.shape.size[1].");
+}
+
+static void suspect_late_root(bool sign)
+{
+    suspect("divides-afterwards", sign,
+            "What the gradient held before was divided by the root too. Divide dz first, and then "
+            "call add_product.");
 }
 
 static void check_case(const Case *c)
@@ -125,19 +142,23 @@ static void check_case(const Case *c)
     suspect(
         "root-lost-backward", first && near(*at(dq, 2, 0), 2 * c->dq[8]),
         "That is too large by the root of the width. Forward divided by it, so backward does too.");
+    suspect_width_of_v(first && near(*at(dq, 2, 0), sqrt(2) * c->dq[8]));
     expect_array("dq", dq, keys, c->dq);
     suspect("dk-not-transposed", first && near(*at(dk, 0, 2), 0) && !near(*at(dk, 2, 0), 0),
             "Key j made column j of the scores. So for dk, dz must be transposed.");
+    suspect_width_of_v(first && near(*at(dk, 0, 2), sqrt(2) * c->dk[2]));
     expect_array("dk", dk, keys, c->dk);
-    expect_numbers("q, afterwards,", q, c->q);
-    expect_numbers("k, afterwards,", k, c->k);
-    expect_numbers("v, afterwards,", v, c->v);
-    expect_numbers("dy, afterwards,", dy, c->dy);
+    expect_unchanged("q", q, c->q);
+    expect_unchanged("k", k, c->k);
+    expect_unchanged("v", v, c->v);
+    expect_unchanged("dy", dy, c->dy);
 
     trying("attention_backward twice, into the same dq, dk and dv, for %s", c->name);
     attention_backward(q, k, v, dy, dq, dk, dv);
     expect_doubled("dv", dv, c->dv);
+    suspect_late_root(first && near(*at(dq, 2, 0), 1.5 * c->dq[8]));
     expect_doubled("dq", dq, c->dq);
+    suspect_late_root(first && near(*at(dk, 0, 2), 1.5 * c->dk[2]));
     expect_doubled("dk", dk, c->dk);
 }
 

@@ -14,6 +14,17 @@ static void note(const char *message, void *refused)
     *(bool *)refused = true;
 }
 
+enum { MESSAGE_SIZE = 1024 };
+
+static void keep(const char *message, void *kept)
+{
+    snprintf(kept, MESSAGE_SIZE, "%s", message);
+}
+
+static const char one_input[] =
+    "The library was given only one input, so call->x[1] is rubbish. Both .inputs and the last "
+    "argument of sg_custom must be 2.";
+
 static sg_graph *g;
 
 static sg_tensor *variable(const char *name, sg_shape shape, const float *numbers)
@@ -41,9 +52,32 @@ static sg_tensor *one_node(sg_tensor *a, sg_tensor *b)
     insist(strcmp(sg_op_name(y), "gate") == 0,
            "the result is a node named \"%s\", and should be one of your own named \"gate\"",
            sg_op_name(y));
+    suspect("one-input", sg_input_count(y) == 1, one_input);
     insist(sg_input_count(y) == 2 && (void *)sg_input(y, 0) == a && (void *)sg_input(y, 1) == b,
            "the node's inputs should be a and b, in that order");
     return y;
+}
+
+/* If good inputs are refused, and in the same words without b, then b never reaches the library. */
+static void check_acceptance(void)
+{
+    trying("gate of a = {1} and b = {3}");
+    sg_tensor *a = variable("a", SG_SHAPE(1), (float[]){1}),
+              *b = variable("b", SG_SHAPE(1), (float[]){3});
+    char with_b[MESSAGE_SIZE] = "", without_b[MESSAGE_SIZE] = "";
+    suspect_crash("one-input",
+                  "Are .inputs and the last argument of sg_custom both 2? If not, "
+                  "call->x[1] is rubbish. And only backward has call->dy and call->dx.");
+    sg_on_error(keep, with_b);
+    gate(a, b);
+    if (with_b[0]) {
+        sg_clear_error(g);
+        sg_on_error(keep, without_b);
+        gate(a, NULL);
+    }
+    sg_on_error(fail, NULL);
+    suspect("one-input", strcmp(with_b, without_b) == 0, one_input);
+    insist(!with_b[0], "the library says: %s", with_b);
 }
 
 /* All expected numbers are those of PyTorch's silu(a) * b. */
@@ -67,12 +101,16 @@ static void check_one_number(void)
     const char *one_at_a_time =
         "backward is called once for each input. Give only the gradient that call->input asks for.";
     suspect("ignores-input", near(da, db), one_at_a_time);
-    suspect("forgets-dy", near(da, 3 * slope),
-            "That is the local derivative. Multiply it by the element of call->dy.");
+    suspect("swaps-inputs", near(da, 2 * s) && near(db, 6 * slope),
+            "That is b's gradient. call->input is 0 for a, and 1 for b.");
+    const char *only_local =
+        "That is the local derivative. Multiply it by the element of call->dy.";
+    suspect("forgets-dy", near(da, 3 * slope), only_local);
     suspect("one-path", near(da, 6 * s) || near(da, 6 * s * (1 - s)),
             "a is used twice: as a factor, and inside the sigmoid. Add up both paths.");
     expect("a's gradient", da, 6 * slope);
     suspect("ignores-input", near(da, db), one_at_a_time);
+    suspect("forgets-dy", near(db, s), only_local);
     expect("b's gradient", db, 2 * s);
 }
 
@@ -168,6 +206,7 @@ void check(void)
     sg_on_error(fail, NULL);
     g = sg_graph_new();
     sg_graph_use(g, "cpu");
+    check_acceptance();
     check_one_number();
     check_matrix(false);
     check_matrix(true);

@@ -20,6 +20,7 @@ typedef struct {
 static Tensor *token_table, *position_table, *last_norm, *to_scores;
 static Block blocks[BLOCKS];
 static Adam states[MOST_TENSORS];
+static const char *names[MOST_TENSORS];
 static int param_count, lasting_arrays; /* the parameters are the first of `tensors` */
 
 /* The whole GPT. It gives a row of scores for each token, for the token that comes next. */
@@ -39,24 +40,25 @@ static Tensor *scores_of(const Batch *batch)
     return tensor_matmul(tensor_norm(x, last_norm), to_scores);
 }
 
-static Tensor *new_weights(int height, int width, double limit)
+static Tensor *new_weights(const char *name, int height, int width, double limit)
 {
     Tensor *w = parameter(zeros(SHAPE(height, width)));
     for (int i = 0; i < height * width; i++)
         w->data.data[i] = (float)random_between(-limit, limit);
+    names[param_count] = name;
     states[param_count++] = (Adam){0, zeros(w->data.shape), zeros(w->data.shape)};
     lasting_arrays = array_count();
     return w;
 }
 
-static Tensor *new_layer(int inputs, int outputs)
+static Tensor *new_layer(const char *name, int inputs, int outputs)
 {
-    return new_weights(inputs, outputs, 1 / sqrt(inputs));
+    return new_weights(name, inputs, outputs, 1 / sqrt(inputs));
 }
 
-static Tensor *new_norm(void)
+static Tensor *new_norm(const char *name)
 {
-    Tensor *both = new_weights(2, WIDTH, 0);
+    Tensor *both = new_weights(name, 2, WIDTH, 0);
     for (int j = 0; j < WIDTH; j++)
         *at(both->data, 0, j) = 1;
     return both;
@@ -64,19 +66,20 @@ static Tensor *new_norm(void)
 
 static void make_gpt(void)
 {
-    token_table = new_weights(TOKENS, WIDTH, 0.5);
-    position_table = new_weights(POSITIONS, WIDTH, 0.5);
+    token_table = new_weights("token_table (the embedding of lesson 28)", TOKENS, WIDTH, 0.5);
+    position_table =
+        new_weights("position_table (the embedding of lesson 28)", POSITIONS, WIDTH, 0.5);
     for (Block *b = blocks; b < blocks + BLOCKS; b++) {
-        b->norm1 = new_norm();
-        b->qkv = new_layer(WIDTH, 3 * WIDTH);
-        b->mix = new_layer(WIDTH, WIDTH);
-        b->norm2 = new_norm();
-        b->to_a = new_layer(WIDTH, HIDDEN);
-        b->to_b = new_layer(WIDTH, HIDDEN);
-        b->down = new_layer(HIDDEN, WIDTH);
+        b->norm1 = new_norm("norm1 (the layer norm of lesson 29)");
+        b->qkv = new_layer("qkv (before the attention of lesson 30)", WIDTH, 3 * WIDTH);
+        b->mix = new_layer("mix (a product of lesson 18)", WIDTH, WIDTH);
+        b->norm2 = new_norm("norm2 (the layer norm of lesson 29)");
+        b->to_a = new_layer("to_a (before the gate of lesson 31)", WIDTH, HIDDEN);
+        b->to_b = new_layer("to_b (before the gate of lesson 31)", WIDTH, HIDDEN);
+        b->down = new_layer("down (a product of lesson 18)", HIDDEN, WIDTH);
     }
-    last_norm = new_norm();
-    to_scores = new_layer(WIDTH, TOKENS);
+    last_norm = new_norm("last_norm (the layer norm of lesson 29)");
+    to_scores = new_layer("to_scores (before the loss of lesson 19)", WIDTH, TOKENS);
     int numbers = 0;
     for (int k = 0; k < param_count; k++)
         numbers += element_count(tensors[k].data.shape);
@@ -114,11 +117,12 @@ static double find_gradients(const Batch *batch)
     return loss->data.data[0];
 }
 
-/* Lesson 1 is still the judge. It gets the steepest element of each array of parameters. */
+/* Lesson 1 is still the judge. It gets the steepest element of each array of parameters. A wrong
+ * gradient spoils all those before it, so the last array goes first. */
 static void check_by_nudging(const Batch *batch)
 {
     find_gradients(batch);
-    for (int k = 0; k < param_count; k++) {
+    for (int k = param_count - 1; k >= 0; k--) {
         float *w = tensors[k].data.data, *grad = tensors[k].grad.data;
         int i = 0;
         for (int j = 1; j < element_count(tensors[k].data.shape); j++)
@@ -130,8 +134,9 @@ static void check_by_nudging(const Batch *batch)
         double slope = (above - loss_of(batch)) / (2 * h);
         w[i] = kept;
         if (!(fabs(slope - grad[i]) < 0.02 * fabs(slope) + 1e-4))
-            give_up("in array %d of the parameters, backward gives %g and nudging %g", k, grad[i],
-                    slope);
+            give_up("in %s, backward gives %g and nudging %g. Look at the backward step of that "
+                    "op, and of those just after it.",
+                    names[k], grad[i], slope);
     }
     printf("Its gradients agree with nudging.\n\n");
 }

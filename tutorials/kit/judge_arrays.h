@@ -36,4 +36,15 @@ static inline void expect_numbers(const char *name, Array a, const float *number
     clear_suspect();
 }
 
+/* After a call, an input must hold the numbers that it held before. */
+static inline void expect_unchanged(const char *name, Array a, const float *numbers)
+{
+    char afterwards[100];
+    snprintf(afterwards, sizeof afterwards, "after the call, %s", name);
+    suspect("changes-the-input", true,
+            "That is an input, and must stay as it was. An assignment such as Array y = x makes no "
+            "copy: y shares its numbers with x. Get a new array from zeros.");
+    expect_numbers(afterwards, a, numbers);
+}
+
 #endif

@@ -61,4 +61,12 @@ static inline void suspect_untouched(Array got)
             "changes nothing for the caller. Add to its elements.");
 }
 
+/* For a case with fractions, once those with whole numbers have passed. */
+static inline void suspect_whole_numbers(void)
+{
+    suspect("whole-numbers", true,
+            "It works for whole numbers. Does a number pass through an int? That drops its "
+            "fraction, so use a float.");
+}
+
 #endif

@@ -3,7 +3,7 @@
 #ifndef LAYER_NORM_H
 #define LAYER_NORM_H
 
-#include "array.h"
+#include "matmul.h" /* for Array, and its count of the calls of at */
 
 #define EPSILON 1e-5F
 
