@@ -58,6 +58,8 @@ for CXX in "$@"; do
     finds 'Shared memory starts as rubbish' "__shared__ float p[1]; atomicAdd(p, mine); $wait $result"
     finds "writes p\\[128\\] $at:3, but p has only 128" '__shared__ float p[128]; p[t] = mine;'
     finds "never reach, $at:3" "if (t < 9) $wait"
+    finds "thread 9 waits in another place $at:3" "if (t < 9) $wait else $wait"
+    finds "waits $at:6, and thread 1 waits in another place $at:6" '' 'if (i < n) block_sum(x[i]); else block_sum(0);'
     finds "memory that is not there $at:6" '' 'int k; if (n < 0) k = i; atomicAdd(total, x[k]);'
     finds "the host reads total $at:9" '' '' 'printf("%g", *total);'
     finds "pointer to the host's memory" '' '' 'float s = 0; add<<<1, THREADS>>>(&s, x, n);'
@@ -65,10 +67,13 @@ for CXX in "$@"; do
     finds 'one thread does the work of many' '' 'while (n--) *total += x[n];' 'add<<<1, 1>>>(total, x, n);'
     finds '^24-reduce/exercise.cu:10:.*error' '' '' 'add<<<1,
         THREADS>>>(total, x, m);'
+    finds "exercise.cu:9:.*three brackets" '' '' 'add<<1, THREADS>>(total, x, n);'
+    finds "exercise.cu:9:.*three brackets" '' '' 'add<<<1, THREADS>>(total, x, n);'
+    finds "exercise.cu:6:.*put & before it" '' 'atomicAdd(total[0], x[i]);'
     finds 'cannot be given a first value' '__shared__ float s = 0;'
     mark='' && finds 'add is launched, so it must be marked __global__' && unset mark
 
-    accepts "$one_place atomicAdd(p, mine + spare); $wait $result" 'if (i < n) atomicAdd(total, x[i]);'
+    accepts "$one_place atomicAdd(p, mine + spare); $wait $result"
     accepts "__shared__ float w[8]; for (int d = 16; d; d /= 2) mine += __shfl_xor_sync(~0U, mine, d);
         w[t / 32] = mine; $wait mine = 0; for (float s : w) mine += s; $wait return mine;"
     accepts "__shared__ volatile float p[THREADS]; p[t] = mine; $wait for (int h = 128; h; h >>= 1) {

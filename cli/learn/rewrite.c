@@ -46,18 +46,47 @@ static char **beside(words tokens, int place, int step)
     return &tokens.at[place];
 }
 
+/* Where the name is declared as a function that returns nothing, or 0. */
+static int declaration_of(words tokens, const char *name)
+{
+    int first = 1;
+    while (first < tokens.count - 1 && !same(tokens.at[first], name))
+        first++;
+    return is_in_name(*name) && same(*beside(tokens, first, -1), "void") ? first : 0;
+}
+
 /* C++ would launch any function, but nvcc will not. */
 static bool lacks_global(words tokens, const char *kernel)
 {
-    int first = 1;
-    while (first < tokens.count - 1 && !same(tokens.at[first], kernel))
-        first++;
-    if (!*kernel || !same(*beside(tokens, first, -1), "void"))
+    int first = declaration_of(tokens, kernel);
+    if (first == 0)
         return false;
     for (int i = first; i > 0 && !same(tokens.at[i], ";") && !same(tokens.at[i], "}"); i--)
         if (same(tokens.at[i], "__global__"))
             return false;
     return true;
+}
+
+/* Whether a launch starts here, with too few brackets on either side. */
+static bool lacks_brackets(words tokens, int open)
+{
+    if (!same(tokens.at[open], "<<<"))
+        return same(tokens.at[open], "<") && same(tokens.at[open + 1], "<") &&
+               declaration_of(tokens, *beside(tokens, open, -1)) > 0;
+    for (int i = open; i < tokens.count && !same(tokens.at[i], ";"); i++)
+        if (same(tokens.at[i], ">>>"))
+            return false;
+    return true;
+}
+
+/* The whole statement goes, so that the compiler has only one thing to say. Its lines stay. */
+static void refuse_launch(words tokens, int open)
+{
+    *beside(tokens, open, -1) = text("static_assert(false, \"a launch has three brackets on each "
+                                     "side: kernel<<<blocks, threads>>>(...)\")");
+    for (int i = open; *tokens.at[i] && !same(tokens.at[i], ";"); i++)
+        if (!is_blank(tokens.at[i]))
+            tokens.at[i] = text(" ");
 }
 
 static void rewrite_launch(words tokens, int open)
@@ -122,7 +151,9 @@ const char *rewritten_for_emulation(const char *code)
     }
     add_word(&tokens, "");
     for (int i = 1; i < tokens.count - 1; i++)
-        if (same(tokens.at[i], "<<<"))
+        if (lacks_brackets(tokens, i))
+            refuse_launch(tokens, i);
+        else if (same(tokens.at[i], "<<<"))
             rewrite_launch(tokens, i);
         else if (same(tokens.at[i], "__shared__"))
             rewrite_shared(tokens, i);

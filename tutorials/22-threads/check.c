@@ -36,7 +36,7 @@ static void suspect_index(Work work, int n)
             "blockIdx.x whole blocks, of blockDim.x threads each.");
 }
 
-static void expect_good_grid(Work work)
+static void expect_good_grid(Work work, int n)
 {
     suspect("swapped", true,
             "The number of blocks comes first in a launch, and then the threads in each. The other "
@@ -44,6 +44,14 @@ static void expect_good_grid(Work work)
     insist(work.blocks != THREADS || work.threads != THREADS, "it launches %d blocks of 1 thread",
            THREADS);
     expect_shared_out(work, 500);
+    if (!is_emulated() || n < 1000) /* so that a grid of a fixed size is first found too small */
+        return;
+    long size = work.threads / work.blocks, needed = (n + size - 1) / size;
+    suspect("too-many-blocks", true,
+            "The numbers are right, but whole blocks have nothing to do. The first number in a "
+            "launch counts blocks, not elements. Use blocks_for.");
+    insist(work.blocks <= needed, "it launches %ld blocks, and needs only %ld", work.blocks,
+           needed);
 }
 
 static void check_forward(int n)
@@ -56,6 +64,7 @@ static void check_forward(int n)
     start_counting();
     gpu_relu(card_y, card_x, n);
     Work work = stop_counting();
+    expect_launch(work);
     take_back(got, card_y, n);
     suspect(
         "ignores-block",
@@ -64,12 +73,12 @@ static void check_forward(int n)
         "There are threads enough, but only the first block's elements were written. threadIdx.x "
         "starts again from 0 in every block, so add blockIdx.x * blockDim.x.");
     suspect_index(work, n);
-    suspect_short_grid(got, before, expected, n);
+    suspect_short_grid(work, got, before, expected, n);
     suspect("skips-negatives", got[first_difference(got, expected, n) % n] < 0,
             "y starts as rubbish, so every element must be written, the zeros too.");
     expect_floats("y", got, expected, n);
     expect_untouched("x", card_x, x, n);
-    expect_good_grid(work);
+    expect_good_grid(work, n);
 }
 
 static void check_backward(int n)
@@ -83,17 +92,18 @@ static void check_backward(int n)
     start_counting();
     gpu_relu_backward(card_dx, card_dy, card_x, n);
     Work work = stop_counting();
+    expect_launch(work);
     take_back(got, card_dx, n);
     int i = first_difference(got, expected, n) % n;
     suspect("overwrites", got[i] == dy[i] || got[i] == 0,
             "What dx held before is lost. Did you write = where += belongs?");
     suspect("wrong-gate", x[i] <= 0, "x is not above 0 there, so no gradient gets through.");
     suspect_index(work, n);
-    suspect_short_grid(got, before, expected, n);
+    suspect_short_grid(work, got, before, expected, n);
     expect_floats("dx", got, expected, n);
     expect_untouched("x", card_x, x, n);
     expect_untouched("dy", card_dy, dy, n);
-    expect_good_grid(work);
+    expect_good_grid(work, n);
 }
 
 void check(void)

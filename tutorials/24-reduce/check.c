@@ -54,18 +54,27 @@ static void check_sum(int n, float start)
     start_counting();
     gpu_sum(card_total, card_x, n);
     Work work = stop_counting();
+    expect_launch(work);
     take_back(&total, card_total, 1);
     suspect(
         "every-thread-adds", near(total, start + THREADS * sum),
         "That is 256 times too much. Every thread has the block's sum, and only one may add it.");
     suspect("overwrites", near(total, sum), "What the total held before is lost. Add to it.");
-    suspect("drops-the-tail", n > THREADS && near(total, start + whole_blocks),
+    suspect("only-block-0", n > THREADS && work.threads >= n && near(total, start + 128 * 257),
+            "There are blocks enough, but only block 0 added its sum. i is 0 in one thread of the "
+            "whole grid. To pick one in each block, test threadIdx.x.");
+    suspect("drops-the-tail", work.threads < n && n > THREADS && near(total, start + whole_blocks),
             "The last elements are missing, so the grid drops the tail. Use blocks_for.");
     suspect("one-block", n > THREADS && near(total, start + 128 * 257),
             "That is the sum of the first block's elements alone. Launch a block for every 256.");
     expect("the total", total, start + sum);
     expect_untouched("x", card_x, x, n);
     expect_shared_out(work, 1000);
+    suspect("long-queue", true,
+            "The total is right, but the threads all queue for it. Use block_sum, and then one "
+            "thread of each block should add its sum.");
+    insist(work.atomics <= work.blocks, "it makes %ld atomic adds, and needs only %ld",
+           work.atomics, work.blocks);
 }
 
 void check(void)

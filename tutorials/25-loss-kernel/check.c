@@ -23,6 +23,8 @@ static double plain_loss(const float *z, const int *labels, int rows, int classe
 
 static const char is_sum[] = "The loss is a mean over the rows. Divide by their number, in the "
                              "loss and in its gradient.";
+static const char by_classes[] = "That was divided by the number of classes. The loss is a mean "
+                                 "over the rows, so divide by rows.";
 
 static void suspect_in_loss(float loss, double right, const float *z, int rows, int classes)
 {
@@ -41,6 +43,7 @@ static void suspect_in_loss(float loss, double right, const float *z, int rows, 
         "swallowed", z[0] > 1e6,
         "A small number was added to a huge one, and was lost. Work out z[label] - most first.");
     suspect("forgets-batch-size", near(loss, rows * right), is_sum);
+    suspect("divides-by-classes", near(loss, right * rows / classes), by_classes);
 }
 
 /* The loss and dz hold `start` before. */
@@ -57,6 +60,7 @@ static void check_loss(const float *z, const int *labels, int rows, int classes,
     start_counting();
     gpu_cross_entropy(card_loss, card_dz, card_z, card_labels, rows, classes);
     Work work = stop_counting();
+    expect_launch(work);
     take_back(&loss, card_loss, 1);
     take_back(got, card_dz, n);
     free_on_card(card_labels);
@@ -64,13 +68,21 @@ static void check_loss(const float *z, const int *labels, int rows, int classes,
     const char *lost = "What it held before is lost. Did you write = where += belongs?";
     const char *beyond = "The classes from 256 on are left out. A thread takes every 256th class, "
                          "in each of the three passes.";
+    suspect("too-few-blocks", is_emulated() && work.blocks < rows,
+            "There are fewer blocks than rows. Each row needs a whole block, so launch rows of "
+            "them. blocks_for is for when each needs only a thread.");
     suspect("overwrites", near(loss, right), lost);
     suspect("one-class-each", classes > THREADS && near(loss, start + partly), beyond);
     suspect_in_loss(loss - start, right, z, rows, classes);
+    suspect("own-sum", rows == 1 && near(loss - start, z[0] - z[labels[0]]),
+            "The sum has only thread 0's own exp in it. block_sum returns the sum of the whole "
+            "block, so keep its result: sum = block_sum(sum).");
     expect("the loss", loss, start + right);
     int i = first_difference(got, expected, n) % n;
     suspect("overwrites", agree(got, slopes, n), lost);
     suspect("forgets-batch-size", near(got[i], start + (float)rows * slopes[i]), is_sum);
+    suspect("divides-by-classes", near(got[i], start + slopes[i] * (float)rows / (float)classes),
+            by_classes);
     suspect("one-class-each", i % classes >= THREADS && got[i] == start, beyond);
     suspect("forgets-label", near(got[i], expected[i] + 1.0 / rows),
             "That is the label's class, whose slope is p - 1.");
@@ -106,6 +118,12 @@ void check(void)
     suspect_fault("race-between-blocks", "loss", "race-on-loss",
                   "That is a race: every row's block adds to the one loss, and no barrier can put "
                   "blocks in order. Use atomicAdd.");
+    suspect_fault("race-between-blocks", "dz", "no-row-offset",
+                  "Two blocks took the same element of dz. Each has a row of its own, and row r "
+                  "starts at r * classes, in dz as in z.");
+    suspect_fault("unset-shared", NULL, "small-block",
+                  "A reduction reads a number from each of THREADS threads. So the block must have "
+                  "THREADS threads, however few the classes are, and each must write its number.");
     check_row(2, 1, 0, 1);
     check_row(0, 1, 2, 0);
     check_row(1002, 1001, 1000, 1);

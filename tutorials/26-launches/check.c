@@ -63,6 +63,7 @@ static void check_adam(int n, int t, float rate)
     start_counting();
     gpu_adam(card[W], card[GRAD], card[M], card[V], n, t, rate);
     Work work = stop_counting();
+    expect_launch(work);
     for (int k = 0; k < ARRAYS; k++)
         take_back(got[k], card[k], n);
 
@@ -72,7 +73,7 @@ static void check_adam(int n, int t, float rate)
                 "them back.");
         suspect("zeroed-early", t == 1 && got[k][0] == 0 && got[GRAD][0] == 0,
                 "The gradient was 0 by the time that it was used. Zero it last.");
-        suspect_short_grid(got[k], before[k], expected[k], n);
+        suspect_short_grid(work, got[k], before[k], expected[k], n);
         expect_floats(names[k], got[k], expected[k], n);
     }
     suspect("old-averages", agree(got[W], before[W], n),

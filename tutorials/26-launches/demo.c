@@ -59,6 +59,8 @@ static void measure(void)
 
 int main(void)
 {
+    printf("At step 2, m_share = 1 - 0.9^2 = %g, and v_share = 1 - 0.999^2 = %g\n\n",
+           1 - pow(0.9, 2), 1 - pow(0.999, 2));
     if (is_emulated())
         count_and_model();
     else

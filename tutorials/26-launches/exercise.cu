@@ -14,7 +14,7 @@ static __global__ void adam_kernel(float *w, float *grad, float *m, float *v, in
 }
 
 /* Step t of Adam, counted from 1, which also zeroes grad. It makes one launch, and does not wait.
- */
+ * The kernel needs m_share = 1 - 0.9^t and v_share = 1 - 0.999^t. */
 void gpu_adam(float *w, float *grad, float *m, float *v, int n, int t, float rate)
 {
     TODO();

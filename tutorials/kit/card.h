@@ -33,6 +33,7 @@ typedef struct {
     long bytes;   /* of the card's memory: each counts once a launch if read, and once if written */
     long busiest; /* the most reads and writes that one thread made, shared memory included */
     long shared;  /* reads and writes of shared memory */
+    long atomics; /* calls of atomicAdd on the card's memory */
 } Work;
 
 void start_counting(void);

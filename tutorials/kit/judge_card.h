@@ -47,15 +47,27 @@ static inline void expect_untouched(const char *name, float *array, const float 
     free(after);
 }
 
+static inline void expect_launch(Work work)
+{
+    suspect("no-launch", true,
+            "A kernel is not called like a function. Launch it: kernel<<<blocks, threads>>>(...).");
+    insist(!is_emulated() || work.launches > 0, "no kernel was launched");
+}
+
 /* If all is right up to some place, and untouched from there on, then no thread came so far. */
-static inline void suspect_short_grid(const float *got, const float *before, const float *expected,
-                                      int count)
+static inline void suspect_short_grid(Work work, const float *got, const float *before,
+                                      const float *expected, int count)
 {
     int i = first_difference(got, expected, count);
-    suspect("drops-the-tail", i > 0 && i < count && agree(got + i, before + i, count - i),
-            "From here to the end nothing was written, so the grid drops the tail. Is there a "
-            "thread for every element? Dividing ints rounds down, and the number of blocks must be "
-            "rounded up.");
+    if (i == 0 || i == count || !agree(got + i, before + i, count - i))
+        return;
+    suspect("drops-the-tail", work.threads == i,
+            phrase("%ld threads were launched for %d elements, so the grid drops the tail. Give "
+                   "blocks_for the number of threads that you need.",
+                   work.threads, count));
+    suspect("drops-the-tail", true,
+            "From here to the end nothing was written. Is there a thread for every element, and "
+            "does the bounds check let it through?");
 }
 
 /* The right numbers are not enough: kernels must make them, and their threads must share the work.

@@ -32,6 +32,8 @@ float atomicAdd(float *sum, float x);
 double atomicAdd(double *sum, double x);
 int atomicAdd(int *sum, int x);
 unsigned atomicAdd(unsigned *sum, unsigned x);
+float atomicAdd(double not_an_address, double x)
+    __attribute__((error("atomicAdd needs the address of the sum: put & before it")));
 
 namespace emulation
 {

@@ -27,8 +27,9 @@ static const struct {
                             "order. Give each element to one thread, or use atomicAdd."},
     {"unset-shared", "Shared memory starts as rubbish, in every block. Each place that is read "
                      "must have been written, by the threads past the end of the data too."},
-    {"lonely-barrier", "Every thread of the block must reach it, or the others may wait for ever. "
-                       "Is it inside an if, or does a thread return before it?"},
+    {"lonely-barrier",
+     "Every thread of the block must reach the same barrier, or they may wait for ever. Is it "
+     "inside an if, or in a function that is called inside one? Does a thread return before it?"},
     {"host-touches", "The host cannot follow a pointer to the card's memory. Only a kernel can, "
                      "and only when it is launched with <<<blocks, threads>>>."},
     {"host-pointer", "A kernel cannot follow a pointer to the host's memory. Pass numbers by "
@@ -149,5 +150,6 @@ Work stop_counting(void)
             waits,
             counted.bytes,
             counted.busiest,
-            counted.shared};
+            counted.shared,
+            counted.atomics};
 }

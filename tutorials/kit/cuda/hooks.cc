@@ -56,16 +56,18 @@ void *__tsan_memset(void *to, int byte, size_t size)
     return memset(to, byte, size);
 }
 
-/* The compilers call these too. */
-void __tsan_init()
+void __tsan_func_entry(void *caller)
 {
-}
-
-void __tsan_func_entry(void * /* caller */)
-{
+    note_call(caller);
 }
 
 void __tsan_func_exit()
+{
+    note_return();
+}
+
+/* The compilers call these too. */
+void __tsan_init()
 {
 }
 

@@ -43,6 +43,7 @@ struct observer {
     void (*released)(void *start);
     void (*grid_starts)(uint64_t first_block);
     void (*grid_ends)();
+    void (*at_barrier)(const void *code);
     void (*stuck)(const char *what, const void *code);
 };
 extern const observer *watcher; /* or nullptr */

@@ -142,6 +142,8 @@ void __syncthreads()
 {
     threads[current].now = AT_BARRIER;
     threads[current].barrier = __builtin_return_address(0);
+    if (watcher)
+        watcher->at_barrier(threads[current].barrier);
     resume(next_thread());
 }
 

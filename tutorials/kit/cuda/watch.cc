@@ -92,8 +92,8 @@ static const char *deed(visit v, action how, const char *element)
     bool same_block = earlier.when.block == t.now.when.block;
     const char *kind = !same_block ? "race-between-blocks" : is_handover ? "no-barrier" : "race";
     report({kind, t.in ? t.in->name : nullptr,
-            said("%s, and %s%s", deed(earlier, how, element_text(t)), deed(t.now, t.how, "it"),
-                 same_block ? ", with no barrier between them" : ", and either may come first")});
+            said("%s, and %s, and either may come first", deed(earlier, how, element_text(t)),
+                 deed(t.now, t.how, "it"))});
 }
 
 /* Whether every card would make this visit before the present one. Each block has its own shared
@@ -212,6 +212,7 @@ void emulation::note_access(const void *address, size_t size, action how, const 
                      said(", but %s has only %zu element%s", name_of(a), a->size / size,
                           a->size / size == 1 ? "" : "s"));
     count_for_thread();
+    counted.atomics += how == ATOMIC && !a->is_shared;
     for (const char *end = t.address + size; t.address < end; t.address += t.size) {
         t.size = end - t.address < 4 ? 1 : 4;
         note_element(t, history_of(a, t.address, t.size));
@@ -222,6 +223,47 @@ void emulation::explain_bad_address(const void *address)
 {
     if (latest.now.code && (address == latest.address || !address))
         report({"wild-address", nullptr, deed(latest.now, latest.how, "memory that is not there")});
+}
+
+/* The calls that each thread is inside, from the outermost. Only watched code tells of them. */
+constexpr int MOST_CALLS = 16;
+static struct path {
+    int depth;
+    const void *calls[MOST_CALLS];
+} paths[MOST_THREADS];
+
+void emulation::note_call(const void *code)
+{
+    path &own = paths[present.thread];
+    if (launch_start && own.depth++ < MOST_CALLS)
+        own.calls[own.depth - 1] = code;
+}
+
+void emulation::note_return()
+{
+    if (launch_start)
+        paths[present.thread].depth--;
+}
+
+/* Two threads are at the same barrier only if the same calls took them there. Code that is not
+ * watched is optimised, and may have several copies of one barrier, so it is left alone. */
+static void note_barrier(const void *code)
+{
+    static moment first;
+    static path first_path;
+    if (paths[present.thread].depth == 0)
+        return;
+    note_call(code);
+    path own = paths[present.thread];
+    note_return();
+    if (first.block != present.block || first.barriers != present.barriers)
+        first = present, first_path = own;
+    for (int k = 0; k < own.depth && k < MOST_CALLS; k++)
+        if (own.calls[k] != first_path.calls[k])
+            report({"lonely-barrier", nullptr,
+                    said("thread %d of block %u waits%s, and thread %d waits in another place%s",
+                         first.thread, blockIdx.x, place_of(first_path.calls[k]), present.thread,
+                         place_of(own.calls[k]))});
 }
 
 static void watch_array(void *start, size_t size)
@@ -255,12 +297,15 @@ void emulation::name_array(const void *start, const char *name)
 __attribute__((constructor)) static void start_watching()
 {
     static const observer calls = {
-        watch_array, forget_array, [](uint64_t first_block) { launch_start = first_block; },
+        watch_array,
+        forget_array,
+        [](uint64_t first_block) { launch_start = first_block; },
         [] {
             settle_rewrite();
             settle_early_read();
             launch_start = 0;
         },
+        note_barrier,
         [](const char *what, const void *code) {
             report({"lonely-barrier", nullptr,
                     said("%s%s%s", what, place_of(code)[0] ? "," : "", place_of(code))});

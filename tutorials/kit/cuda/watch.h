@@ -15,9 +15,11 @@ void note_access(const void *address, size_t size, action how, const void *code)
 void name_array(const void *start, const char *name);
 void watch_shared(void *start, size_t size, const char *name);
 void explain_bad_address(const void *address); /* reports it, if it was the last access */
+void note_call(const void *code);
+void note_return();
 
 struct tally {
-    long blocks, threads, bytes, busiest, shared; /* as in the Work of card.h */
+    long blocks, threads, bytes, busiest, shared, atomics; /* as in the Work of card.h */
 };
 extern tally counted;
 

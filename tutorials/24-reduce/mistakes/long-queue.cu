@@ -1,0 +1,30 @@
+/* Every element queues for the total. */
+#include "gpu_sum.h"
+
+__device__ float block_sum(float mine)
+{
+    __shared__ float part[THREADS];
+    int t = threadIdx.x;
+    part[t] = mine;
+    __syncthreads();
+    for (int half = THREADS / 2; half > 0; half /= 2) {
+        if (t < half)
+            part[t] += part[t + half];
+        __syncthreads();
+    }
+    float sum = part[0];
+    __syncthreads(); /* all have read it, before the next call writes there */
+    return sum;
+}
+
+static __global__ void sum_kernel(float *total, const float *x, int n)
+{
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n)
+        atomicAdd(total, x[i]);
+}
+
+void gpu_sum(float *total, const float *x, int n)
+{
+    sum_kernel<<<blocks_for(n), THREADS>>>(total, x, n);
+}
