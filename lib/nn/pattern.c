@@ -35,6 +35,10 @@ bool sg_matches(const char *pattern, const char *name)
 
 bool sg_check_pattern(sg_call call, const char *pattern)
 {
+    if (pattern && strchr(pattern, '|') &&
+        (pattern[0] == '|' || strstr(pattern, "||") || !strrchr(pattern, '|')[1]))
+        return SG_FAIL(call, "\"%s\" has an empty alternative, which would match every name",
+                       pattern);
     for (; pattern; pattern = next_alternative(pattern)) {
         const sg_name *name = call.graph->names;
         while (name && !(name->node->op->role == SG_PARAM && starts_like(pattern, name->text)))

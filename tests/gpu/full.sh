@@ -6,6 +6,10 @@
 . "$top_srcdir/tests/support/checks.sh"
 has_card || exit 1
 PATH=$PATH:$(dirname "${NVCC:?}")
+if ! command -v compute-sanitizer >/dev/null; then
+    echo "compute-sanitizer is missing. It is part of the full CUDA toolkit." >&2
+    exit 1
+fi
 
 # Running out of memory is one of the tests, and is no fault of a kernel's.
 sanitized() {

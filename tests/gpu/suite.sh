@@ -15,8 +15,12 @@ run_on_cuda() {
     list=$1 status=0
     shift
     for program in $list; do
-        [ "$program" = graph/test_memory ] && [ ! -x "tests/$program" ] && continue
-        STEPGRAD_DEVICE=cuda CK_FORK=no "$@" "tests/$program" || status=1
+        module=${STEPGRAD_CUDA_MODULE:-}
+        if [ "$program" = graph/test_memory ]; then # it is linked statically, where it is built at all
+            [ -x "tests/$program" ] || continue
+            module=${module:-$PWD/lib/.libs/stepgrad/cuda.so}
+        fi
+        env ${module:+STEPGRAD_CUDA_MODULE="$module"} STEPGRAD_DEVICE=cuda CK_FORK=no "$@" "tests/$program" || status=1
     done
     return $status
 }

@@ -25,6 +25,7 @@ END_TEST
 
 START_TEST(the_default_handler_prints_and_ends_the_program)
 {
+    sg_graph_use(g, "cpu"); /* a child cannot use its parent's GPU */
     FILE *file = capture();
     pid_t child = fork();
     if (child == 0) {

@@ -80,6 +80,29 @@ START_TEST(batch_norm_learns_its_averages_in_training_and_uses_them_in_evaluatio
 }
 END_TEST
 
+START_TEST(a_replay_makes_other_roots_stale_only_if_the_numbers_can_differ)
+{
+    sg_tensor *x = F32(SG_SHAPE(2, 1), 1, 3);
+    sg_tensor *y = _i ? sg_dropout(x, 0.5) : sg_apply(sg_batch_norm_layer(g, "bn", 1), x);
+    sg_tensor *a = sg_sum(y, SG_ALL), *b = sg_mean(y, SG_ALL);
+    sg_training(g, false);
+    sg_forward(b);
+    assert_error(sg_backward(a), "call sg_forward");
+    sg_forward(a);
+    sg_forward(b);
+    ck_assert_int_eq(sg_backward(a), 0);
+}
+END_TEST
+
+START_TEST(a_bad_index_leaves_the_running_averages_alone)
+{
+    sg_layer *table = sg_embedding_layer(g, "table", 3, 1), *norm = sg_batch_norm_layer(g, "bn", 1);
+    assert_error(fails_in_time(!sg_apply(norm, sg_apply(table, I64(SG_SHAPE(2), 7, 8)))),
+                 "index 7");
+    ck_assert(buffer("bn.running_var") == 1 && buffer("bn.num_batches_tracked") == 0);
+}
+END_TEST
+
 START_TEST(gradcheck_holds_masks_draws_and_averages_still)
 {
     sg_tensor *x = variable(sg_randn(g, SG_SHAPE(6, 1), SG_F32));
@@ -169,6 +192,9 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_row_that_is_picked_twice_gets_both_gradients);
     tcase_add_test(tests, dropout_drops_in_training_only_and_a_replay_draws_anew);
     tcase_add_test(tests, batch_norm_learns_its_averages_in_training_and_uses_them_in_evaluation);
+    tcase_add_loop_test(tests, a_replay_makes_other_roots_stale_only_if_the_numbers_can_differ, 0,
+                        2);
+    tcase_add_test(tests, a_bad_index_leaves_the_running_averages_alone);
     tcase_add_test(tests, gradcheck_holds_masks_draws_and_averages_still);
     tcase_add_loop_test(tests, samples_follow_the_softmax_at_their_temperature, 0, 3);
     tcase_add_test(tests, layers_start_as_pytorchs_do);

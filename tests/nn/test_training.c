@@ -55,6 +55,7 @@ START_TEST(a_pattern_that_matches_nothing_is_a_slip)
     sg_optimizer_only(opt, "a.|fc.");
     assert_error(sg_update(opt), "no parameter's name starts like \"fc.\"");
     assert_error(sg_freeze(g, "a*weights", true), "\"a*weights\"");
+    assert_error(sg_freeze(g, "b.|", true), "empty alternative");
     assert_params(1, 1, 1, 1, 1);
 }
 END_TEST

@@ -64,18 +64,30 @@ static sg_array like_x(const sg_tensor *y, const sg_array *rows)
     return sg_transposed(&view, 0, 1);
 }
 
-/* running = (1 - momentum) running + momentum factor measured */
-static bool blend(sg_call call, sg_tensor *running, sg_array measured, double momentum,
-                  double factor)
+/* running += momentum (factor measured - running) is a step of SGD with a weight decay of 1. So the
+ * optimizers' kernel takes it, which on a GPU holds still after a bad index, as the averages must.
+ */
+static bool pull(sg_call call, sg_tensor *running, sg_array measured, double factor,
+                 sg_mover *mover)
 {
-    const sg_array *r = &running->data;
-    sg_array old_share, new_share;
+    sg_dtype type = running->data.dtype;
+    sg_array by;
     sg_leaf_changed(&running->node);
-    return sg_make_contiguous(call, &measured, r->dtype) &&
-           sg_scratch_number(call, &old_share, r->dtype, 1 - momentum) &&
-           sg_scratch_number(call, &new_share, r->dtype, momentum * factor) &&
-           sg_zip(call, r, SG_RULE_mul, r, &old_share, SG_WRITE) &&
-           sg_zip(call, r, SG_RULE_mul, &measured, &new_share, SG_ADD);
+    if (!sg_copy_to_scratch(call, &measured, type) || !sg_scratch_number(call, &by, type, -factor))
+        return false;
+    *mover = (sg_mover){type, sg_count(measured), running->data.data, .grad = measured.data};
+    return sg_zip(call, &measured, SG_RULE_mul, &measured, &by, SG_WRITE);
+}
+
+static bool count_batch(sg_call call, sg_tensor *batches)
+{
+    sg_array count = batches->data, down;
+    sg_leaf_changed(&batches->node);
+    return sg_copy_to_scratch(call, &count, SG_F64) && sg_scratch_number(call, &down, SG_F64, -1) &&
+           sg_kernels_for(call)->descend(call, &(sg_descent){.lr = 1},
+                                         &(sg_mover){SG_F64, 1, count.data, .grad = down.data},
+                                         1) &&
+           sg_copy(call, &batches->data, &count, SG_WRITE);
 }
 
 /* A sample of n varies less than what it was drawn from, by (n - 1) / n. */
@@ -83,16 +95,12 @@ static bool update_running(sg_call call, const batch_norm *b)
 {
     const sg_running *r = &b->running;
     double n = (double)b->saved.z.shape.dim[1];
-    if (!blend(call, r->mean, b->saved.means, r->momentum, 1) ||
-        !blend(call, r->variance, b->saved.variances, r->momentum, n / (n - 1)))
-        return false;
-    if (!r->count)
-        return true;
-    sg_array count;
-    sg_leaf_changed(&r->count->node);
-    return sg_scratch_number(call, &count, SG_F64, 1) &&
-           sg_copy(call, &count, &r->count->data, SG_ADD) &&
-           sg_copy(call, &r->count->data, &count, SG_WRITE);
+    sg_mover movers[2];
+    return pull(call, r->mean, b->saved.means, 1, &movers[0]) &&
+           pull(call, r->variance, b->saved.variances, n / (n - 1), &movers[1]) &&
+           sg_kernels_for(call)->descend(call, &(sg_descent){.lr = r->momentum, .weight_decay = 1},
+                                         movers, 2) &&
+           (!r->count || count_batch(call, r->count));
 }
 
 /* Both of these leave z in y->data, and in b->saved. */
@@ -125,8 +133,12 @@ static bool normalize_by_running(sg_call call, sg_tensor *y, const batch_norm *b
 static bool batch_norm_forward(sg_call call, sg_tensor *y)
 {
     batch_norm *b = sg_settings(y);
-    if (!call.graph->hold_draws)
-        b->training = call.graph->training;
+    bool training = call.graph->hold_draws ? b->training : call.graph->training;
+    bool averages_moved =
+        b->running.mean->node.time > y->node.time || b->running.variance->node.time > y->node.time;
+    if (training != b->training || (!training && averages_moved))
+        y->node.time = call.graph->clock; /* so that other roots that use this node will notice */
+    b->training = training;
     sg_array weight = per_channel(y, sg_in(y, WEIGHT));
     if (!(b->training ? normalize_by_batch : normalize_by_running)(call, y, b) ||
         !sg_zip(call, &y->data, SG_RULE_mul, &y->data, &weight, SG_WRITE))
@@ -171,8 +183,7 @@ sg_tensor *sg_batch_norm_with(sg_tensor *x, sg_running running, sg_tensor *weigh
 {
     static const sg_tensor_op op = {
         .op = {SG_TENSOR_OP("batch_norm",
-                            "y = W * (x - mean) / sqrt(variance + eps) + b, for each channel"),
-               .random = true},
+                            "y = W * (x - mean) / sqrt(variance + eps) + b, for each channel")},
         .settings_size = sizeof(batch_norm),
         .infer = batch_norm_infer,
         .forward = batch_norm_forward,

@@ -39,8 +39,15 @@ static bool apply_mask(sg_call call, const dropout *d, const sg_array *out, cons
 
 static bool dropout_forward(sg_call call, sg_tensor *y)
 {
-    return (call.graph->hold_draws || draw_mask(call, sg_settings(y), sg_in(y, 0))) &&
-           apply_mask(call, sg_settings(y), &y->data, sg_in(y, 0), SG_WRITE);
+    dropout *d = sg_settings(y);
+    if (!call.graph->hold_draws) {
+        bool dropped = d->drops;
+        if (!draw_mask(call, d, sg_in(y, 0)))
+            return false;
+        if (dropped || d->drops) /* so that other roots that use this node will notice */
+            y->node.time = call.graph->clock;
+    }
+    return apply_mask(call, d, &y->data, sg_in(y, 0), SG_WRITE);
 }
 
 static bool dropout_backward(sg_call call, const sg_tensor *y, sg_edge edge)
@@ -51,9 +58,8 @@ static bool dropout_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 sg_tensor *sg_tensor_dropout(sg_tensor *x, double p, sg_site site)
 {
     static const sg_tensor_op op = {
-        .op = {SG_TENSOR_OP("dropout",
-                            "y = x * mask, dx = dy * mask, for a random mask of 0 and 1 / (1 - p)"),
-               .random = true},
+        .op = {SG_TENSOR_OP(
+            "dropout", "y = x * mask, dx = dy * mask, for a random mask of 0 and 1 / (1 - p)")},
         .settings_size = sizeof(dropout),
         .infer = dropout_infer,
         .forward = dropout_forward,
