@@ -7,7 +7,12 @@ all-local:
 	@$(MKDIR_P) cli && rm -f cli/source-lessons && \
 	    ln -s "`cd '$(top_srcdir)' && pwd`/tutorials" cli/source-lessons
 
-lesson_files = (cd '$(top_srcdir)' && find tutorials -type f ! -name '.*' ! -name '*~' ! -name local.mk)
+lesson_files = (cd '$(top_srcdir)' && find tutorials -type f ! -name '.*' ! -name '*~' \
+    ! -name local.mk ! -name '*.emulated')
+
+# The tests compile the emulation of CUDA, and what they make is no part of a lesson.
+dist-hook:
+	rm -f '$(distdir)'/tutorials/kit/cuda/*.emulated
 
 install-data-local:
 	@echo " Installing the lessons in '$(DESTDIR)$(pkgdatadir)/tutorials'"
