@@ -9,11 +9,6 @@ struct sg_saved_grad {
     };
 };
 
-static size_t bytes_of(const sg_array *x)
-{
-    return sg_shape_count(&x->shape) * sg_dtype_size(x->dtype);
-}
-
 sg_saved_grad *sg_save_grads(sg_index *index)
 {
     sg_saved_grad *saved = sg_index_zeros(index, index->count, sizeof *saved);
@@ -24,7 +19,7 @@ sg_saved_grad *sg_save_grads(sg_index *index)
         if (!t) {
             saved[i].number = ((sg_value *)node)->grad;
         } else if (node->has_grad) {
-            saved[i].elements = sg_take(index->call, &index->memory, bytes_of(&t->grad));
+            saved[i].elements = sg_take(index->call, &index->memory, sg_bytes_in(&t->grad));
             if (!saved[i].elements ||
                 !sg_read_array(index->call, &t->grad, t->grad.dtype, saved[i].elements))
                 return NULL;

@@ -65,7 +65,7 @@ void sg_stepper_free(sg_stepper *stepper)
 /* Memory, shaped like x, that lasts for one step. */
 static bool room_like(sg_stepper *s, sg_array *out, sg_array x)
 {
-    void *memory = sg_take(s->index.call, &s->step_memory, sg_count(x) * sg_dtype_size(x.dtype));
+    void *memory = sg_take(s->index.call, &s->step_memory, sg_bytes_in(&x));
     *out = sg_row_major(memory, x.dtype, &x.shape);
     return memory != NULL;
 }

@@ -17,7 +17,7 @@ static sg_array read_lone_array(sg_file *file, const sg_item *item)
                    : sg_failed_array();
     sg_array copy = sg_array_new_at(kept->dtype, kept->shape, r->call.site);
     if (sg_array_ok(copy))
-        memcpy(copy.data, kept->data, sg_count(copy) * sg_dtype_size(copy.dtype));
+        memcpy(copy.data, kept->data, sg_bytes_in(&copy));
     return copy;
 }
 

@@ -121,7 +121,7 @@ int sg_graph_print_summary(sg_graph *g, FILE *file, sg_site site)
                 kind_of(name->node));
         all += name->node->op->role == SG_PARAM ? sg_count(data) : 0;
         trained += name->node->wants_grad ? sg_count(data) : 0;
-        bytes += sg_count(data) * (int64_t)sg_dtype_size(data.dtype);
+        bytes += (int64_t)sg_bytes_in(&data);
     }
     fprintf(file,
             "Parameters: %" PRId64 ", of which %" PRId64 " are trained. With the buffers: %" PRId64

@@ -10,6 +10,7 @@
  * element. They trust their arguments. Row-major means that the last axis runs through memory. */
 sg_array sg_row_major(const void *data, sg_dtype type, const sg_shape *shape);
 bool sg_is_contiguous(const sg_array *x);
+size_t sg_bytes_in(const sg_array *x); /* of its elements, laid side by side */
 
 sg_array sg_reshaped(const sg_array *x, const sg_shape *shape); /* x must be contiguous */
 sg_array sg_transposed(const sg_array *x, int axis1, int axis2);

@@ -5,14 +5,9 @@
 #include "tensor/cpu/cpu.h"
 #include "tensor/tensor.h"
 
-static size_t bytes_of(const sg_array *x)
-{
-    return sg_shape_count(&x->shape) * sg_dtype_size(x->dtype);
-}
-
 static bool is_plain_copy(const sg_array *out, const sg_array *x, sg_mode mode)
 {
-    return mode == SG_WRITE && out->dtype == x->dtype && bytes_of(out) == bytes_of(x) &&
+    return mode == SG_WRITE && out->dtype == x->dtype && sg_bytes_in(out) == sg_bytes_in(x) &&
            sg_is_contiguous(out) && sg_is_contiguous(x);
 }
 
@@ -22,7 +17,7 @@ static bool download(sg_call call, void *to, const sg_array *x)
 {
     sg_call at_home = {x->home_->graph, call.site, call.name};
     if (sg_write_owed_zeros(at_home, x->home_) &&
-        x->home_->module->download(at_home, to, x->data, bytes_of(x)))
+        x->home_->module->download(at_home, to, x->data, sg_bytes_in(x)))
         return true;
     sg_keep_error(call, "the array's graph has met an error on the GPU");
     return false;
@@ -32,11 +27,11 @@ static bool download(sg_call call, void *to, const sg_array *x)
 static bool fetch(sg_call call, const sg_array *x, sg_array *here, void *room, size_t room_size)
 {
     sg_array span = sg_span_of(x);
-    bool fits = bytes_of(&span) < room_size;
-    char *memory = fits ? room : malloc(bytes_of(&span) + 1);
+    bool fits = sg_bytes_in(&span) < room_size;
+    char *memory = fits ? room : malloc(sg_bytes_in(&span) + 1);
     if (!memory)
         return SG_FAIL(call, "out of memory: no room to fetch %zu bytes from the GPU",
-                       bytes_of(&span));
+                       sg_bytes_in(&span));
     *here = *x;
     here->data = memory + ((char *)x->data - (char *)span.data);
     here->device = SG_CPU;
@@ -64,10 +59,10 @@ static bool copy_to_gpu(sg_call call, const sg_array *out, sg_array x, sg_mode m
     if (!sg_make_readable(call, &x, x.dtype))
         return false;
     if (is_plain_copy(out, &x, mode))
-        return device->module->upload(call, out->data, x.data, bytes_of(&x));
+        return device->module->upload(call, out->data, x.data, sg_bytes_in(&x));
     sg_array landed;
     return sg_scratch(call, &landed, x.dtype, &x.shape) &&
-           device->module->upload(call, landed.data, x.data, bytes_of(&x)) &&
+           device->module->upload(call, landed.data, x.data, sg_bytes_in(&x)) &&
            device->kernels->copy(call, out, &landed, mode);
 }
 

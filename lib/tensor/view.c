@@ -17,6 +17,11 @@ sg_array sg_row_major(const void *data, sg_dtype type, const sg_shape *shape)
     return x;
 }
 
+size_t sg_bytes_in(const sg_array *x)
+{
+    return sg_shape_count(&x->shape) * sg_dtype_size(x->dtype);
+}
+
 /* No step is ever taken along an axis of size 1, so its stride does not matter. */
 bool sg_is_contiguous(const sg_array *x)
 {

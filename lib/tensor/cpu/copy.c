@@ -51,7 +51,7 @@ bool sg_cpu_copy(sg_call call, const sg_array *out, const sg_array *x, sg_mode m
 bool sg_cpu_fill(sg_call call, const sg_array *out, double number)
 {
     if (number == 0 && !signbit(number)) { /* which is all zero bits, in every type */
-        memset(out->data, 0, sg_shape_count(&out->shape) * sg_dtype_size(out->dtype));
+        memset(out->data, 0, sg_bytes_in(out));
         return true;
     }
     sg_block rounded;
