@@ -33,7 +33,7 @@ endif
 	done
 
 # The folders are compiled and linked in, so a new prefix must build these again.
-knowing_the_prefix = lib/tensor/sg-gpu_module.lo $(cli_stepgrad_OBJECTS)
+knowing_the_prefix = lib/kernels/sg-gpu_module.lo $(cli_stepgrad_OBJECTS)
 $(knowing_the_prefix): folders.stamp
 folders.stamp: Makefile
 	@folders='$(libdir) $(includedir) $(pkgdatadir)'; \

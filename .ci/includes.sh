@@ -6,17 +6,22 @@ cd "$1" || exit 1
 # "system" is every other header from outside. "public" is lib/stepgrad.h, and "wiring" is lib/*.c.
 # "cli" is the files directly in cli/. A path allows that one header.
 allowed='
-base     c11
+base     c11 system
 graph    c11 base
-upkeep   c11 base graph
-scalar   c11 base graph upkeep
-tensor   c11 system base graph upkeep scalar
-gpu      c11 system base graph upkeep scalar tensor
-nn       c11 system base graph upkeep scalar tensor
-io       c11 system base graph upkeep scalar tensor
-inspect  c11 system base graph upkeep scalar tensor io/writer.h
-public   c11 graph scalar tensor nn io inspect
-wiring   c11 system base graph upkeep scalar tensor nn io inspect public
+scalar   c11 base graph
+runtime  c11 base graph scalar
+array    c11 base
+kernels  c11 system base graph scalar runtime array stepgrad/tensor.h
+gpu      c11 system base graph scalar runtime array kernels stepgrad/tensor.h
+tensor   c11 base graph scalar runtime array kernels
+autodiff c11 base graph scalar runtime array kernels tensor stepgrad/inspect.h
+nn       c11 system base graph scalar runtime array kernels tensor
+io       c11 system base graph scalar runtime array kernels tensor
+table    c11 system base runtime array kernels io
+debug    c11 system base graph scalar runtime array kernels tensor autodiff io/writer.h
+plot     c11 system base runtime array io/writer.h stepgrad/inspect.h
+public   c11 base graph scalar runtime array tensor nn io debug plot
+wiring   c11 system base graph scalar runtime array kernels tensor nn io debug public
 common   c11 system public cli
 course   c11 system public common cli
 learn    c11 system public common course cli
@@ -30,8 +35,8 @@ c11='assert ctype errno fenv float inttypes limits locale math setjmp signal std
     stdbool stddef stdint stdio stdlib stdnoreturn string tgmath time wchar wctype'
 
 # A public header belongs to the layer that defines its functions.
-public_headers='linkage=graph graph=graph value=scalar array=tensor tensor=tensor custom=tensor nn=nn
-    io=io inspect=inspect plot=inspect dispatch=public short_names=public'
+public_headers='linkage=base graph=base value=scalar array=array tensor=tensor custom=tensor nn=nn
+    io=io inspect=debug plot=plot dispatch=public short_names=public'
 
 find lib cli examples -type f \( -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' \) | sort |
     allowed=$allowed c11=$c11 public_headers=$public_headers awk '

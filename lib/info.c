@@ -1,7 +1,7 @@
 /* What a bug report needs to know. */
-#include "inspect/layout.h"
+#include "debug/layout.h"
+#include "kernels/cpu/blas.h"
 #include "stepgrad/inspect.h"
-#include "tensor/cpu/blas.h"
 
 #ifdef _OPENMP
 #include <omp.h>
@@ -54,7 +54,7 @@ static void print_devices(FILE *file)
 int sg_print_info(FILE *file)
 {
     sg_call call = {.name = "print_info"};
-    if (!sg_given(call, file, "the file"))
+    if (!sg_not_null(call, file, "the file"))
         return -1;
     fprintf(file, "stepgrad         %s\n", sg_version());
     fprintf(file, "Compiler         %s\n", COMPILER);

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "config.h"
-#include "inspect/watch.h"
-#include "tensor/device.h"
-#include "upkeep/upkeep.h"
+#include "debug/hooks.h"
+#include "kernels/device.h"
+#include "runtime/runtime.h"
 
 const char *sg_version(void)
 {

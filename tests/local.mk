@@ -1,9 +1,9 @@
 # The unit tests mirror lib/. Each is one file, and one program.
 unit_tests = \
     tests/graph/test_backward \
-    tests/graph/test_errors \
-    tests/graph/test_nodes \
-    tests/graph/test_replay \
+    tests/runtime/test_errors \
+    tests/runtime/test_nodes \
+    tests/runtime/test_replay \
     tests/scalar/test_values \
     tests/tensor/test_arrays \
     tests/tensor/test_casts \
@@ -21,22 +21,22 @@ unit_tests = \
     tests/nn/test_networks \
     tests/nn/test_optimizers \
     tests/nn/test_training \
-    tests/io/test_csv \
+    tests/table/test_csv \
     tests/io/test_damage \
     tests/io/test_idx \
     tests/io/test_limits \
     tests/io/test_npy \
     tests/io/test_params \
     tests/io/test_safetensors \
-    tests/inspect/test_checks \
-    tests/inspect/test_derivatives \
-    tests/inspect/test_gradcheck \
-    tests/inspect/test_pictures \
-    tests/inspect/test_plots \
-    tests/inspect/test_progress \
-    tests/inspect/test_stepper \
-    tests/inspect/test_terminal \
-    tests/inspect/test_trace \
+    tests/debug/test_checks \
+    tests/autodiff/test_derivatives \
+    tests/debug/test_gradcheck \
+    tests/debug/test_pictures \
+    tests/plot/test_plots \
+    tests/plot/test_progress \
+    tests/debug/test_stepper \
+    tests/debug/test_terminal \
+    tests/debug/test_trace \
     tests/faults/test_arguments \
     tests/faults/test_threads \
     tests/learn/test_watch
@@ -70,12 +70,12 @@ AM_MAKEFLAGS = $(flags_for_$(@:-am=))
 flags_for_check = `case "$$MAKEFLAGS" in *-j*) ;; *) echo -j2 ;; esac`
 
 if HAVE_WRAP
-unit_tests += tests/graph/test_memory tests/faults/test_shortage
+unit_tests += tests/runtime/test_memory tests/faults/test_shortage
 endif
-tests_graph_test_memory_LDADD = tests/libsupport.la lib/libparts.la $(CHECK_LIBS)
-tests_graph_test_memory_LDFLAGS = $(AM_LDFLAGS) $(OPENMP_CFLAGS) \
+tests_runtime_test_memory_LDADD = tests/libsupport.la lib/libparts.la $(CHECK_LIBS)
+tests_runtime_test_memory_LDFLAGS = $(AM_LDFLAGS) $(OPENMP_CFLAGS) \
     -Wl,--wrap=malloc -Wl,--wrap=calloc -Wl,--wrap=realloc -Wl,--wrap=aligned_alloc
-tests_faults_test_shortage_LDADD = $(tests_graph_test_memory_LDADD)
+tests_faults_test_shortage_LDADD = $(tests_runtime_test_memory_LDADD)
 tests_faults_test_shortage_LDFLAGS = $(AM_LDFLAGS) $(OPENMP_CFLAGS) -Wl,--wrap=sg_arena_next_block
 tests_faults_test_shortage_SOURCES = \
     tests/faults/allocator.c \
@@ -87,7 +87,7 @@ tests_faults_test_shortage_SOURCES = \
     tests/faults/tool_jobs.c \
     tests/faults/trials.h
 
-tests_tensor_test_products_LDADD = $(tests_graph_test_memory_LDADD)
+tests_tensor_test_products_LDADD = $(tests_runtime_test_memory_LDADD)
 tests_tensor_test_products_LDFLAGS = $(AM_LDFLAGS) $(OPENMP_CFLAGS)
 
 tests_faults_test_arguments_SOURCES = \

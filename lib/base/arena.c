@@ -12,7 +12,7 @@ typedef struct sg_arena_block {
     char *memory; /* right behind this header, unless it is from a source */
 } block;
 
-static block *new_block(const sg_source *source, size_t size)
+static block *new_block(const sg_allocator *source, size_t size)
 {
     block *b = malloc(sizeof *b + (source ? 0 : size));
     if (b)

@@ -18,18 +18,20 @@
 #endif
 
 /* Where blocks come from, if not from malloc. */
-typedef struct sg_source {
+typedef struct sg_allocator {
     void *(*get)(void *owner, size_t size);
     void (*put_back)(void *owner, void *memory);
     void *owner;
     bool on_gpu; /* which may still be at work on memory that a reset has taken back */
-} sg_source;
+} sg_allocator;
+
+extern const sg_allocator sg_host_allocator; /* pages.c */
 
 typedef struct sg_arena {
     struct sg_arena_block *first, *current;
-    char *next;              /* the free part of the current block */
-    size_t room;             /* and its size */
-    const sg_source *source; /* or NULL */
+    char *next;                 /* the free part of the current block */
+    size_t room;                /* and its size */
+    const sg_allocator *source; /* or NULL */
 } sg_arena;
 
 bool sg_arena_next_block(sg_arena *arena, size_t size);
@@ -43,7 +45,7 @@ static inline bool sg_is_on_gpu(const sg_arena *arena)
 }
 
 /* Gives `size` bytes, aligned for a double or a pointer, or NULL if memory has run out. */
-static inline void *sg_arena_take(sg_arena *arena, size_t size)
+static inline void *sg_arena_alloc(sg_arena *arena, size_t size)
 {
     size_t padded = (size + 7) & ~(size_t)7;
     if (padded >= arena->room && !sg_arena_next_block(arena, padded))

@@ -1,4 +1,4 @@
-/* Elements of any type, by way of double. The rounding is the CPU's own code, in tensor/dtype.h.
+/* Elements of any type, by way of double. The rounding is the CPU's own code, in array/dtype.h.
  * Every thread of a launch takes the same branch here, so the branches cost little. */
 #ifndef SG_GPU_CONVERT_CUH
 #define SG_GPU_CONVERT_CUH

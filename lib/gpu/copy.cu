@@ -1,7 +1,7 @@
 /* Kernels that fill an array: with one number, with random ones, or with those of another. */
 #include "gpu/convert.cuh"
 #include "gpu/walk.cuh"
-#include "tensor/random.h"
+#include "kernels/random.h"
 
 template <class bits> static __global__ void fill(bits *out, int64_t count, const bits *number)
 {

@@ -18,7 +18,7 @@ bool copy_on_card(sg_call call, void *to, const void *from, size_t size);
 bool upload(sg_call call, void *to, const void *from, size_t size);
 bool download(sg_call call, void *to, const void *from, size_t size);
 
-/* The kernels, as tensor/kernels.h describes them. Each has the type of its place in the table. */
+/* The kernels, as kernels/kernels.h describes them. Each has the type of its place in the table. */
 #define KERNEL(name) std::remove_pointer_t<decltype(sg_kernels::name)>
 KERNEL(fill) gpu_fill;
 KERNEL(copy) gpu_copy;

@@ -17,8 +17,8 @@
 #include <tuple>
 #include <type_traits>
 
+#include "kernels/gpu_module.h"
 #include "stepgrad/tensor.h"
-#include "tensor/gpu_module.h"
 
 enum { LIST_SIZE = 1 << 20, LARGEST_JOB = 1 << 10, PARCEL_SIZE = 4 << 20 }; /* in bytes */
 enum { KNOWN_LISTS = 64 };

@@ -4,7 +4,7 @@ gpu_sources = \
     lib/gpu/map_float32.cu \
     lib/gpu/map_float64.cu \
     lib/gpu/copy.cu \
-    lib/gpu/descend.cu \
+    lib/gpu/optimizer.cu \
     lib/gpu/jobs.cu \
     lib/gpu/lookup.cu \
     lib/gpu/matmul.cu \
@@ -23,9 +23,9 @@ gpu_headers = \
     lib/gpu/map.cuh \
     lib/gpu/walk.cuh
 gpu_depends_on = $(gpu_headers) config.h \
-    lib/base/rule_math.h lib/scalar/rules.h lib/stepgrad/array.h lib/tensor/array.h \
-    lib/tensor/descent.h lib/tensor/dtype.h lib/tensor/gpu_module.h lib/tensor/kernels.h \
-    lib/tensor/random.h lib/tensor/rules.h lib/tensor/shape.h
+    lib/base/rule_math.h lib/scalar/rules.h lib/stepgrad/array.h lib/array/array.h \
+    lib/kernels/optimizer_rules.h lib/array/dtype.h lib/kernels/gpu_module.h lib/kernels/kernels.h \
+    lib/kernels/random.h lib/kernels/rules.h lib/array/shape.h
 EXTRA_DIST += $(gpu_sources) $(gpu_headers)
 
 cuda_objects = $(gpu_sources:.cu=.o)

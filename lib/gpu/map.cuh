@@ -75,7 +75,7 @@ struct both_kernels {
     };
 #define UNARY(id, formula, result, dx) RULE(id##_result, result) RULE(id##_grad_a, dx)
 #define BINARY(id, formula, result, da, db) UNARY(id, formula, result, da) RULE(id##_grad_b, db)
-#include "tensor/rules.h"
+#include "kernels/rules.h"
 #undef UNARY
 #undef BINARY
 
@@ -83,7 +83,7 @@ struct both_kernels {
 const both_kernels kernels[SG_RULE_COUNT][SG_PART_COUNT] = {
 #define UNARY(id, ...) {BOTH(id##_result), BOTH(id##_grad_a)},
 #define BINARY(id, ...) {BOTH(id##_result), BOTH(id##_grad_a), BOTH(id##_grad_b)},
-#include "tensor/rules.h"
+#include "kernels/rules.h"
 };
 /* clang-format on */
 

@@ -2,8 +2,8 @@
 #ifndef SG_IO_ELEMENTS_H
 #define SG_IO_ELEMENTS_H
 
+#include "array/array.h"
 #include "io/reader.h"
-#include "tensor/array.h"
 
 /* A type that files have. One that stepgrad lacks widens, without loss, to one that it has. */
 typedef struct sg_stored_type {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "upkeep/upkeep.h"
+#include "runtime/runtime.h"
 
 typedef struct sg_pair pair;
 
@@ -14,7 +14,7 @@ static int by_name(const void *a, const void *b)
 
 static pair *copy_of(sg_file *file, const sg_directory *d, int64_t capacity)
 {
-    pair *pairs = sg_take(file->reader.call, &file->memory, capacity * sizeof *pairs);
+    pair *pairs = sg_alloc(file->reader.call, &file->memory, capacity * sizeof *pairs);
     for (int64_t i = 0; pairs && i < d->count; i++)
         pairs[i] = d->listed[i];
     return pairs;
@@ -79,7 +79,7 @@ void sg_file_close(sg_file *file)
 
 sg_item *sg_file_add(sg_file *file, const char *name, const sg_layout *layout)
 {
-    sg_item *item = sg_take(file->reader.call, &file->memory, sizeof *item);
+    sg_item *item = sg_alloc(file->reader.call, &file->memory, sizeof *item);
     if (!item || !(name = enter(file, &file->items, name, item)))
         return NULL;
     *item = (sg_item){.layout = *layout};
@@ -124,7 +124,7 @@ static sg_text some_names(const sg_directory *d)
 
 sg_array sg_file_read(sg_call call, sg_file *file, const char *name)
 {
-    if (!sg_given(call, file, "the file") || !sg_given(call, name, "the name"))
+    if (!sg_not_null(call, file, "the file") || !sg_not_null(call, name, "the name"))
         return sg_failed_array();
     const sg_directory *items = &file->items;
     const pair *found = search(items, name);
@@ -146,13 +146,13 @@ sg_array sg_file_load_at(sg_file *file, const char *name, sg_site site)
 
 static bool is_open(const sg_file *file, const char *function)
 {
-    return sg_given((sg_call){.name = function}, file, "the file");
+    return sg_not_null((sg_call){.name = function}, file, "the file");
 }
 
 static const void *look_up(const sg_directory *d, const char *name, const char *function)
 {
     const pair *found =
-        sg_given((sg_call){.name = function}, name, "the name") ? search(d, name) : NULL;
+        sg_not_null((sg_call){.name = function}, name, "the name") ? search(d, name) : NULL;
     return found ? found->thing : NULL;
 }
 

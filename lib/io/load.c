@@ -1,7 +1,7 @@
 /* sg_load: the one array that a file holds. */
-#include "io/csv/table.h"
 #include "io/elements.h"
 #include "io/format.h"
+#include "table/table.h"
 
 static sg_array read_numbers(sg_reader *r)
 {

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <zip.h>
 
-#include "upkeep/upkeep.h"
+#include "runtime/runtime.h"
 
 /* libzip has several codes for a failed allocation, so errno is cleared before each call to it. */
 static bool refuse(sg_call call, const char *path, const char *problem, zip_error_t *error)

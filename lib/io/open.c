@@ -2,9 +2,9 @@
  * it needs no libzip. */
 #include <string.h>
 
-#include "graph/graph.h"
-#include "io/csv/table.h"
 #include "io/file.h"
+#include "runtime/runtime.h"
+#include "table/table.h"
 
 /* A plain file can be read again. A stream cannot, so its array is read at once, and kept. */
 static sg_array read_lone_array(sg_file *file, const sg_item *item)
@@ -39,7 +39,7 @@ static bool list_lone_array(sg_file *file)
     file->read = read_lone_array;
     if (r->size >= 0 || !layout.type)
         return true;
-    sg_array *kept = sg_take(r->call, &file->memory, sizeof *kept);
+    sg_array *kept = sg_alloc(r->call, &file->memory, sizeof *kept);
     if (!kept)
         return false;
     *kept = sg_read_elements(r, &layout, true);

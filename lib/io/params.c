@@ -3,23 +3,22 @@
 #include <stdarg.h>
 #include <string.h>
 
-#include "io/inventory.h"
+#include "io/state_dict.h"
+#include "runtime/runtime.h"
 #include "tensor/tensor.h"
-#include "upkeep/upkeep.h"
 
 static const char params_key[] = "stepgrad.params", checkpoint_key[] = "stepgrad.checkpoint";
 static const char version[] = "1";
 
-static bool write_inventory(sg_inventory *inventory, const char *path, bool with_state)
+static bool write_inventory(sg_state_dict *dict, const char *path, bool with_state)
 {
-    sg_call call = inventory->clerk.call;
-    const char **names = sg_take(call, &inventory->memory, inventory->count * sizeof *names);
-    sg_array *arrays =
-        names ? sg_take(call, &inventory->memory, inventory->count * sizeof *arrays) : NULL;
+    sg_call call = dict->visitor.call;
+    const char **names = sg_alloc(call, &dict->memory, dict->count * sizeof *names);
+    sg_array *arrays = names ? sg_alloc(call, &dict->memory, dict->count * sizeof *arrays) : NULL;
     if (!arrays)
         return false;
     int64_t i = 0;
-    for (const sg_holding *h = inventory->first; h; h = h->next, i++) {
+    for (const sg_dict_entry *h = dict->first; h; h = h->next, i++) {
         names[i] = h->piece.name;
         arrays[i] = h->piece.array;
     }
@@ -30,12 +29,12 @@ static bool write_inventory(sg_inventory *inventory, const char *path, bool with
 
 static int save(sg_call call, const char *path, bool with_state)
 {
-    if (!sg_given(call, call.graph, "the graph") || sg_error(call.graph))
+    if (!sg_not_null(call, call.graph, "the graph") || sg_error(call.graph))
         return -1;
-    sg_inventory inventory;
-    bool saved = sg_take_inventory(call, &inventory, with_state, NULL) &&
-                 write_inventory(&inventory, path, with_state);
-    sg_free_inventory(&inventory);
+    sg_state_dict dict;
+    bool saved = sg_state_dict_build(call, &dict, with_state, NULL) &&
+                 write_inventory(&dict, path, with_state);
+    sg_state_dict_free(&dict);
     return saved ? 0 : -1;
 }
 
@@ -65,7 +64,7 @@ static bool converts(sg_dtype from, sg_dtype to)
            (sg_is_float(to) || sg_dtype_size(from) <= sg_dtype_size(to));
 }
 
-static void compare(complaints *c, const sg_piece *piece, const sg_entry *entry)
+static void compare(complaints *c, const sg_state_entry *piece, const sg_entry *entry)
 {
     const sg_array *x = &piece->array;
     if (!entry && !piece->optional)
@@ -78,9 +77,9 @@ static void compare(complaints *c, const sg_piece *piece, const sg_entry *entry)
 }
 
 /* Compares either the leaves, or the state of a checkpoint. */
-static void compare_all(complaints *c, sg_inventory *inventory, const sg_file *file, bool state)
+static void compare_all(complaints *c, sg_state_dict *dict, const sg_file *file, bool state)
 {
-    for (const sg_holding *h = inventory->first; h; h = h->next) {
+    for (const sg_dict_entry *h = dict->first; h; h = h->next) {
         if (state != !h->leaf)
             continue;
         sg_item *item = (sg_item *)sg_file_find(file, h->piece.name);
@@ -96,20 +95,20 @@ static void compare_all(complaints *c, sg_inventory *inventory, const sg_file *f
     }
 }
 
-static bool check_fit(sg_inventory *inventory, const sg_file *file, bool with_state)
+static bool check_fit(sg_state_dict *dict, const sg_file *file, bool with_state)
 {
     complaints c = {0};
-    compare_all(&c, inventory, file, false);
+    compare_all(&c, dict, file, false);
     if (with_state && c.count == 0) /* or else an optimizer would repeat each complaint thrice */
-        compare_all(&c, inventory, file, true);
+        compare_all(&c, dict, file, true);
     sg_text more = {""};
     if (c.count > c.shown)
         snprintf(more.text, sizeof more.text, "; and %" PRId64 " more", c.count - c.shown);
-    return c.count == 0 || SG_FAIL(inventory->clerk.call, "%s does not fit the graph: %s%s",
+    return c.count == 0 || SG_FAIL(dict->visitor.call, "%s does not fit the graph: %s%s",
                                    file->reader.path, c.text, more.text);
 }
 
-static bool read_holding(sg_call call, sg_file *file, sg_holding *h)
+static bool read_holding(sg_call call, sg_file *file, sg_dict_entry *h)
 {
     if (!sg_file_find(file, h->piece.name))
         return true;
@@ -123,13 +122,13 @@ static bool read_holding(sg_call call, sg_file *file, sg_holding *h)
     return sg_array_ok(h->incoming);
 }
 
-static bool read_and_replace(sg_inventory *inventory, sg_file *file)
+static bool read_and_replace(sg_state_dict *dict, sg_file *file)
 {
-    sg_call call = inventory->clerk.call;
-    for (sg_holding *h = inventory->first; h; h = h->next)
+    sg_call call = dict->visitor.call;
+    for (sg_dict_entry *h = dict->first; h; h = h->next)
         if (!read_holding(call, file, h))
             return false;
-    for (const sg_holding *h = inventory->first; h; h = h->next) {
+    for (const sg_dict_entry *h = dict->first; h; h = h->next) {
         if (h->leaf)
             sg_leaf_changed(h->leaf);
         sg_scratch_reset(call.graph);
@@ -166,15 +165,15 @@ static bool list_if_safetensors(sg_file *file)
 
 static int load(sg_call call, const char *path, bool with_state)
 {
-    if (!sg_given(call, call.graph, "the graph") || sg_error(call.graph))
+    if (!sg_not_null(call, call.graph, "the graph") || sg_error(call.graph))
         return -1;
     sg_file *file = sg_file_new(call, path, list_if_safetensors);
-    sg_inventory inventory = {0};
+    sg_state_dict dict = {0};
     bool loaded = file && check_version(file, params_key) &&
                   (!with_state || check_version(file, checkpoint_key)) &&
-                  sg_take_inventory(call, &inventory, with_state, file) &&
-                  check_fit(&inventory, file, with_state) && read_and_replace(&inventory, file);
-    sg_free_inventory(&inventory);
+                  sg_state_dict_build(call, &dict, with_state, file) &&
+                  check_fit(&dict, file, with_state) && read_and_replace(&dict, file);
+    sg_state_dict_free(&dict);
     sg_file_close(file);
     return loaded ? 0 : -1;
 }

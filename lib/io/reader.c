@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "tensor/shape.h"
+#include "array/shape.h"
 
 static const int64_t mebibyte = 1 << 20;
 

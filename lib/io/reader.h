@@ -2,7 +2,7 @@
 #ifndef SG_IO_READER_H
 #define SG_IO_READER_H
 
-#include "graph/error.h"
+#include "base/error.h"
 
 enum { SG_START_SIZE = 32 };
 

@@ -130,7 +130,7 @@ static bool check_contents(sg_call call, const char *const *names, const sg_arra
     if (count > 0 && (!names || !arrays))
         return SG_FAIL(call, "the list of %s is NULL", names ? "arrays" : "names");
     for (int64_t i = 0; i < count; i++)
-        if (!sg_given(call, names[i], "a name") || !sg_check_array(call, &arrays[i]))
+        if (!sg_not_null(call, names[i], "a name") || !sg_check_array(call, &arrays[i]))
             return false;
     return true;
 }

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "graph/error.h"
+#include "base/error.h"
 
 enum { SG_PATH_SIZE = 4096 };
 

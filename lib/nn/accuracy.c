@@ -4,7 +4,8 @@
 
 static bool check(sg_call call, const sg_tensor *logits, const sg_tensor *labels)
 {
-    if (!sg_usable(call, (const sg_node *)logits) || !sg_usable(call, (const sg_node *)labels))
+    if (!sg_check_node(call, (const sg_node *)logits) ||
+        !sg_check_node(call, (const sg_node *)labels))
         return false;
     if (labels->node.graph != call.graph)
         return SG_FAIL(call, "the logits and the labels belong to different graphs");

@@ -1,8 +1,8 @@
 /* Shuffled batches. The data stays where it is: a list of row numbers is what gets shuffled. */
+#include "runtime/runtime.h"
 #include "stepgrad/nn.h"
 #include "tensor/state.h"
 #include "tensor/tensor.h"
-#include "upkeep/upkeep.h"
 
 enum { X, Y };
 
@@ -12,17 +12,19 @@ struct sg_batches {
     int sources; /* 1 if there is no y */
     int64_t rows, size;
     int64_t *order, done; /* the rows in this epoch's order, and how many have been given */
-    sg_keeper keeper;
+    sg_stateful keeper;
 };
 
 /* For a checkpoint. */
-static bool show_state(void *owner, sg_clerk *clerk)
+static bool show_state(void *owner, sg_state_visitor *visitor)
 {
     sg_batches *b = owner;
     sg_array order = sg_row_major(b->order, SG_I64, &SG_SHAPE(b->rows));
     sg_array done = sg_array_of_one(&b->done, SG_I64);
-    return clerk->note(clerk, (sg_piece){.name = "order", .array = order, .bound = b->rows}) &&
-           clerk->note(clerk, (sg_piece){.name = "done", .array = done, .bound = b->rows + 1});
+    return visitor->note(visitor,
+                         (sg_state_entry){.name = "order", .array = order, .bound = b->rows}) &&
+           visitor->note(visitor,
+                         (sg_state_entry){.name = "done", .array = done, .bound = b->rows + 1});
 }
 
 static bool check_sources(sg_call call, const sg_batches *b)
@@ -50,23 +52,23 @@ sg_batches *sg_batches_new_at(sg_graph *g, sg_array x, sg_array y, int64_t size,
                        .sources = sg_is_no_array(&y) ? 1 : 2,
                        .rows = x.shape.dim[0],
                        .size = size};
-    if (!sg_given(call, g, "the graph") || !check_sources(call, &plan))
+    if (!sg_not_null(call, g, "the graph") || !check_sources(call, &plan))
         return NULL;
-    sg_batches *b = sg_take(call, &g->lasting, sizeof *b + plan.rows * sizeof(int64_t));
+    sg_batches *b = sg_alloc(call, &g->persistent, sizeof *b + plan.rows * sizeof(int64_t));
     if (!b)
         return NULL;
     *b = plan;
     b->order = (int64_t *)(b + 1);
     for (int64_t i = 0; i < b->rows; i++)
         b->order[i] = i;
-    b->keeper = (sg_keeper){"batches", b, show_state, NULL};
-    sg_add_keeper(g, &b->keeper);
+    b->keeper = (sg_stateful){"batches", b, show_state, NULL};
+    sg_add_stateful(g, &b->keeper);
     return b;
 }
 
 int64_t sg_batch_count(const sg_batches *b)
 {
-    return sg_given((sg_call){.name = "batch_count"}, b, "the batches")
+    return sg_not_null((sg_call){.name = "batch_count"}, b, "the batches")
                ? (b->rows - 1) / b->size + 1
                : 0;
 }
@@ -124,7 +126,7 @@ bool sg_next_batch_at(sg_batches *b, sg_tensor **x, sg_tensor **y, sg_site site)
     for (int i = X; i <= Y; i++)
         if (batch[i])
             *batch[i] = NULL;
-    if (!sg_given(call, b, "the batches") || !sg_given(call, x, "the place for x"))
+    if (!sg_not_null(call, b, "the batches") || !sg_not_null(call, x, "the place for x"))
         return false;
     int64_t rows = begin_batch(b, 1);
     for (int i = X; rows > 0 && i <= Y; i++) {
@@ -143,7 +145,7 @@ static bool check_leaf(sg_call call, const sg_batches *b, int i, sg_tensor *leaf
 {
     if (i == b->sources)
         return !leaf || SG_FAIL(call, "these batches have no y, so pass NULL for it");
-    if (!sg_given(call, leaf, i == X ? "x" : "y") || !sg_settable(call, &leaf->node))
+    if (!sg_not_null(call, leaf, i == X ? "x" : "y") || !sg_check_settable(call, &leaf->node))
         return false;
     if (leaf->node.graph != b->graph)
         return SG_FAIL(call, "the leaf and the batches belong to different graphs");
@@ -154,7 +156,7 @@ static bool check_leaf(sg_call call, const sg_batches *b, int i, sg_tensor *leaf
 bool sg_refill_batch_at(sg_batches *b, sg_tensor *x, sg_tensor *y, sg_site site)
 {
     sg_call call = {b ? b->graph : NULL, site, "refill_batch"};
-    if (!sg_given(call, b, "the batches"))
+    if (!sg_not_null(call, b, "the batches"))
         return false;
     if (b->size > b->rows)
         return SG_FAIL(call, "%" PRId64 " rows cannot fill one batch of %" PRId64, b->rows,

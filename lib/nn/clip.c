@@ -20,7 +20,7 @@ static double length_of(sg_call call, const sg_whole_optimizer *opt)
         sg_array x = t->grad; /* in float64, where no float32's square overflows */
         if ((!total.data && !sg_scratch_number(call, &total, SG_F64, 0)) ||
             !sg_copy_to_scratch(call, &x, SG_F64) ||
-            !sg_zip(call, &x, SG_RULE_square, &x, NULL, SG_WRITE) ||
+            !sg_map_binary(call, &x, SG_RULE_square, &x, NULL, SG_WRITE) ||
             !sg_kernels_for(call)->sum(call, &total, &x, (sg_split){1, sg_count(x), 1}, 1, SG_ADD))
             return NAN;
     }
@@ -36,14 +36,14 @@ static bool scale(sg_call call, sg_node *param, double factor)
     if (!t)
         ((sg_value *)param)->grad *= factor;
     return !t || (sg_scratch_number(call, &by, t->grad.dtype, factor) &&
-                  sg_zip(call, &t->grad, SG_RULE_mul, &t->grad, &by, SG_WRITE));
+                  sg_map_binary(call, &t->grad, SG_RULE_mul, &t->grad, &by, SG_WRITE));
 }
 
 double sg_optimizer_clip_grad_norm(sg_optimizer *opt, double max, sg_site site)
 {
     sg_whole_optimizer *whole = (sg_whole_optimizer *)opt;
     sg_call call = {whole ? whole->graph : NULL, site, "clip_grad_norm"};
-    if (!sg_given(call, whole, "the optimizer") || sg_error(call.graph))
+    if (!sg_not_null(call, whole, "the optimizer") || sg_error(call.graph))
         return NAN;
     if (!(max >= 0)) {
         sg_report(call, "the limit is %s, and must be at least 0",

@@ -1,9 +1,9 @@
 /* Copying parameters between models. All that can fail is done before any of them changes. */
 #include <string.h>
 
+#include "runtime/names.h"
 #include "stepgrad/nn.h"
 #include "tensor/tensor.h"
-#include "upkeep/names.h"
 
 static bool starts_with(const char *text, const char *prefix)
 {
@@ -58,12 +58,13 @@ int sg_graph_copy_params(sg_graph *to, const char *to_prefix, sg_graph *from,
 {
     sg_call call = {to, site, "copy_params"};
     side target = {to, to_prefix, SG_NO_ARRAY}, source = {from, from_prefix, SG_NO_ARRAY};
-    if (!sg_given(call, to, "the graph to copy to") ||
-        !sg_given(call, from, "the graph to copy from") || !sg_given(call, to_prefix, "a prefix") ||
-        !sg_given(call, from_prefix, "a prefix") || sg_error(to))
+    if (!sg_not_null(call, to, "the graph to copy to") ||
+        !sg_not_null(call, from, "the graph to copy from") ||
+        !sg_not_null(call, to_prefix, "a prefix") || !sg_not_null(call, from_prefix, "a prefix") ||
+        sg_error(to))
         return -1;
     if (sg_error(from)) {
-        sg_keep_error(call, "the graph to copy from has an error");
+        sg_record_error(call, "the graph to copy from has an error");
         return -1;
     }
     sg_scratch_reset(to);

@@ -1,12 +1,12 @@
 /* A frozen parameter wants no gradient, so backward does not reach it and no optimizer moves it. */
 #include "nn/pattern.h"
+#include "runtime/names.h"
 #include "stepgrad/nn.h"
-#include "upkeep/names.h"
 
 int sg_graph_freeze(sg_graph *g, const char *pattern, bool frozen, sg_site site)
 {
     sg_call call = {g, site, "freeze"};
-    if (!sg_given(call, g, "the graph") || !sg_given(call, pattern, "the pattern") ||
+    if (!sg_not_null(call, g, "the graph") || !sg_not_null(call, pattern, "the pattern") ||
         !sg_check_pattern(call, pattern))
         return -1;
     for (const sg_name *name = g->names; name; name = name->next) {

@@ -1,13 +1,13 @@
 /* Starting weights. They are random so that neurons differ, and scaled so that a signal neither
  * dies out nor blows up as it passes through the layers. */
+#include "kernels/random.h"
+#include "runtime/runtime.h"
 #include "stepgrad/nn.h"
-#include "tensor/random.h"
 #include "tensor/tensor.h"
-#include "upkeep/upkeep.h"
 
 static int fill(sg_call call, sg_tensor *leaf, sg_draw draw)
 {
-    if (!sg_settable(call, (sg_node *)leaf) || !sg_check_arithmetic(call, leaf->data.dtype))
+    if (!sg_check_settable(call, (sg_node *)leaf) || !sg_check_arithmetic(call, leaf->data.dtype))
         return -1;
     if (!isfinite(draw.shift) || !isfinite(draw.scale) || draw.scale < 0) {
         sg_report(call, draw.normal ? "the mean and std must be finite, and std not negative"
@@ -33,7 +33,7 @@ int sg_tensor_init_normal(sg_tensor *leaf, double mean, double std, sg_site site
 /* How many weights of (out, in, ...) lead into one output, and out of one input. */
 static bool count_fans(sg_call call, const sg_tensor *weight, double *fan_in, double *fan_out)
 {
-    if (!sg_given(call, weight, "the weight"))
+    if (!sg_not_null(call, weight, "the weight"))
         return false;
     const sg_shape *shape = &weight->data.shape;
     if (shape->rank < 2)

@@ -2,10 +2,10 @@
  * PyTorch's, so that weights can pass between the two. */
 #include <string.h>
 
+#include "kernels/random.h"
+#include "runtime/names.h"
 #include "stepgrad/nn.h"
 #include "tensor/ops/norm.h"
-#include "tensor/random.h"
-#include "upkeep/names.h"
 
 typedef struct whole_layer {
     sg_layer seen; /* by users */
@@ -33,7 +33,7 @@ static bool name_part(sg_call call, const char *name, const char *ending, char *
     if (!name)
         return true;
     size_t size = strlen(name) + strlen(ending) + 2;
-    *full = sg_take(call, &call.graph->step, size);
+    *full = sg_alloc(call, &call.graph->step, size);
     return *full && snprintf(*full, size, "%s.%s", name, ending) > 0 &&
            sg_name_is_free(call, *full);
 }
@@ -66,12 +66,12 @@ static sg_layer *make_layer(sg_call call, const char *name, whole_layer plan, co
 {
     char *names[MOST_PARTS] = {NULL};
     sg_tensor *leaves[MOST_PARTS] = {NULL};
-    bool good = sg_given(call, call.graph, "the graph");
+    bool good = sg_not_null(call, call.graph, "the graph");
     for (int i = 0; good && i < count; i++)
         good = name_part(call, name, parts[i].name, &names[i]);
     for (int i = 0; good && i < count; i++)
         good = make_part(call, &parts[i], &leaves[i]);
-    whole_layer *layer = good ? sg_take(call, &call.graph->lasting, sizeof *layer) : NULL;
+    whole_layer *layer = good ? sg_alloc(call, &call.graph->persistent, sizeof *layer) : NULL;
     if (!layer || !register_leaves(call.graph, leaves, names, count))
         return NULL;
     plan.seen = (sg_layer){leaves[WEIGHT], leaves[BIAS]};
@@ -181,14 +181,14 @@ static sg_tensor *apply_batch_norm(const whole_layer *layer, sg_tensor *x, sg_si
 sg_layer *sg_layer_batch_norm(sg_graph *g, const char *name, int64_t channels, sg_site site)
 {
     sg_call call = {g, site, "batch_norm_layer"};
-    if (!sg_given(call, name, "the name, which the running averages are saved under,"))
+    if (!sg_not_null(call, name, "the name, which the running averages are saved under,"))
         return NULL;
     return norm(call, name, (whole_layer){.apply = apply_batch_norm}, channels, MOST_PARTS);
 }
 
 sg_tensor *sg_layer_apply(sg_layer *layer, sg_tensor *x, sg_site site)
 {
-    if (!sg_given(sg_call_on((sg_node *)x, "apply", site), layer, "the layer"))
+    if (!sg_not_null(sg_call_on((sg_node *)x, "apply", site), layer, "the layer"))
         return NULL;
     return ((const whole_layer *)layer)->apply((const whole_layer *)layer, x, site);
 }

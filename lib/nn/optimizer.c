@@ -1,15 +1,15 @@
 /* An optimizer moves each parameter against its gradient. This file keeps the books; the rules
- * themselves are in tensor/descent.h. */
+ * themselves are in kernels/optimizer_rules.h. */
 #include "nn/optimizer.h"
 
 #include "nn/pattern.h"
+#include "runtime/names.h"
 #include "tensor/tensor.h"
-#include "upkeep/names.h"
 
 typedef sg_whole_optimizer optimizer;
 typedef sg_history history;
 
-static bool show_state(void *owner, sg_clerk *clerk);
+static bool show_state(void *owner, sg_state_visitor *visitor);
 
 static bool check_setting(sg_call call, const char *name, double x, double limit)
 {
@@ -30,14 +30,14 @@ static bool check_settings(sg_call call, const sg_optimizer *s)
 static sg_optimizer *optimizer_new(sg_call call, double lr, bool adam)
 {
     sg_optimizer settings = {.lr = lr, .beta1 = 0.9, .beta2 = 0.999, .eps = 1e-8};
-    if (!sg_given(call, call.graph, "the graph") || !check_settings(call, &settings))
+    if (!sg_not_null(call, call.graph, "the graph") || !check_settings(call, &settings))
         return NULL;
-    optimizer *opt = sg_take(call, &call.graph->lasting, sizeof *opt);
+    optimizer *opt = sg_alloc(call, &call.graph->persistent, sizeof *opt);
     if (!opt)
         return NULL;
     *opt = (optimizer){.settings = settings, .graph = call.graph, .adam = adam};
-    opt->keeper = (sg_keeper){adam ? "adam" : "sgd", opt, show_state, NULL};
-    sg_add_keeper(call.graph, &opt->keeper);
+    opt->keeper = (sg_stateful){adam ? "adam" : "sgd", opt, show_state, NULL};
+    sg_add_stateful(call.graph, &opt->keeper);
     return (sg_optimizer *)opt;
 }
 
@@ -57,9 +57,9 @@ static bool make_room(sg_call call, optimizer *opt)
     if (opt->graph->params.count <= opt->capacity)
         return true;
     int64_t capacity = opt->graph->params.count + opt->capacity;
-    history *histories = sg_take(call, &opt->graph->lasting, capacity * sizeof *histories);
-    sg_mover *movers =
-        histories ? sg_take(call, &opt->graph->lasting, capacity * sizeof *movers) : NULL;
+    history *histories = sg_alloc(call, &opt->graph->persistent, capacity * sizeof *histories);
+    sg_param_update *movers =
+        histories ? sg_alloc(call, &opt->graph->persistent, capacity * sizeof *movers) : NULL;
     if (!movers)
         return false;
     for (int64_t i = 0; i < capacity; i++)
@@ -77,13 +77,13 @@ static bool start_average(sg_call call, sg_node *param, void **average)
         return true;
     sg_tensor *t = sg_as_tensor(param);
     if (!t) {
-        double *zero = *average = sg_take(call, &call.graph->lasting, sizeof *zero);
+        double *zero = *average = sg_alloc(call, &call.graph->persistent, sizeof *zero);
         if (zero)
             *zero = 0;
         return zero != NULL;
     }
     sg_array zeros;
-    if (!sg_allocate(call, SG_FOR_GOOD, &zeros, t->data.dtype, &t->data.shape))
+    if (!sg_allocate(call, SG_PERSISTENT, &zeros, t->data.dtype, &t->data.shape))
         return false;
     *average = zeros.data;
     return sg_fill(call, &zeros, 0);
@@ -94,8 +94,8 @@ static int set_pattern(sg_optimizer *opt, bool only, const char *pattern, sg_sit
     optimizer *whole = (optimizer *)opt;
     sg_call call = {whole ? whole->graph : NULL, site,
                     only ? "optimizer_only" : "optimizer_except"};
-    if (!sg_given(call, whole, "the optimizer") ||
-        (pattern && !(pattern = sg_copy_text(call, &call.graph->lasting, pattern))))
+    if (!sg_not_null(call, whole, "the optimizer") ||
+        (pattern && !(pattern = sg_copy_text(call, &call.graph->persistent, pattern))))
         return -1;
     *(only ? &whole->only : &whole->except) = pattern;
     return 0;
@@ -150,16 +150,16 @@ static bool prepare(sg_call call, optimizer *opt)
     return true;
 }
 
-static sg_mover mover_for(const optimizer *opt, sg_node *param, history *h)
+static sg_param_update mover_for(const optimizer *opt, sg_node *param, history *h)
 {
     sg_tensor *t = sg_as_tensor(param);
     sg_value *v = (sg_value *)param;
-    sg_mover m = {.dtype = t ? t->data.dtype : SG_F64,
-                  .count = t ? sg_shape_count(&t->data.shape) : 1,
-                  .data = t ? t->data.data : &v->data,
-                  .grad = t ? t->grad.data : &v->grad,
-                  .mean = h->mean,
-                  .square = h->square};
+    sg_param_update m = {.dtype = t ? t->data.dtype : SG_F64,
+                         .count = t ? sg_shape_count(&t->data.shape) : 1,
+                         .data = t ? t->data.data : &v->data,
+                         .grad = t ? t->grad.data : &v->grad,
+                         .mean = h->mean,
+                         .square = h->square};
     if (opt->adam) {
         h->steps++;
         m.correction1 = 1 - pow(opt->settings.beta1, (double)h->steps);
@@ -172,7 +172,8 @@ static sg_mover mover_for(const optimizer *opt, sg_node *param, history *h)
 static bool update(sg_call call, optimizer *opt)
 {
     const sg_optimizer *s = &opt->settings;
-    sg_descent rule = {opt->adam, s->lr, s->momentum, s->beta1, s->beta2, s->eps, s->weight_decay};
+    sg_optimizer_rule rule = {opt->adam, s->lr,  s->momentum,    s->beta1,
+                              s->beta2,  s->eps, s->weight_decay};
     int64_t tensors = 0, first_value = opt->capacity;
     for (int64_t i = 0; i < opt->graph->params.count; i++) {
         sg_node *param = opt->graph->params.nodes[i];
@@ -191,45 +192,50 @@ int sg_optimizer_update(sg_optimizer *opt, sg_site site)
 {
     optimizer *whole = (optimizer *)opt;
     sg_call call = {whole ? whole->graph : NULL, site, "update"};
-    if (!sg_given(call, whole, "the optimizer") || sg_error(call.graph) ||
-        !sg_notify(call, SG_ON_UPDATE, opt))
+    if (!sg_not_null(call, whole, "the optimizer") || sg_error(call.graph) ||
+        !sg_hook_update(call, opt))
         return -1;
     return prepare(call, whole) && update(call, whole) ? 0 : -1;
 }
 
-static bool show_average(sg_clerk *clerk, const char *name, const sg_name *param, void **average)
+static bool show_average(sg_state_visitor *visitor, const char *name, const sg_name *param,
+                         void **average)
 {
-    if (clerk->brings(clerk, name, param->text) &&
-        !start_average(clerk->call, param->node, average))
+    if (visitor->brings(visitor, name, param->text) &&
+        !start_average(visitor->call, param->node, average))
         return false;
     sg_array like_param = sg_data_of(param->node);
     like_param.data = *average;
-    return !*average || clerk->note(clerk, (sg_piece){name, param->text, like_param, true, 0});
+    return !*average ||
+           visitor->note(visitor, (sg_state_entry){name, param->text, like_param, true, 0});
 }
 
-static bool show_history(sg_clerk *clerk, const optimizer *opt, const sg_name *param, history *h)
+static bool show_history(sg_state_visitor *visitor, const optimizer *opt, const sg_name *param,
+                         history *h)
 {
-    sg_piece steps = {"steps", param->text, sg_array_of_one(&h->steps, SG_I64), true, INT64_MAX};
-    return show_average(clerk, "mean", param, &h->mean) &&
-           (!opt->adam || (show_average(clerk, "square", param, &h->square) &&
-                           (!h->square || clerk->note(clerk, steps))));
+    sg_state_entry steps = {"steps", param->text, sg_array_of_one(&h->steps, SG_I64), true,
+                            INT64_MAX};
+    return show_average(visitor, "mean", param, &h->mean) &&
+           (!opt->adam || (show_average(visitor, "square", param, &h->square) &&
+                           (!h->square || visitor->note(visitor, steps))));
 }
 
 /* For a checkpoint. The settings are state too, since a program may change them as it goes. */
-static bool show_state(void *owner, sg_clerk *clerk)
+static bool show_state(void *owner, sg_state_visitor *visitor)
 {
     optimizer *opt = owner;
     sg_optimizer *s = &opt->settings;
     static const char *const names[] = {"lr", "momentum", "beta1", "beta2", "eps", "weight_decay"};
     double *settings[] = {&s->lr, &s->momentum, &s->beta1, &s->beta2, &s->eps, &s->weight_decay};
-    bool good = make_room(clerk->call, opt);
+    bool good = make_room(visitor->call, opt);
     for (size_t i = 0; good && i < sizeof names / sizeof names[0]; i++)
-        good = clerk->note(
-            clerk, (sg_piece){.name = names[i], .array = sg_array_of_one(settings[i], SG_F64)});
+        good =
+            visitor->note(visitor, (sg_state_entry){.name = names[i],
+                                                    .array = sg_array_of_one(settings[i], SG_F64)});
     const sg_list *params = &opt->graph->params;
     int64_t i = 0;
     for (const sg_name *name = opt->graph->names; good && i < params->count; name = name->next)
         if (name->node == params->nodes[i]) /* and not a buffer */
-            good = show_history(clerk, opt, name, &opt->histories[i++]);
+            good = show_history(visitor, opt, name, &opt->histories[i++]);
     return good;
 }

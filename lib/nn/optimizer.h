@@ -2,8 +2,8 @@
 #ifndef SG_NN_OPTIMIZER_H
 #define SG_NN_OPTIMIZER_H
 
+#include "kernels/kernels.h"
 #include "stepgrad/nn.h"
-#include "tensor/kernels.h"
 #include "tensor/state.h"
 
 /* What is remembered of one parameter's past gradients. */
@@ -19,9 +19,9 @@ typedef struct sg_whole_optimizer {
     bool adam;
     const char *only, *except; /* patterns, or NULL */
     sg_history *histories;     /* in the order of the graph's parameters */
-    sg_mover *movers;          /* room to list them for the kernel */
+    sg_param_update *movers;   /* room to list them for the kernel */
     int64_t capacity;
-    sg_keeper keeper;
+    sg_stateful keeper;
 } sg_whole_optimizer;
 
 /* Looks at the parameters that the graph has now. After that, sg_will_move can be asked. */

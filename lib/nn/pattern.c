@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "upkeep/names.h"
+#include "runtime/names.h"
 
 /* Whether the name starts with what stands up to the next '|'. After a mismatch, the last '*' takes
  * one more character, and the search goes on from there. */

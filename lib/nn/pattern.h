@@ -2,7 +2,7 @@
 #ifndef SG_NN_PATTERN_H
 #define SG_NN_PATTERN_H
 
-#include "graph/graph.h"
+#include "runtime/runtime.h"
 
 bool sg_matches(const char *pattern, const char *name);
 

@@ -1,13 +1,13 @@
 /* Drawing a class from logits. Add Gumbel noise, -log(-log(u)), to each, and take the largest: each
  * class then wins with just its softmax probability, and no running sum is needed. */
+#include "kernels/random.h"
 #include "stepgrad/nn.h"
-#include "tensor/random.h"
 #include "tensor/tensor.h"
 
 static bool sample_infer(sg_call call, sg_tensor *y)
 {
-    const double *temperature = sg_settings(y);
-    const sg_shape *logits = &sg_in(y, 0)->shape;
+    const double *temperature = sg_attributes(y);
+    const sg_shape *logits = &sg_input_array(y, 0)->shape;
     if (!(*temperature >= 0 && *temperature < INFINITY))
         return SG_FAIL(call, "the temperature is %s, and must be finite and at least 0",
                        sg_number_text('g', 6, *temperature).text);
@@ -20,16 +20,17 @@ static bool sample_infer(sg_call call, sg_tensor *y)
 /* Scaling the noise up by the temperature is the same as scaling the logits down, and allows 0. */
 static bool sample_forward(sg_call call, sg_tensor *y)
 {
-    const double *temperature = sg_settings(y);
-    if (call.graph->hold_draws)
+    const double *temperature = sg_attributes(y);
+    if (call.graph->random_frozen)
         return true;
-    sg_array scores = *sg_in(y, 0), uniform, scale;
+    sg_array scores = *sg_input_array(y, 0), uniform, scale;
     if (!sg_copy_to_scratch(call, &scores, SG_F64))
         return false;
-    if (*temperature > 0 && !(sg_scratch(call, &uniform, SG_F64, &scores.shape) &&
-                              sg_fill_random(call, &uniform, (sg_draw){.scale = 1}) &&
-                              sg_scratch_number(call, &scale, SG_F64, *temperature) &&
-                              sg_zip(call, &scores, SG_RULE_gumbel, &uniform, &scale, SG_ADD)))
+    if (*temperature > 0 &&
+        !(sg_scratch(call, &uniform, SG_F64, &scores.shape) &&
+          sg_fill_random(call, &uniform, (sg_draw){.scale = 1}) &&
+          sg_scratch_number(call, &scale, SG_F64, *temperature) &&
+          sg_map_binary(call, &scores, SG_RULE_gumbel, &uniform, &scale, SG_ADD)))
         return false;
     int rank = scores.shape.rank;
     return sg_kernels_for(call)->max(call, NULL, &y->data, &scores,
@@ -41,7 +42,7 @@ sg_tensor *sg_tensor_sample(sg_tensor *logits, double temperature, sg_site site)
     static const sg_tensor_op op = {
         .op = {SG_NO_GRAD_OP("sample", "y = i, with the probability softmax(x / temperature)[i]"),
                .random = true},
-        .settings_size = sizeof temperature,
+        .attributes_size = sizeof temperature,
         .infer = sample_infer,
         .forward = sample_forward,
     };

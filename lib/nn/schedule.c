@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "graph/error.h"
+#include "base/error.h"
 #include "stepgrad/nn.h"
 
 static bool check(const char *name, int64_t step, int64_t steps)

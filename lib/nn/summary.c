@@ -1,9 +1,9 @@
 /* A table of a model's parameters and named buffers. */
 #include <string.h>
 
+#include "runtime/names.h"
 #include "stepgrad/nn.h"
 #include "tensor/tensor.h"
-#include "upkeep/names.h"
 
 static const char *kind_of(const sg_node *leaf)
 {
@@ -13,7 +13,7 @@ static const char *kind_of(const sg_node *leaf)
 int sg_graph_print_summary(sg_graph *g, FILE *file, sg_site site)
 {
     sg_call call = {g, site, "print_summary"};
-    if (!sg_given(call, g, "the graph") || !sg_given(call, file, "the file"))
+    if (!sg_not_null(call, g, "the graph") || !sg_not_null(call, file, "the file"))
         return -1;
     int name_width = (int)strlen("name"), shape_width = (int)strlen("shape");
     for (const sg_name *name = g->names; name; name = name->next) {

@@ -12,7 +12,7 @@ typedef double real;
         return sg_pass_back(node, input_count, id##_chain);                                        \
     }                                                                                              \
     static sg_value *id##_slope_of(sg_value *y, int i, sg_site site);                              \
-    static const sg_trouble id##_trouble; /* empty, unless TROUBLE fills it in */                  \
+    static const sg_causes id##_trouble; /* empty, unless TROUBLE fills it in */                  \
     static const sg_value_op id##_op = {{SG_VALUE_OP(#id, formula), .trouble = &id##_trouble,      \
                                          .forward = id##_forward, .backward = id##_backward},      \
                                         id##_chain, id##_slope_of};
@@ -65,7 +65,7 @@ typedef double real;
         (void)site;                                                                                \
         return slope;                                                                              \
     }
-#define TROUBLE(id, ...) static const sg_trouble id##_trouble = {__VA_ARGS__};
+#define TROUBLE(id, ...) static const sg_causes id##_trouble = {__VA_ARGS__};
 /* clang-format on */
 
 #include "scalar/rules.h"

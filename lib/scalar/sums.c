@@ -9,7 +9,7 @@ bool sg_check_list(sg_call call, const void *list, int64_t n)
 {
     if (list && n >= 1 && n <= INT_MAX / 2)
         return true;
-    sg_stray_null = true;
+    sg_returned_null = true;
     return list ? SG_FAIL(call, "there are %" PRId64 " inputs, not 1 to %d", n, INT_MAX / 2)
                 : SG_FAIL(call, "the list of inputs is NULL");
 }

@@ -1,6 +1,6 @@
 /* A value is a node that holds one number and its gradient. Here are the leaves. */
 #include "scalar/value.h"
-#include "upkeep/upkeep.h"
+#include "runtime/runtime.h"
 
 static void clear_grad(sg_node *node)
 {

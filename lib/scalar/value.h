@@ -2,7 +2,7 @@
 #ifndef SG_SCALAR_VALUE_H
 #define SG_SCALAR_VALUE_H
 
-#include "graph/graph.h"
+#include "runtime/runtime.h"
 #include "stepgrad/value.h"
 
 extern const sg_kind sg_value_kind;
@@ -77,7 +77,7 @@ static inline bool sg_connect_values(sg_node *y, int first, sg_value *const *val
 
 static inline sg_value *sg_value_new(sg_graph *g, const sg_op *op, int input_count, sg_site site)
 {
-    sg_value *y = (sg_value *)sg_node_new(g, op, sizeof *y, input_count, site);
+    sg_value *y = (sg_value *)sg_graph_add_node(g, op, sizeof *y, input_count, site);
     if (y)
         y->grad = 0;
     return y;

@@ -73,7 +73,8 @@ int sg_tensor_backward_with(sg_tensor *root, sg_array upstream, sg_site site)
 {
     sg_node *node = (sg_node *)root;
     sg_call call = sg_call_on(node, "backward_with", site);
-    if (!sg_usable(call, node) || !sg_check_fits(call, &upstream, root, "the upstream gradient"))
+    if (!sg_check_node(call, node) ||
+        !sg_check_fits(call, &upstream, root, "the upstream gradient"))
         return -1;
     /* It is copied first, since it may be a gradient that backward is about to clear. */
     sg_scratch_reset(call.graph);

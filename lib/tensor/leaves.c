@@ -1,6 +1,6 @@
 /* Tensor leaves. Each owns a row-major copy of the array that it was made from. */
+#include "runtime/runtime.h"
 #include "tensor/tensor.h"
-#include "upkeep/upkeep.h"
 
 static const sg_tensor_op leaf_ops[] = {
     [SG_CONST] = {.op = {.name = "const", .kind = &sg_tensor_kind, .role = SG_CONST}},
@@ -11,7 +11,7 @@ static const sg_tensor_op leaf_ops[] = {
 
 sg_tensor *sg_tensor_blank(sg_call call, sg_role role, sg_dtype type, const sg_shape *shape)
 {
-    if (!sg_given(call, call.graph, "the graph"))
+    if (!sg_not_null(call, call.graph, "the graph"))
         return NULL;
     bool has_grad = role == SG_VAR || role == SG_PARAM;
     if (has_grad && !sg_is_float(type)) {
@@ -72,7 +72,7 @@ sg_tensor *sg_tensor_number(double x, sg_tensor *other, sg_site site)
 int sg_node_set_array(sg_node *leaf, sg_array x, sg_site site)
 {
     sg_call call = sg_call_on(leaf, "set", site);
-    if (!sg_given(call, leaf, "the leaf") || !sg_settable(call, leaf))
+    if (!sg_not_null(call, leaf, "the leaf") || !sg_check_settable(call, leaf))
         return -1;
     sg_tensor *t = sg_as_tensor(leaf);
     if (!t) {

@@ -1,11 +1,11 @@
 /* The graph's random numbers, and the tensors that are drawn from them. */
-#include "tensor/random.h"
+#include "kernels/random.h"
 
 #include "tensor/tensor.h"
 
 void sg_seed(sg_graph *g, uint64_t seed)
 {
-    if (!sg_given((sg_call){.name = "seed"}, g, "the graph"))
+    if (!sg_not_null((sg_call){.name = "seed"}, g, "the graph"))
         return;
     g->device->key = sg_random_bits(seed, 0); /* so that nearby seeds lie far apart */
     g->device->drawn = 0;
@@ -13,7 +13,7 @@ void sg_seed(sg_graph *g, uint64_t seed)
 
 double sg_random(sg_graph *g)
 {
-    if (!sg_given((sg_call){.name = "random"}, g, "the graph"))
+    if (!sg_not_null((sg_call){.name = "random"}, g, "the graph"))
         return NAN;
     return sg_uniform_at(g->device->key, g->device->drawn++, SG_F64);
 }
@@ -35,14 +35,14 @@ typedef struct {
 
 static bool random_infer(sg_call call, sg_tensor *y)
 {
-    const random_settings *settings = sg_settings(y);
+    const random_settings *settings = sg_attributes(y);
     return sg_check_arithmetic(call, settings->type) &&
            sg_result(call, y, settings->type, &settings->shape);
 }
 
 static bool random_forward(sg_call call, sg_tensor *y)
 {
-    const random_settings *settings = sg_settings(y);
+    const random_settings *settings = sg_attributes(y);
     return sg_fill_random(call, &y->data, (sg_draw){.normal = settings->normal, .scale = 1});
 }
 
@@ -56,7 +56,7 @@ sg_tensor *sg_tensor_rand(sg_graph *g, sg_shape shape, sg_dtype type, sg_site si
 {
     static const sg_tensor_op op = {
         .op = {SG_NO_GRAD_OP("rand", "y is uniform in [0, 1)"), .random = true},
-        .settings_size = sizeof(random_settings),
+        .attributes_size = sizeof(random_settings),
         .infer = random_infer,
         .forward = random_forward,
     };
@@ -67,7 +67,7 @@ sg_tensor *sg_tensor_randn(sg_graph *g, sg_shape shape, sg_dtype type, sg_site s
 {
     static const sg_tensor_op op = {
         .op = {SG_NO_GRAD_OP("randn", "y is normal, with mean 0 and variance 1"), .random = true},
-        .settings_size = sizeof(random_settings),
+        .attributes_size = sizeof(random_settings),
         .infer = random_infer,
         .forward = random_forward,
     };

@@ -8,13 +8,13 @@
 sg_tensor *sg_tensor_new(sg_graph *g, const sg_tensor_op *op, int input_count, const void *settings,
                          sg_site site)
 {
-    size_t size = sizeof(sg_tensor_body) + (op->settings_size + 7) / 8 * 8;
-    sg_tensor *y = (sg_tensor *)sg_node_new(g, &op->op, size, input_count, site);
+    size_t size = sizeof(sg_tensor_body) + (op->attributes_size + 7) / 8 * 8;
+    sg_tensor *y = (sg_tensor *)sg_graph_add_node(g, &op->op, size, input_count, site);
     if (!y)
         return NULL;
     ((sg_tensor_body *)y)->grad_memory = NULL;
     if (settings)
-        memcpy(sg_settings(y), settings, op->settings_size);
+        memcpy(sg_attributes(y), settings, op->attributes_size);
     return y;
 }
 
@@ -59,9 +59,9 @@ sg_tensor *sg_tensor_apply(const sg_tensor_op *op, sg_tensor *const *inputs, int
 sg_tensor *sg_apply_with_bias(const sg_tensor_op *op, sg_tensor *x, sg_tensor *weight,
                               sg_tensor *bias, const void *settings, sg_site site)
 {
-    if (x && !bias && sg_stray_null)
-        sg_keep_error(sg_call_on(&x->node, op->op.name, site),
-                      "the bias is NULL, and may be the result of a call that failed");
+    if (x && !bias && sg_returned_null)
+        sg_record_error(sg_call_on(&x->node, op->op.name, site),
+                        "the bias is NULL, and may be the result of a call that failed");
     return sg_tensor_apply(op, (sg_tensor *[]){x, weight, bias}, bias ? 3 : 2, settings, site);
 }
 
@@ -74,16 +74,16 @@ bool sg_result(sg_call call, sg_tensor *y, sg_dtype type, const sg_shape *shape)
 bool sg_check_same_type(sg_call call, const sg_tensor *y, int first)
 {
     for (int i = first + 1; i < y->node.input_count; i++)
-        if (sg_in(y, i)->dtype != sg_in(y, first)->dtype)
+        if (sg_input_array(y, i)->dtype != sg_input_array(y, first)->dtype)
             return SG_FAIL(call, "the types %s and %s differ: convert one with sg_cast",
-                           sg_dtype_name(sg_in(y, first)->dtype),
-                           sg_dtype_name(sg_in(y, i)->dtype));
+                           sg_dtype_name(sg_input_array(y, first)->dtype),
+                           sg_dtype_name(sg_input_array(y, i)->dtype));
     return true;
 }
 
 bool sg_check_operands(sg_call call, const sg_tensor *y)
 {
-    return sg_check_same_type(call, y, 0) && sg_check_arithmetic(call, sg_in(y, 0)->dtype);
+    return sg_check_same_type(call, y, 0) && sg_check_arithmetic(call, sg_input_array(y, 0)->dtype);
 }
 
 bool sg_check_indices(sg_call call, const sg_array *ids)
@@ -95,7 +95,7 @@ bool sg_check_indices(sg_call call, const sg_array *ids)
 
 bool sg_check_bias(sg_call call, const sg_tensor *y, int i, const sg_shape *weight)
 {
-    const sg_shape *bias = y->node.input_count > i ? &sg_in(y, i)->shape : NULL;
+    const sg_shape *bias = y->node.input_count > i ? &sg_input_array(y, i)->shape : NULL;
     return !bias || (bias->rank == 1 && bias->dim[0] == weight->dim[0]) ||
            SG_FAIL(call, "weight %s and bias %s do not fit: the bias must be (%" PRId64 ",)",
                    sg_shape_text(weight).text, sg_shape_text(bias).text, weight->dim[0]);
@@ -103,21 +103,22 @@ bool sg_check_bias(sg_call call, const sg_tensor *y, int i, const sg_shape *weig
 
 bool sg_broadcast_inputs(sg_call call, const sg_tensor *y, sg_shape *shape)
 {
-    *shape = sg_in(y, 0)->shape;
+    *shape = sg_input_array(y, 0)->shape;
     for (int i = 1; i < y->node.input_count; i++) {
         sg_shape so_far = *shape;
-        if (!sg_broadcast_shape(shape, &sg_in(y, i)->shape))
+        if (!sg_broadcast_shape(shape, &sg_input_array(y, i)->shape))
             return SG_FAIL(call,
                            "shapes %s and %s do not broadcast: counted from the last axis, "
                            "sizes must be equal, or 1",
-                           sg_shape_text(&so_far).text, sg_shape_text(&sg_in(y, i)->shape).text);
+                           sg_shape_text(&so_far).text,
+                           sg_shape_text(&sg_input_array(y, i)->shape).text);
     }
     return true;
 }
 
 unsigned sg_broadcast_axes(const sg_tensor *y, int i)
 {
-    return sg_repeated_axes(&sg_in(y, i)->shape, &y->data.shape);
+    return sg_repeated_axes(&sg_input_array(y, i)->shape, &y->data.shape);
 }
 
 bool sg_check_one_number(sg_call call, const sg_tensor *t)
@@ -165,7 +166,7 @@ sg_tensor *sg_tensor_label(sg_tensor *x, const char *label, sg_site site)
 int sg_read_tensor_at(sg_tensor *t, sg_dtype type, void *out, int64_t capacity, sg_site site)
 {
     sg_call call = sg_call_on((sg_node *)t, "read_tensor", site);
-    if (!sg_usable(call, (sg_node *)t))
+    if (!sg_check_node(call, (sg_node *)t))
         return -1;
     if (sg_count(t->data) > capacity) {
         sg_report(call, "shape %s has %" PRId64 " elements, and there is room for %" PRId64,

@@ -3,7 +3,7 @@
 #ifndef SG_TENSOR_TENSOR_H
 #define SG_TENSOR_TENSOR_H
 
-#include "tensor/compute.h"
+#include "kernels/compute.h"
 
 extern const sg_kind sg_tensor_kind;
 
@@ -16,8 +16,9 @@ typedef struct sg_edge {
 
 typedef struct sg_tensor_op {
     sg_op op;
-    size_t settings_size; /* of a struct that each node keeps: its axis, say */
-    int first_with_grad;  /* inputs before this one, such as a mask, get no gradient */
+    size_t attributes_size;  /* of a struct that each node keeps: its axis, say */
+    const sg_causes *causes; /* of NaN and infinity in this op, or NULL */
+    int first_with_grad;     /* inputs before this one, such as a mask, get no gradient */
 
     /* Runs once. Checks the inputs, and calls sg_result, or makes y->data a view of an input. */
     bool (*infer)(sg_call call, sg_tensor *y);
@@ -87,13 +88,13 @@ bool sg_write_owed_zeros(sg_call call, sg_device *device); /* which may be NULL 
 /* leaves.c: a leaf whose data is still to be filled in, and which is not registered yet */
 sg_tensor *sg_tensor_blank(sg_call call, sg_role role, sg_dtype type, const sg_shape *shape);
 
-static inline void *sg_settings(const sg_tensor *y)
+static inline void *sg_attributes(const sg_tensor *y)
 {
     return (sg_tensor_body *)y + 1;
 }
 
 /* The data of y's input i. */
-static inline const sg_array *sg_in(const sg_tensor *y, int i)
+static inline const sg_array *sg_input_array(const sg_tensor *y, int i)
 {
     return &((const sg_tensor *)y->node.inputs[i])->data;
 }

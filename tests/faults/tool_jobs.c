@@ -1,4 +1,4 @@
-/* The tools of lib/inspect/. */
+/* The tools of lib/debug/. */
 #include "trials.h"
 
 static sg_tensor *w;

@@ -21,7 +21,7 @@ sanitized() {
 
 run_part() {
     case $1 in
-    suite) run_on_cuda "$short_tests $long_tests inspect/test_gradcheck" ;;
+    suite) run_on_cuda "$short_tests $long_tests debug/test_gradcheck" ;;
     huge) run_on_cuda gpu/test_huge ;;
     examples) STEPGRAD_DEVICE=cuda sh "$top_srcdir/tests/programs/examples.sh" ;;
     memcheck) sanitized memcheck "tensor/test_refusals tensor/test_casts tensor/test_large" ;;

@@ -3,11 +3,11 @@
 # shellcheck disable=SC2034 # the scripts that read this file use the lists
 long_tests="tensor/test_large tensor/test_random_graphs gpu/test_gpu"
 short_tests="gpu/test_cuda_graphs
-    graph/test_backward graph/test_errors graph/test_memory graph/test_nodes graph/test_replay
+    graph/test_backward runtime/test_errors runtime/test_memory runtime/test_nodes runtime/test_replay
     tensor/test_arrays tensor/test_casts tensor/test_custom tensor/test_edges tensor/test_random
     tensor/test_reference tensor/test_refusals nn/test_batches nn/test_layers nn/test_optimizers
     nn/test_network_ops nn/test_networks nn/test_training
-    io/test_npy io/test_params inspect/test_checks inspect/test_pictures inspect/test_stepper inspect/test_trace"
+    io/test_npy io/test_params debug/test_checks debug/test_pictures debug/test_stepper debug/test_trace"
 skipped=77
 
 # Starting CUDA takes most of a second, so a program's tests share one process.
@@ -17,7 +17,7 @@ run_on_cuda() {
     shift
     for program in $list; do
         module=${STEPGRAD_CUDA_MODULE:-}
-        if [ "$program" = graph/test_memory ]; then # it is linked statically, where it is built at all
+        if [ "$program" = runtime/test_memory ]; then # it is linked statically, where it is built at all
             [ -x "tests/$program" ] || continue
             module=${module:-$PWD/lib/.libs/stepgrad/cuda.so}
         fi

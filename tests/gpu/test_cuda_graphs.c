@@ -2,7 +2,7 @@
  * The expected results are the CPU's, and the bits are those of the same work without graphs. */
 #include "config.h"
 
-#include "tensor/device.h" /* before there is a global g, which its parameters would hide */
+#include "kernels/device.h" /* before there is a global g, which its parameters would hide */
 
 #include "gpu/support.h"
 

@@ -1,7 +1,7 @@
 /* The tuned matrix product against the plain loop, for each kind of vector that this CPU has. A
  * program gets only the widest, so this reaches inside the library. */
-#include "tensor/cpu/blas.h" /* before the harness declares its `g` */
-#include "tensor/cpu/loops.h"
+#include "kernels/cpu/blas.h" /* before the harness declares its `g` */
+#include "kernels/cpu/loops.h"
 
 #include "support/harness.h"
 

@@ -38,9 +38,10 @@ static bool make_factors(sg_call call, attention *a, sg_dtype type, int64_t leng
 
 static bool attention_infer(sg_call call, sg_tensor *y)
 {
-    attention *a = sg_settings(y);
-    const sg_shape *q = &sg_in(y, Q)->shape, *k = &sg_in(y, K)->shape, *v = &sg_in(y, V)->shape;
-    sg_dtype type = sg_in(y, Q)->dtype;
+    attention *a = sg_attributes(y);
+    const sg_shape *q = &sg_input_array(y, Q)->shape, *k = &sg_input_array(y, K)->shape,
+                   *v = &sg_input_array(y, V)->shape;
+    sg_dtype type = sg_input_array(y, Q)->dtype;
     int rank = q->rank;
     bool fits = rank >= 2 && k->rank == rank && v->rank == rank &&
                 q->dim[rank - 1] == k->dim[rank - 1] && k->dim[rank - 2] == v->dim[rank - 2];
@@ -63,35 +64,37 @@ static bool attention_infer(sg_call call, sg_tensor *y)
 static bool attention_forward(sg_call call, sg_tensor *y)
 {
     const sg_kernels *kernels = sg_kernels_for(call);
-    const attention *a = sg_settings(y);
-    sg_array s, keys = sg_turned(sg_in(y, K));
+    const attention *a = sg_attributes(y);
+    sg_array s, keys = sg_matrix_transposed(sg_input_array(y, K));
     return sg_scratch(call, &s, a->p.dtype, &a->p.shape) &&
-           kernels->matmul(call, &s, sg_in(y, Q), &keys, SG_WRITE) &&
-           sg_zip(call, &s, SG_RULE_masked, &s, &a->factors, SG_WRITE) &&
+           kernels->matmul(call, &s, sg_input_array(y, Q), &keys, SG_WRITE) &&
+           sg_map_binary(call, &s, SG_RULE_masked, &s, &a->factors, SG_WRITE) &&
            kernels->softmax(call, &a->p, &s, false) &&
-           kernels->matmul(call, &y->data, &a->p, sg_in(y, V), SG_WRITE);
+           kernels->matmul(call, &y->data, &a->p, sg_input_array(y, V), SG_WRITE);
 }
 
 static bool find_ds(sg_call call, const sg_tensor *y)
 {
     const sg_kernels *kernels = sg_kernels_for(call);
-    attention *a = sg_settings(y);
-    sg_array dp, values = sg_turned(sg_in(y, V));
+    attention *a = sg_attributes(y);
+    sg_array dp, values = sg_matrix_transposed(sg_input_array(y, V));
     return (a->ds.data || sg_allocate(call, SG_FOR_STEP, &a->ds, a->p.dtype, &a->p.shape)) &&
            sg_scratch(call, &dp, a->p.dtype, &a->p.shape) &&
            kernels->matmul(call, &dp, &y->grad, &values, SG_WRITE) &&
            kernels->softmax_grad(call, &a->ds, &a->p, &dp, false, SG_WRITE) &&
-           sg_zip(call, &a->ds, SG_RULE_mul, &a->ds, &a->factors, SG_WRITE);
+           sg_map_binary(call, &a->ds, SG_RULE_mul, &a->ds, &a->factors, SG_WRITE);
 }
 
 /* dq = ds k      dk = ds^T q      dv = p^T dy. Edges are taken in order, so k can use q's ds. */
 static bool attention_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
-    const attention *a = sg_settings(y);
+    const attention *a = sg_attributes(y);
     if ((edge.input == Q || (edge.input == K && !sg_passes_grad(y, Q))) && !find_ds(call, y))
         return false;
-    sg_array left = edge.input == Q ? a->ds : sg_turned(edge.input == K ? &a->ds : &a->p);
-    const sg_array *right[] = {[Q] = sg_in(y, K), [K] = sg_in(y, Q), [V] = &y->grad};
+    sg_array left =
+        edge.input == Q ? a->ds : sg_matrix_transposed(edge.input == K ? &a->ds : &a->p);
+    const sg_array *right[] = {
+        [Q] = sg_input_array(y, K), [K] = sg_input_array(y, Q), [V] = &y->grad};
     return sg_kernels_for(call)->matmul(call, edge.dx, &left, right[edge.input], edge.mode);
 }
 
@@ -99,7 +102,7 @@ sg_tensor *sg_tensor_attention(sg_tensor *q, sg_tensor *k, sg_tensor *v, bool ca
 {
     static const sg_tensor_op op = {
         .op = {SG_TENSOR_OP("attention", "y = softmax(q @ k^T / sqrt(width)) @ v")},
-        .settings_size = sizeof(attention),
+        .attributes_size = sizeof(attention),
         .infer = attention_infer,
         .forward = attention_forward,
         .backward = attention_backward,

@@ -9,7 +9,7 @@ typedef struct {
 
 static bool to_tensor_infer(sg_call call, sg_tensor *y)
 {
-    const to_tensor_settings *settings = sg_settings(y);
+    const to_tensor_settings *settings = sg_attributes(y);
     return sg_result(call, y, settings->type, &settings->shape);
 }
 
@@ -33,14 +33,14 @@ sg_tensor *sg_tensor_from_values(sg_value *const *x, sg_shape shape, sg_dtype ty
 {
     static const sg_tensor_op op = {
         .op = {SG_TENSOR_OP("to_tensor", "y[i] = x[i], dx[i] = dy[i]")},
-        .settings_size = sizeof(to_tensor_settings),
+        .attributes_size = sizeof(to_tensor_settings),
         .infer = to_tensor_infer,
         .forward = to_tensor_forward,
         .backward = to_tensor_backward,
     };
     sg_call call = {NULL, site, op.op.name};
     if (!sg_check_shape(call, &shape)) {
-        sg_stray_null = true;
+        sg_returned_null = true;
         return NULL;
     }
     int64_t n = sg_shape_count(&shape);

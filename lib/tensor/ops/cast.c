@@ -3,13 +3,13 @@
 
 static bool cast_infer(sg_call call, sg_tensor *y)
 {
-    const sg_dtype *type = sg_settings(y);
-    return sg_result(call, y, *type, &sg_in(y, 0)->shape);
+    const sg_dtype *type = sg_attributes(y);
+    return sg_result(call, y, *type, &sg_input_array(y, 0)->shape);
 }
 
 static bool cast_forward(sg_call call, sg_tensor *y)
 {
-    return sg_copy(call, &y->data, sg_in(y, 0), SG_WRITE);
+    return sg_copy(call, &y->data, sg_input_array(y, 0), SG_WRITE);
 }
 
 /* Rounding is treated as if it had slope 1, so the gradient is only cast back. */
@@ -22,7 +22,7 @@ sg_tensor *sg_tensor_cast(sg_tensor *x, sg_dtype type, sg_site site)
 {
     static const sg_tensor_op op = {
         .op = {SG_TENSOR_OP("cast", "y = x in another type, dx = dy")},
-        .settings_size = sizeof type,
+        .attributes_size = sizeof type,
         .infer = cast_infer,
         .forward = cast_forward,
         .backward = cast_backward,
@@ -34,7 +34,7 @@ sg_tensor *sg_tensor_detach(sg_tensor *x, sg_site site)
 {
     static const sg_tensor_op op = {
         .op = {SG_NO_GRAD_OP("detach", "y = x")},
-        .settings_size = sizeof(sg_dtype),
+        .attributes_size = sizeof(sg_dtype),
         .infer = cast_infer,
         .forward = cast_forward,
     };

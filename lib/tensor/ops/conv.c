@@ -6,8 +6,8 @@
  *
  * The columns are many times the size of the picture. They are made for a few pictures at a time,
  * so that they stay in the cache, and are made again in backward. */
+#include "kernels/tiles.h"
 #include "tensor/ops/windows.h"
-#include "tensor/tiles.h"
 
 enum { X, WEIGHT, BIAS };
 
@@ -18,8 +18,8 @@ typedef struct {
 
 static bool conv_infer(sg_call call, sg_tensor *y)
 {
-    conv *c = sg_settings(y);
-    const sg_shape *x = &sg_in(y, X)->shape, *weight = &sg_in(y, WEIGHT)->shape;
+    conv *c = sg_attributes(y);
+    const sg_shape *x = &sg_input_array(y, X)->shape, *weight = &sg_input_array(y, WEIGHT)->shape;
     if (!sg_check_operands(call, y))
         return false;
     if (weight->rank != 4)
@@ -44,7 +44,7 @@ static bool conv_infer(sg_call call, sg_tensor *y)
     c->in = weight->dim[1];
     c->taps = c->in * weight->dim[2] * weight->dim[3];
     c->places = c->windows.down * c->windows.across;
-    return sg_result(call, y, sg_in(y, X)->dtype, &shape);
+    return sg_result(call, y, sg_input_array(y, X)->dtype, &shape);
 }
 
 /* The arrays of one pass, as matrices. x and y have an axis of pictures in front, and columns and
@@ -66,8 +66,8 @@ static bool scratch_for(sg_call call, const pass *p, sg_array *out, int64_t rows
 static bool prepare(sg_call call, const sg_tensor *y, const sg_array *x, const sg_array *result,
                     pass *p)
 {
-    const conv *c = sg_settings(y);
-    *p = (pass){.c = c, .x = *x, .weight = *sg_in(y, WEIGHT)};
+    const conv *c = sg_attributes(y);
+    *p = (pass){.c = c, .x = *x, .weight = *sg_input_array(y, WEIGHT)};
     if (!sg_make_contiguous(call, &p->x, x->dtype) ||
         !sg_make_contiguous(call, &p->weight, x->dtype))
         return false;
@@ -105,9 +105,9 @@ static bool forward_tile(const void *job, const sg_tile *t)
 static bool conv_forward(sg_call call, sg_tensor *y)
 {
     bool has_bias = y->node.input_count > BIAS;
-    sg_array bias = has_bias ? sg_unsqueezed(sg_in(y, BIAS), 1) : SG_NO_ARRAY;
+    sg_array bias = has_bias ? sg_unsqueezed(sg_input_array(y, BIAS), 1) : SG_NO_ARRAY;
     pass p;
-    if (!prepare(call, y, sg_in(y, X), &y->data, &p))
+    if (!prepare(call, y, sg_input_array(y, X), &y->data, &p))
         return false;
     p.bias = has_bias ? &bias : NULL;
     return sg_each_tile(call, &p.tiling, forward_tile, &p);
@@ -118,7 +118,7 @@ static bool input_tile(const void *job, const sg_tile *t)
 {
     const pass *p = job;
     pictures some = pictures_of(p, t);
-    sg_array turned = sg_turned(&p->weight);
+    sg_array turned = sg_matrix_transposed(&p->weight);
     return t->kernels->matmul(t->call, &some.columns, &turned, &some.y, SG_WRITE) &&
            t->kernels->fold(t->call, &some.x, &some.columns, &some.windows, p->mode);
 }
@@ -136,7 +136,7 @@ static bool weight_tile(const void *job, const sg_tile *t)
 {
     const pass *p = job;
     pictures some = pictures_of(p, t);
-    sg_array shares = sg_room_in(&p->shares, t), turned = sg_turned(&some.y);
+    sg_array shares = sg_room_in(&p->shares, t), turned = sg_matrix_transposed(&some.y);
     return t->kernels->unfold(t->call, &some.columns, &some.x, &some.windows) &&
            t->kernels->matmul(t->call, &shares, &some.columns, &turned,
                               t->starts_lane ? SG_WRITE : SG_ADD);
@@ -146,14 +146,15 @@ static bool weight_tile(const void *job, const sg_tile *t)
  * as their transposes, columns dy^T, since a transposed factor gets copied and dy is smaller. */
 static bool grad_of_weight(sg_call call, const sg_tensor *y, sg_edge edge)
 {
-    const conv *c = sg_settings(y);
-    sg_array total, dx = sg_reshaped(edge.dx, &SG_SHAPE(c->out, c->taps)), turned = sg_turned(&dx);
+    const conv *c = sg_attributes(y);
+    sg_array total, dx = sg_reshaped(edge.dx, &SG_SHAPE(c->out, c->taps)),
+                    turned = sg_matrix_transposed(&dx);
     pass p;
-    return prepare(call, y, sg_in(y, X), &y->grad, &p) &&
+    return prepare(call, y, sg_input_array(y, X), &y->grad, &p) &&
            scratch_for(call, &p, &p.shares, c->taps, c->out) &&
            sg_scratch(call, &total, dx.dtype, &turned.shape) &&
            sg_each_tile(call, &p.tiling, weight_tile, &p) &&
-           sg_sum_back(call, &total, &p.shares, SG_WRITE) &&
+           sg_unbroadcast(call, &total, &p.shares, SG_WRITE) &&
            sg_copy(call, &turned, &total, edge.mode);
 }
 
@@ -161,9 +162,9 @@ static bool conv_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
     if (edge.input != BIAS)
         return edge.input == X ? grad_of_input(call, y, edge) : grad_of_weight(call, y, edge);
-    const conv *c = sg_settings(y);
+    const conv *c = sg_attributes(y);
     sg_array dx = sg_reshaped(edge.dx, &SG_SHAPE(c->out, 1, 1));
-    return sg_sum_back(call, &dx, &y->grad, edge.mode);
+    return sg_unbroadcast(call, &dx, &y->grad, edge.mode);
 }
 
 sg_tensor *sg_tensor_conv2d(sg_tensor *x, sg_tensor *weight, sg_tensor *bias, int64_t stride,
@@ -172,7 +173,7 @@ sg_tensor *sg_tensor_conv2d(sg_tensor *x, sg_tensor *weight, sg_tensor *bias, in
     static const sg_tensor_op op = {
         .op = {SG_TENSOR_OP("conv2d",
                             "y = W @ windows(x) + b, dx = fold(W^T @ dy), dW = dy @ windows(x)^T")},
-        .settings_size = sizeof(conv),
+        .attributes_size = sizeof(conv),
         .infer = conv_infer,
         .forward = conv_forward,
         .backward = conv_backward,

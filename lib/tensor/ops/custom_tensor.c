@@ -24,9 +24,9 @@ static bool custom_infer(sg_call call, sg_tensor *y)
 {
     custom_op *op = op_of(y);
     for (int i = 0; i < y->node.input_count; i++) {
-        op->x[i] = sg_row_major(NULL, sg_in(y, i)->dtype, &sg_in(y, i)->shape);
-        if (!op->custom.infer &&
-            !sg_check_fits(call, sg_in(y, i), (sg_tensor *)y->node.inputs[0], "a later input"))
+        op->x[i] = sg_row_major(NULL, sg_input_array(y, i)->dtype, &sg_input_array(y, i)->shape);
+        if (!op->custom.infer && !sg_check_fits(call, sg_input_array(y, i),
+                                                (sg_tensor *)y->node.inputs[0], "a later input"))
             return false;
     }
     sg_tensor_call user = call_for(y);
@@ -39,7 +39,7 @@ static bool gather_inputs(sg_call call, const sg_tensor *y)
 {
     for (int i = 0; i < y->node.input_count; i++) {
         sg_array *x = &op_of(y)->x[i];
-        *x = *sg_in(y, i);
+        *x = *sg_input_array(y, i);
         if (!sg_make_readable(call, x, x->dtype))
             return false;
     }
@@ -77,7 +77,7 @@ sg_tensor *sg_tensor_custom(const sg_custom_tensor *op, sg_tensor *const *x, int
                             sg_site site)
 {
     sg_call call = {sg_graph_of_tensors(x, n), site, "custom"};
-    if (!sg_check_list(call, x, n) || !sg_given(call, op, "the op"))
+    if (!sg_check_list(call, x, n) || !sg_not_null(call, op, "the op"))
         return NULL;
     size_t size = sizeof(custom_op) + n * sizeof(sg_array);
     custom_op *own = sg_custom_memory(call, op->name, op->forward, op->inputs, n, size);

@@ -56,7 +56,7 @@ static sg_value *custom_slope(sg_value *y, int i, sg_site site)
 sg_value *sg_value_custom(const sg_custom_value *op, sg_value *const *x, int64_t n, sg_site site)
 {
     sg_call call = {sg_graph_of_values(x, n), site, "custom"};
-    if (!sg_check_list(call, x, n) || !sg_given(call, op, "the op"))
+    if (!sg_check_list(call, x, n) || !sg_not_null(call, op, "the op"))
         return NULL;
     size_t size = sizeof(custom_op) + n * (sizeof(double) + sizeof(sg_value *));
     custom_op *own = sg_custom_memory(call, op->name, op->forward, op->inputs, n, size);

@@ -14,54 +14,55 @@ static sg_rule rule_of(const sg_tensor *y)
 
 static const sg_array *second_input(const sg_tensor *y)
 {
-    return y->node.input_count == 2 ? sg_in(y, 1) : NULL;
+    return y->node.input_count == 2 ? sg_input_array(y, 1) : NULL;
 }
 
 static bool elementwise_infer(sg_call call, sg_tensor *y)
 {
     sg_shape shape;
     return sg_check_operands(call, y) && sg_broadcast_inputs(call, y, &shape) &&
-           sg_result(call, y, sg_in(y, 0)->dtype, &shape);
+           sg_result(call, y, sg_input_array(y, 0)->dtype, &shape);
 }
 
 static bool elementwise_forward(sg_call call, sg_tensor *y)
 {
-    return sg_zip(call, &y->data, rule_of(y), sg_in(y, 0), second_input(y), SG_WRITE);
+    return sg_map_binary(call, &y->data, rule_of(y), sg_input_array(y, 0), second_input(y),
+                         SG_WRITE);
 }
 
 /* The rule gives a share for each element of y. An input that was broadcast sums its shares. */
 static bool elementwise_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
     const sg_kernels *kernels = sg_kernels_for(call);
-    sg_operands in = {sg_in(y, 0), second_input(y), &y->data, &y->grad};
+    sg_operands in = {sg_input_array(y, 0), second_input(y), &y->data, &y->grad};
     sg_part part = sg_grad_part(edge.input);
     if (sg_same_shape(&edge.dx->shape, &y->data.shape))
         return kernels->map(call, edge.dx, rule_of(y), part, &in, edge.mode);
     sg_array shares;
     return sg_scratch(call, &shares, y->data.dtype, &y->data.shape) &&
            kernels->map(call, &shares, rule_of(y), part, &in, SG_WRITE) &&
-           sg_sum_back(call, edge.dx, &shares, edge.mode);
+           sg_unbroadcast(call, edge.dx, &shares, edge.mode);
 }
 
 /* With dy = 1, the chain rule leaves the local derivative. */
 static bool elementwise_local(sg_call call, const sg_tensor *y, int i, const sg_array *out)
 {
     sg_array one;
-    sg_operands in = {sg_in(y, 0), second_input(y), &y->data, &one};
+    sg_operands in = {sg_input_array(y, 0), second_input(y), &y->data, &one};
     return sg_scratch_number(call, &one, out->dtype, 1) &&
            sg_kernels_for(call)->map(call, out, rule_of(y), sg_grad_part(i), &in, SG_WRITE);
 }
 
 /* clang-format off */
 #define DESCRIPTOR(id, text)                                                                       \
-    static const sg_trouble id##_trouble; /* empty, unless TROUBLE fills it in */                  \
+    static const sg_causes id##_trouble; /* empty, unless TROUBLE fills it in */                  \
     static const elementwise_op id##_op = {                                                        \
         {.op = {SG_TENSOR_OP(#id, text), .trouble = &id##_trouble},                                \
          .infer = elementwise_infer, .forward = elementwise_forward,                               \
          .backward = elementwise_backward, .local = elementwise_local,                             \
          .summed_axes = sg_broadcast_axes},                                                        \
         SG_RULE_##id};
-#define TROUBLE(id, ...) static const sg_trouble id##_trouble = {__VA_ARGS__};
+#define TROUBLE(id, ...) static const sg_causes id##_trouble = {__VA_ARGS__};
 
 #define UNARY(id, formula, ...)                                                                    \
     DESCRIPTOR(id, formula)                                                                        \

@@ -6,7 +6,7 @@ enum { TABLE, IDS };
 
 static bool embedding_infer(sg_call call, sg_tensor *y)
 {
-    const sg_array *table = sg_in(y, TABLE), *ids = sg_in(y, IDS);
+    const sg_array *table = sg_input_array(y, TABLE), *ids = sg_input_array(y, IDS);
     if (table->shape.rank != 2)
         return SG_FAIL(call, "the table is %s, and must be (rows, width)",
                        sg_shape_text(&table->shape).text);
@@ -22,7 +22,7 @@ static bool embedding_infer(sg_call call, sg_tensor *y)
 
 static bool embedding_forward(sg_call call, sg_tensor *y)
 {
-    sg_array table = *sg_in(y, TABLE), ids = *sg_in(y, IDS);
+    sg_array table = *sg_input_array(y, TABLE), ids = *sg_input_array(y, IDS);
     return sg_make_contiguous(call, &table, table.dtype) &&
            sg_make_contiguous(call, &ids, SG_I64) &&
            sg_kernels_for(call)->lookup(call, &y->data, &table, &ids);
@@ -31,7 +31,7 @@ static bool embedding_forward(sg_call call, sg_tensor *y)
 /* A row that was picked twice gets both gradients, and one that was not picked gets 0. */
 static bool embedding_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
-    sg_array ids = *sg_in(y, IDS);
+    sg_array ids = *sg_input_array(y, IDS);
     return sg_make_contiguous(call, &ids, SG_I64) && sg_zero_if_writing(call, edge.dx, edge.mode) &&
            sg_kernels_for(call)->lookup_grad(call, edge.dx, &y->grad, &ids);
 }

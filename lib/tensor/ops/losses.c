@@ -9,7 +9,7 @@ static bool mean_of_rule(sg_call call, sg_tensor *y, sg_rule rule, const sg_arra
     sg_array terms;
     sg_split all = sg_split_at(&a->shape, 0, a->shape.rank);
     return sg_scratch(call, &terms, a->dtype, &a->shape) &&
-           sg_zip(call, &terms, rule, a, sg_in(y, TARGET), SG_WRITE) &&
+           sg_map_binary(call, &terms, rule, a, sg_input_array(y, TARGET), SG_WRITE) &&
            sg_kernels_for(call)->sum(call, &y->data, &terms, all, (double)n, SG_WRITE);
 }
 
@@ -18,7 +18,7 @@ static bool mean_of_rule_grad(sg_call call, const sg_tensor *y, sg_rule rule, co
                               int64_t n, sg_edge edge)
 {
     sg_array dy = y->grad;
-    sg_operands in = {.a = a, .b = sg_in(y, TARGET), .dy = &dy};
+    sg_operands in = {.a = a, .b = sg_input_array(y, TARGET), .dy = &dy};
     return sg_divide(call, &dy, (double)n) &&
            sg_kernels_for(call)->map(call, edge.dx, rule, sg_grad_part(edge.input), &in, edge.mode);
 }
@@ -27,7 +27,7 @@ static bool mean_of_rule_grad(sg_call call, const sg_tensor *y, sg_rule rule, co
  * nonsense without a word. So the shapes must be equal. */
 static bool paired_infer(sg_call call, sg_tensor *y)
 {
-    const sg_array *x = sg_in(y, PREDICTION), *target = sg_in(y, TARGET);
+    const sg_array *x = sg_input_array(y, PREDICTION), *target = sg_input_array(y, TARGET);
     if (!sg_same_shape(&x->shape, &target->shape))
         return SG_FAIL(call, "shapes %s and %s differ, and a loss never broadcasts: use sg_reshape",
                        sg_shape_text(&x->shape).text, sg_shape_text(&target->shape).text);
@@ -36,15 +36,15 @@ static bool paired_infer(sg_call call, sg_tensor *y)
 
 static bool paired_forward(sg_call call, sg_tensor *y)
 {
-    const sg_rule *rule = sg_settings(y);
-    const sg_array *x = sg_in(y, PREDICTION);
+    const sg_rule *rule = sg_attributes(y);
+    const sg_array *x = sg_input_array(y, PREDICTION);
     return mean_of_rule(call, y, *rule, x, sg_shape_count(&x->shape));
 }
 
 static bool paired_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
-    const sg_rule *rule = sg_settings(y);
-    const sg_array *x = sg_in(y, PREDICTION);
+    const sg_rule *rule = sg_attributes(y);
+    const sg_array *x = sg_input_array(y, PREDICTION);
     return mean_of_rule_grad(call, y, *rule, x, sg_shape_count(&x->shape), edge);
 }
 
@@ -52,7 +52,7 @@ sg_tensor *sg_tensor_mse(sg_tensor *x, sg_tensor *y, sg_site site)
 {
     static const sg_tensor_op op = {
         .op = {SG_TENSOR_OP("mse", "y = mean of (x - t)^2, dx = dy * 2 * (x - t) / n")},
-        .settings_size = sizeof(sg_rule),
+        .attributes_size = sizeof(sg_rule),
         .infer = paired_infer,
         .forward = paired_forward,
         .backward = paired_backward,
@@ -65,7 +65,7 @@ sg_tensor *sg_tensor_binary_cross_entropy(sg_tensor *logits, sg_tensor *y, sg_si
     static const sg_tensor_op op = {
         .op = {SG_TENSOR_OP("binary_cross_entropy",
                             "y = mean of softplus(x) - x * t, dx = dy * (sigmoid(x) - t) / n")},
-        .settings_size = sizeof(sg_rule),
+        .attributes_size = sizeof(sg_rule),
         .infer = paired_infer,
         .forward = paired_forward,
         .backward = paired_backward,
@@ -80,13 +80,13 @@ sg_tensor *sg_tensor_binary_cross_entropy(sg_tensor *logits, sg_tensor *y, sg_si
 
 static sg_split rows_of(const sg_tensor *y)
 {
-    const sg_shape *logits = &sg_in(y, PREDICTION)->shape;
+    const sg_shape *logits = &sg_input_array(y, PREDICTION)->shape;
     return sg_split_at(logits, logits->rank - 1, logits->rank);
 }
 
 static bool fail_to_fit(sg_call call, const sg_tensor *y)
 {
-    const sg_array *logits = sg_in(y, PREDICTION), *targets = sg_in(y, TARGET);
+    const sg_array *logits = sg_input_array(y, PREDICTION), *targets = sg_input_array(y, TARGET);
     if (logits->shape.rank == 0)
         return SG_FAIL(call, "the logits have rank 0, and need an axis of classes");
     sg_shape labels = sg_without_axis(logits->shape, logits->shape.rank - 1);
@@ -100,12 +100,12 @@ static bool fail_to_fit(sg_call call, const sg_tensor *y)
 
 static bool labels_infer(sg_call call, sg_tensor *y)
 {
-    sg_label_loss *saved = sg_settings(y);
-    const sg_array *logits = sg_in(y, PREDICTION);
+    sg_label_loss *saved = sg_attributes(y);
+    const sg_array *logits = sg_input_array(y, PREDICTION);
     if (logits->shape.rank == 0)
         return fail_to_fit(call, y);
     sg_shape labels = sg_without_axis(logits->shape, logits->shape.rank - 1);
-    if (!sg_same_shape(&sg_in(y, TARGET)->shape, &labels))
+    if (!sg_same_shape(&sg_input_array(y, TARGET)->shape, &labels))
         return fail_to_fit(call, y);
     bool keeps_exps = sg_kernels_for(call)->keeps_exps;
     saved->logits = *logits;
@@ -123,25 +123,26 @@ static bool labels_infer(sg_call call, sg_tensor *y)
 
 static bool labels_forward(sg_call call, sg_tensor *y)
 {
-    const sg_label_loss *saved = sg_settings(y);
-    const sg_array *logits = sg_in(y, PREDICTION);
+    const sg_label_loss *saved = sg_attributes(y);
+    const sg_array *logits = sg_input_array(y, PREDICTION);
     return (sg_is_contiguous(logits) || sg_copy(call, &saved->logits, logits, SG_WRITE)) &&
-           sg_copy(call, &saved->labels, sg_in(y, TARGET), SG_WRITE) &&
+           sg_copy(call, &saved->labels, sg_input_array(y, TARGET), SG_WRITE) &&
            sg_kernels_for(call)->cross_entropy(call, &y->data, saved);
 }
 
 static bool labels_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
-    return sg_kernels_for(call)->cross_entropy_grad(call, edge.dx, sg_settings(y), &y->grad,
+    return sg_kernels_for(call)->cross_entropy_grad(call, edge.dx, sg_attributes(y), &y->grad,
                                                     edge.mode);
 }
 
 /* With probabilities t for targets, y = mean over the rows of sum(-t * log_softmax(x)). */
 static bool probabilities_infer(sg_call call, sg_tensor *y)
 {
-    sg_array *log_p = sg_settings(y);
-    const sg_array *logits = sg_in(y, PREDICTION);
-    if (logits->shape.rank == 0 || !sg_same_shape(&logits->shape, &sg_in(y, TARGET)->shape))
+    sg_array *log_p = sg_attributes(y);
+    const sg_array *logits = sg_input_array(y, PREDICTION);
+    if (logits->shape.rank == 0 ||
+        !sg_same_shape(&logits->shape, &sg_input_array(y, TARGET)->shape))
         return fail_to_fit(call, y);
     return paired_infer(call, y) &&
            sg_allocate(call, SG_FOR_STEP, log_p, logits->dtype, &logits->shape);
@@ -149,8 +150,8 @@ static bool probabilities_infer(sg_call call, sg_tensor *y)
 
 static bool probabilities_forward(sg_call call, sg_tensor *y)
 {
-    const sg_array *log_p = sg_settings(y);
-    sg_array logits = *sg_in(y, PREDICTION);
+    const sg_array *log_p = sg_attributes(y);
+    sg_array logits = *sg_input_array(y, PREDICTION);
     return sg_make_contiguous(call, &logits, logits.dtype) &&
            sg_kernels_for(call)->softmax(call, log_p, &logits, true) &&
            mean_of_rule(call, y, SG_RULE_surprise, log_p, rows_of(y).outer);
@@ -158,7 +159,7 @@ static bool probabilities_forward(sg_call call, sg_tensor *y)
 
 static bool probabilities_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
-    const sg_array *log_p = sg_settings(y);
+    const sg_array *log_p = sg_attributes(y);
     int64_t rows = rows_of(y).outer;
     if (edge.input == TARGET)
         return mean_of_rule_grad(call, y, SG_RULE_surprise, log_p, rows, edge);
@@ -169,26 +170,27 @@ static bool probabilities_backward(sg_call call, const sg_tensor *y, sg_edge edg
            sg_kernels_for(call)->softmax_grad(call, edge.dx, log_p, &d_log_p, true, edge.mode);
 }
 
-static const sg_trouble cross_entropy_trouble = {
+static const sg_causes cross_entropy_causes = {
     .nan = "no row counts, or all the logits of a row are -infinity, or one is +infinity"};
 
 sg_tensor *sg_tensor_cross_entropy(sg_tensor *logits, sg_tensor *targets, sg_site site)
 {
     static const sg_tensor_op with_labels = {
         .op = {SG_TENSOR_OP(
-                   "cross_entropy",
-                   "y = mean of -log_softmax(x)[label], dx = dy * (softmax(x) - one_hot) / n"),
-               .trouble = &cross_entropy_trouble},
-        .settings_size = sizeof(sg_label_loss),
+            "cross_entropy",
+            "y = mean of -log_softmax(x)[label], dx = dy * (softmax(x) - one_hot) / n")},
+        .causes = &cross_entropy_causes,
+        .attributes_size = sizeof(sg_label_loss),
         .infer = labels_infer,
         .forward = labels_forward,
         .backward = labels_backward,
     };
     static const sg_tensor_op with_probabilities = {
-        .op = {SG_TENSOR_OP("cross_entropy",
-                            "y = mean of -sum(t * log_softmax(x)), dx = dy * (softmax(x) - t) / n"),
-               .trouble = &cross_entropy_trouble},
-        .settings_size = sizeof(sg_array),
+        .op = {SG_TENSOR_OP(
+            "cross_entropy",
+            "y = mean of -sum(t * log_softmax(x)), dx = dy * (softmax(x) - t) / n")},
+        .causes = &cross_entropy_causes,
+        .attributes_size = sizeof(sg_array),
         .infer = probabilities_infer,
         .forward = probabilities_forward,
         .backward = probabilities_backward,

@@ -29,13 +29,15 @@ static bool product_shape(sg_shape a, sg_shape b, sg_shape *y)
 /* A vector counts as a matrix: on the left of one row, on the right of one column. */
 static void factors(const sg_tensor *y, sg_array *a, sg_array *b)
 {
-    *a = sg_in(y, 0)->shape.rank == 1 ? sg_unsqueezed(sg_in(y, 0), 0) : *sg_in(y, 0);
-    *b = sg_in(y, 1)->shape.rank == 1 ? sg_unsqueezed(sg_in(y, 1), 1) : *sg_in(y, 1);
+    *a = sg_input_array(y, 0)->shape.rank == 1 ? sg_unsqueezed(sg_input_array(y, 0), 0)
+                                               : *sg_input_array(y, 0);
+    *b = sg_input_array(y, 1)->shape.rank == 1 ? sg_unsqueezed(sg_input_array(y, 1), 1)
+                                               : *sg_input_array(y, 1);
 }
 
 static bool matmul_infer(sg_call call, sg_tensor *y)
 {
-    const sg_shape *left = &sg_in(y, 0)->shape, *right = &sg_in(y, 1)->shape;
+    const sg_shape *left = &sg_input_array(y, 0)->shape, *right = &sg_input_array(y, 1)->shape;
     if (!sg_check_operands(call, y))
         return false;
     if (left->rank == 0 || right->rank == 0)
@@ -85,8 +87,8 @@ static bool matmul_backward(sg_call call, const sg_tensor *y, sg_edge edge)
     if (!as_matrices(call, y, &a, &b, &dy))
         return false;
     sg_array dx = sg_reshaped(edge.dx, edge.input == 0 ? &a.shape : &b.shape);
-    sg_array left = edge.input == 0 ? dy : sg_turned(&a);
-    sg_array right = edge.input == 0 ? sg_turned(&b) : dy;
+    sg_array left = edge.input == 0 ? dy : sg_matrix_transposed(&a);
+    sg_array right = edge.input == 0 ? sg_matrix_transposed(&b) : dy;
 
     sg_shape shape;
     product_shape(left.shape, right.shape, &shape);
@@ -95,7 +97,7 @@ static bool matmul_backward(sg_call call, const sg_tensor *y, sg_edge edge)
     sg_array shares; /* a matrix that served a whole batch gets the sum over the batch */
     return sg_check_shape(call, &shape) && sg_scratch(call, &shares, dx.dtype, &shape) &&
            kernels->matmul(call, &shares, &left, &right, SG_WRITE) &&
-           sg_sum_back(call, &dx, &shares, edge.mode);
+           sg_unbroadcast(call, &dx, &shares, edge.mode);
 }
 
 /* The batch axes come first in y, so they are those of the two batches, broadcast. */
@@ -124,7 +126,7 @@ sg_tensor *sg_tensor_matmul(sg_tensor *a, sg_tensor *b, sg_site site)
 
 static bool dot_infer(sg_call call, sg_tensor *y)
 {
-    const sg_shape *a = &sg_in(y, 0)->shape, *b = &sg_in(y, 1)->shape;
+    const sg_shape *a = &sg_input_array(y, 0)->shape, *b = &sg_input_array(y, 1)->shape;
     if (a->rank != 1 || b->rank != 1)
         return SG_FAIL(call, "%s and %s must both be vectors: use sg_matmul for matrices",
                        sg_shape_text(a).text, sg_shape_text(b).text);
@@ -148,7 +150,7 @@ enum { X, WEIGHT, BIAS };
 
 static bool linear_infer(sg_call call, sg_tensor *y)
 {
-    const sg_shape *x = &sg_in(y, X)->shape, *weight = &sg_in(y, WEIGHT)->shape;
+    const sg_shape *x = &sg_input_array(y, X)->shape, *weight = &sg_input_array(y, WEIGHT)->shape;
     if (!sg_check_operands(call, y))
         return false;
     if (weight->rank != 2 || x->rank == 0 || x->dim[x->rank - 1] != weight->dim[1])
@@ -157,13 +159,15 @@ static bool linear_infer(sg_call call, sg_tensor *y)
                        sg_shape_text(x).text, sg_shape_text(weight).text);
     sg_shape shape = *x;
     shape.dim[shape.rank - 1] = weight->dim[0];
-    return sg_check_bias(call, y, BIAS, weight) && sg_result(call, y, sg_in(y, X)->dtype, &shape);
+    return sg_check_bias(call, y, BIAS, weight) &&
+           sg_result(call, y, sg_input_array(y, X)->dtype, &shape);
 }
 
 static bool linear_forward(sg_call call, sg_tensor *y)
 {
-    sg_array x = *sg_in(y, X), weight = sg_turned(sg_in(y, WEIGHT)), out = y->data;
-    const sg_array *bias = y->node.input_count > BIAS ? sg_in(y, BIAS) : NULL;
+    sg_array x = *sg_input_array(y, X), weight = sg_matrix_transposed(sg_input_array(y, WEIGHT)),
+             out = y->data;
+    const sg_array *bias = y->node.input_count > BIAS ? sg_input_array(y, BIAS) : NULL;
     return stack_rows(call, &x) && stack_rows(call, &out) &&
            sg_affine(sg_kernels_for(call), call, &out, &x, &weight, bias);
 }
@@ -172,16 +176,16 @@ static bool linear_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
     const sg_kernels *kernels = sg_kernels_for(call);
     if (edge.input == BIAS)
-        return sg_sum_back(call, edge.dx, &y->grad, edge.mode);
+        return sg_unbroadcast(call, edge.dx, &y->grad, edge.mode);
     sg_array dy = y->grad;
     if (!stack_rows(call, &dy))
         return false;
     if (edge.input == X) {
         sg_array dx = *edge.dx;
         return stack_rows(call, &dx) &&
-               kernels->matmul(call, &dx, &dy, sg_in(y, WEIGHT), edge.mode);
+               kernels->matmul(call, &dx, &dy, sg_input_array(y, WEIGHT), edge.mode);
     }
-    sg_array x = *sg_in(y, X), dy_transposed = sg_turned(&dy);
+    sg_array x = *sg_input_array(y, X), dy_transposed = sg_matrix_transposed(&dy);
     return stack_rows(call, &x) && kernels->matmul(call, edge.dx, &dy_transposed, &x, edge.mode);
 }
 

@@ -30,8 +30,8 @@ static bool ends_with(const sg_shape *whole, const sg_shape *end)
 
 static bool layer_norm_infer(sg_call call, sg_tensor *y)
 {
-    const sg_array *x = sg_in(y, X);
-    const sg_shape *weight = &sg_in(y, WEIGHT)->shape;
+    const sg_array *x = sg_input_array(y, X);
+    const sg_shape *weight = &sg_input_array(y, WEIGHT)->shape;
     if (!sg_check_operands(call, y))
         return false;
     if (!ends_with(&x->shape, weight))
@@ -39,35 +39,37 @@ static bool layer_norm_infer(sg_call call, sg_tensor *y)
                        "input %s and weight %s do not fit: the weight has the shape of the input's "
                        "last axis, or axes",
                        sg_shape_text(&x->shape).text, sg_shape_text(weight).text);
-    if (y->node.input_count > BIAS && !sg_same_shape(&sg_in(y, BIAS)->shape, weight))
+    if (y->node.input_count > BIAS && !sg_same_shape(&sg_input_array(y, BIAS)->shape, weight))
         return SG_FAIL(call, "weight %s and bias %s must have the same shape",
-                       sg_shape_text(weight).text, sg_shape_text(&sg_in(y, BIAS)->shape).text);
+                       sg_shape_text(weight).text,
+                       sg_shape_text(&sg_input_array(y, BIAS)->shape).text);
     sg_split split = sg_split_at(&x->shape, x->shape.rank - weight->rank, x->shape.rank);
-    return sg_prepare_norm(call, sg_settings(y), x->dtype, split.outer, split.length) &&
+    return sg_prepare_norm(call, sg_attributes(y), x->dtype, split.outer, split.length) &&
            sg_result(call, y, x->dtype, &x->shape);
 }
 
 static bool layer_norm_forward(sg_call call, sg_tensor *y)
 {
     bool has_bias = y->node.input_count > BIAS;
-    sg_array x = *sg_in(y, X), weight = *sg_in(y, WEIGHT),
-             bias = has_bias ? *sg_in(y, BIAS) : weight;
+    sg_array x = *sg_input_array(y, X), weight = *sg_input_array(y, WEIGHT),
+             bias = has_bias ? *sg_input_array(y, BIAS) : weight;
     return sg_make_contiguous(call, &x, x.dtype) && sg_make_contiguous(call, &weight, x.dtype) &&
            sg_make_contiguous(call, &bias, x.dtype) &&
-           sg_kernels_for(call)->normalize(call, sg_settings(y), &x, &y->data, &weight,
+           sg_kernels_for(call)->normalize(call, sg_attributes(y), &x, &y->data, &weight,
                                            has_bias ? &bias : NULL);
 }
 
 static bool layer_norm_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
-    const sg_norm *saved = sg_settings(y);
-    sg_array weight = *sg_in(y, WEIGHT), z = sg_reshaped(&saved->z, &y->grad.shape), shares;
+    const sg_norm *saved = sg_attributes(y);
+    sg_array weight = *sg_input_array(y, WEIGHT), z = sg_reshaped(&saved->z, &y->grad.shape),
+             shares;
     if (edge.input == BIAS)
-        return sg_sum_back(call, edge.dx, &y->grad, edge.mode);
+        return sg_unbroadcast(call, edge.dx, &y->grad, edge.mode);
     if (edge.input == WEIGHT)
         return sg_scratch(call, &shares, z.dtype, &z.shape) &&
-               sg_zip(call, &shares, SG_RULE_mul, &y->grad, &z, SG_WRITE) &&
-               sg_sum_back(call, edge.dx, &shares, edge.mode);
+               sg_map_binary(call, &shares, SG_RULE_mul, &y->grad, &z, SG_WRITE) &&
+               sg_unbroadcast(call, edge.dx, &shares, edge.mode);
     return sg_make_contiguous(call, &weight, z.dtype) &&
            sg_kernels_for(call)->normalize_grad(call, edge.dx, saved, &y->grad, &weight, edge.mode);
 }
@@ -75,13 +77,12 @@ static bool layer_norm_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 sg_tensor *sg_tensor_layer_norm(sg_tensor *x, sg_tensor *weight, sg_tensor *bias, double eps,
                                 sg_site site)
 {
-    static const sg_trouble trouble = {.nan =
-                                           "all the numbers of a row are the same, and eps is 0"};
+    static const sg_causes causes = {.nan = "all the numbers of a row are the same, and eps is 0"};
     static const sg_tensor_op op = {
         .op = {SG_TENSOR_OP("layer_norm",
-                            "y = W * (x - mean) / sqrt(variance + eps) + b, along each row"),
-               .trouble = &trouble},
-        .settings_size = sizeof(sg_norm),
+                            "y = W * (x - mean) / sqrt(variance + eps) + b, along each row")},
+        .causes = &causes,
+        .attributes_size = sizeof(sg_norm),
         .infer = layer_norm_infer,
         .forward = layer_norm_forward,
         .backward = layer_norm_backward,

@@ -10,8 +10,8 @@ typedef struct {
 
 static bool pool_infer(sg_call call, sg_tensor *y)
 {
-    pooling *p = sg_settings(y);
-    const sg_array *x = sg_in(y, 0);
+    pooling *p = sg_attributes(y);
+    const sg_array *x = sg_input_array(y, 0);
     sg_shape shape;
     if (!sg_check_operands(call, y) || !sg_fit_windows(call, &x->shape, &p->windows, &shape))
         return false;
@@ -24,8 +24,8 @@ static bool pool_infer(sg_call call, sg_tensor *y)
 
 static bool pool_forward(sg_call call, sg_tensor *y)
 {
-    const pooling *p = sg_settings(y);
-    sg_array x = *sg_in(y, 0);
+    const pooling *p = sg_attributes(y);
+    sg_array x = *sg_input_array(y, 0);
     return sg_make_contiguous(call, &x, x.dtype) &&
            sg_kernels_for(call)->pool(call, &y->data, p->largest ? &p->winners : NULL, &x,
                                       &p->windows);
@@ -33,7 +33,7 @@ static bool pool_forward(sg_call call, sg_tensor *y)
 
 static bool pool_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
-    const pooling *p = sg_settings(y);
+    const pooling *p = sg_attributes(y);
     return sg_kernels_for(call)->pool_grad(call, edge.dx, &y->grad, p->largest ? &p->winners : NULL,
                                            &p->windows, edge.mode);
 }
@@ -42,7 +42,7 @@ sg_tensor *sg_tensor_max_pool2d(sg_tensor *x, int64_t size, int64_t stride, sg_s
 {
     static const sg_tensor_op op = {
         .op = {SG_TENSOR_OP("max_pool2d", "y = the first largest of each window, which gets dy")},
-        .settings_size = sizeof(pooling),
+        .attributes_size = sizeof(pooling),
         .infer = pool_infer,
         .forward = pool_forward,
         .backward = pool_backward,
@@ -55,7 +55,7 @@ sg_tensor *sg_tensor_avg_pool2d(sg_tensor *x, int64_t size, int64_t stride, sg_s
 {
     static const sg_tensor_op op = {
         .op = {SG_TENSOR_OP("avg_pool2d", "y = the mean of each window, dx = dy / its area")},
-        .settings_size = sizeof(pooling),
+        .attributes_size = sizeof(pooling),
         .infer = pool_infer,
         .forward = pool_forward,
         .backward = pool_backward,

@@ -9,8 +9,8 @@ typedef struct {
 
 static bool reduce_to(sg_call call, sg_tensor *y, sg_dtype type)
 {
-    reduction *r = sg_settings(y);
-    const sg_shape *x = &sg_in(y, 0)->shape;
+    reduction *r = sg_attributes(y);
+    const sg_shape *x = &sg_input_array(y, 0)->shape;
     if (!sg_check_operands(call, y))
         return false;
     if (r->axis == SG_ALL) {
@@ -29,7 +29,7 @@ static bool reduce_to(sg_call call, sg_tensor *y, sg_dtype type)
 
 static bool reduce_infer(sg_call call, sg_tensor *y)
 {
-    return reduce_to(call, y, sg_in(y, 0)->dtype);
+    return reduce_to(call, y, sg_input_array(y, 0)->dtype);
 }
 
 static sg_tensor *reduce(const sg_tensor_op *op, sg_tensor *x, int axis, sg_site site)
@@ -39,8 +39,8 @@ static sg_tensor *reduce(const sg_tensor_op *op, sg_tensor *x, int axis, sg_site
 
 static bool sum_and_divide(sg_call call, sg_tensor *y, double divisor)
 {
-    const reduction *r = sg_settings(y);
-    sg_array x = *sg_in(y, 0);
+    const reduction *r = sg_attributes(y);
+    sg_array x = *sg_input_array(y, 0);
     return sg_make_contiguous(call, &x, x.dtype) &&
            sg_kernels_for(call)->sum(call, &y->data, &x, r->split, divisor, SG_WRITE);
 }
@@ -54,7 +54,7 @@ static bool sum_forward(sg_call call, sg_tensor *y)
  */
 static bool sum_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
-    const reduction *r = sg_settings(y);
+    const reduction *r = sg_attributes(y);
     sg_array dy = sg_reshaped(&y->grad, &r->kept);
     return sg_copy(call, edge.dx, &dy, edge.mode);
 }
@@ -63,7 +63,7 @@ sg_tensor *sg_tensor_sum(sg_tensor *x, int axis, sg_site site)
 {
     static const sg_tensor_op op = {
         .op = {SG_TENSOR_OP("sum", "y = sum of x[i], dx[i] = dy")},
-        .settings_size = sizeof(reduction),
+        .attributes_size = sizeof(reduction),
         .infer = reduce_infer,
         .forward = sum_forward,
         .backward = sum_backward,
@@ -73,26 +73,26 @@ sg_tensor *sg_tensor_sum(sg_tensor *x, int axis, sg_site site)
 
 static bool mean_forward(sg_call call, sg_tensor *y)
 {
-    const reduction *r = sg_settings(y);
+    const reduction *r = sg_attributes(y);
     return sum_and_divide(call, y, (double)r->split.length);
 }
 
 static bool mean_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
-    const reduction *r = sg_settings(y);
+    const reduction *r = sg_attributes(y);
     sg_array dy = sg_reshaped(&y->grad, &r->kept);
     return sg_divide(call, &dy, (double)r->split.length) && sg_copy(call, edge.dx, &dy, edge.mode);
 }
 
-static const sg_trouble mean_trouble = {
-    .nan = "the mean of no numbers, or of infinities of both signs"};
+static const sg_causes mean_causes = {.nan =
+                                          "the mean of no numbers, or of infinities of both signs"};
 
 sg_tensor *sg_tensor_mean(sg_tensor *x, int axis, sg_site site)
 {
     static const sg_tensor_op op = {
-        .op = {SG_TENSOR_OP("mean", "y = sum of x[i] / n, dx[i] = dy / n"),
-               .trouble = &mean_trouble},
-        .settings_size = sizeof(reduction),
+        .op = {SG_TENSOR_OP("mean", "y = sum of x[i] / n, dx[i] = dy / n")},
+        .causes = &mean_causes,
+        .attributes_size = sizeof(reduction),
         .infer = reduce_infer,
         .forward = mean_forward,
         .backward = mean_backward,
@@ -102,17 +102,17 @@ sg_tensor *sg_tensor_mean(sg_tensor *x, int axis, sg_site site)
 
 static bool check_not_empty(sg_call call, const sg_tensor *y)
 {
-    const reduction *r = sg_settings(y);
+    const reduction *r = sg_attributes(y);
     return r->split.length > 0 ||
            SG_FAIL(call, "shape %s is empty along axis %s, so nothing is the largest",
-                   sg_shape_text(&sg_in(y, 0)->shape).text, sg_axis_text(r->axis).text);
+                   sg_shape_text(&sg_input_array(y, 0)->shape).text, sg_axis_text(r->axis).text);
 }
 
 static bool find_largest(sg_call call, const sg_tensor *y, const sg_array *largest,
                          const sg_array *place)
 {
-    const reduction *r = sg_settings(y);
-    sg_array x = *sg_in(y, 0);
+    const reduction *r = sg_attributes(y);
+    sg_array x = *sg_input_array(y, 0);
     return sg_make_contiguous(call, &x, x.dtype) &&
            sg_kernels_for(call)->max(call, largest, place, &x, r->split);
 }
@@ -130,24 +130,24 @@ static bool max_forward(sg_call call, sg_tensor *y)
 /* winners = (x == y)      share = dy / the number of winners      dx = share where a winner */
 static bool max_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
-    const reduction *r = sg_settings(y);
-    const sg_array *x = sg_in(y, 0);
+    const reduction *r = sg_attributes(y);
+    const sg_array *x = sg_input_array(y, 0);
     sg_array largest = sg_reshaped(&y->data, &r->kept), dy = sg_reshaped(&y->grad, &r->kept);
     sg_array winners, count, share;
     return sg_scratch(call, &winners, x->dtype, &x->shape) &&
            sg_scratch(call, &count, x->dtype, &r->kept) &&
            sg_scratch(call, &share, x->dtype, &r->kept) &&
-           sg_zip(call, &winners, SG_RULE_equal, x, &largest, SG_WRITE) &&
-           sg_sum_back(call, &count, &winners, SG_WRITE) &&
-           sg_zip(call, &share, SG_RULE_div, &dy, &count, SG_WRITE) &&
-           sg_zip(call, edge.dx, SG_RULE_mul, &winners, &share, edge.mode);
+           sg_map_binary(call, &winners, SG_RULE_equal, x, &largest, SG_WRITE) &&
+           sg_unbroadcast(call, &count, &winners, SG_WRITE) &&
+           sg_map_binary(call, &share, SG_RULE_div, &dy, &count, SG_WRITE) &&
+           sg_map_binary(call, edge.dx, SG_RULE_mul, &winners, &share, edge.mode);
 }
 
 sg_tensor *sg_tensor_max(sg_tensor *x, int axis, sg_site site)
 {
     static const sg_tensor_op op = {
         .op = {SG_TENSOR_OP("max", "y = the largest x[i], which gets dy; ties share it")},
-        .settings_size = sizeof(reduction),
+        .attributes_size = sizeof(reduction),
         .infer = max_infer,
         .forward = max_forward,
         .backward = max_backward,
@@ -169,7 +169,7 @@ sg_tensor *sg_tensor_argmax(sg_tensor *x, int axis, sg_site site)
 {
     static const sg_tensor_op op = {
         .op = {SG_NO_GRAD_OP("argmax", "y = the first i with the largest x[i]")},
-        .settings_size = sizeof(reduction),
+        .attributes_size = sizeof(reduction),
         .infer = argmax_infer,
         .forward = argmax_forward,
     };

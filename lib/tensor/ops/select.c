@@ -8,42 +8,42 @@ typedef struct {
 
 static bool concat_infer(sg_call call, sg_tensor *y)
 {
-    concat_settings *s = sg_settings(y);
-    sg_shape shape = sg_in(y, 0)->shape;
+    concat_settings *s = sg_attributes(y);
+    sg_shape shape = sg_input_array(y, 0)->shape;
     if (!sg_check_same_type(call, y, 0) || !sg_check_axis(call, &shape, &s->axis))
         return false;
-    s->starts = sg_take(call, &call.graph->step, y->node.input_count * sizeof(int64_t));
+    s->starts = sg_alloc(call, &call.graph->step, y->node.input_count * sizeof(int64_t));
     if (!s->starts)
         return false;
     shape.dim[s->axis] = 0;
     for (int i = 0; i < y->node.input_count; i++) {
-        sg_shape part = sg_in(y, i)->shape;
+        sg_shape part = sg_input_array(y, i)->shape;
         s->starts[i] = shape.dim[s->axis];
         if (part.rank == shape.rank)
             shape.dim[s->axis] = part.dim[s->axis] += s->starts[i];
         if (!sg_same_shape(&part, &shape))
             return SG_FAIL(call,
                            "input 0 is %s and input %d is %s: they may differ along axis %d only",
-                           sg_shape_text(&sg_in(y, 0)->shape).text, i,
-                           sg_shape_text(&sg_in(y, i)->shape).text, s->axis);
+                           sg_shape_text(&sg_input_array(y, 0)->shape).text, i,
+                           sg_shape_text(&sg_input_array(y, i)->shape).text, s->axis);
         if (!sg_check_shape(call, &shape))
             return false;
     }
-    return sg_result(call, y, sg_in(y, 0)->dtype, &shape);
+    return sg_result(call, y, sg_input_array(y, 0)->dtype, &shape);
 }
 
 /* The part of y's data, or of its gradient, that belongs to input i. */
 static sg_array part_of(const sg_tensor *y, const sg_array *whole, int i)
 {
-    const concat_settings *s = sg_settings(y);
-    return sg_sliced(whole, s->axis, s->starts[i], sg_in(y, i)->shape.dim[s->axis]);
+    const concat_settings *s = sg_attributes(y);
+    return sg_sliced(whole, s->axis, s->starts[i], sg_input_array(y, i)->shape.dim[s->axis]);
 }
 
 static bool concat_forward(sg_call call, sg_tensor *y)
 {
     for (int i = 0; i < y->node.input_count; i++) {
         sg_array part = part_of(y, &y->data, i);
-        if (!sg_copy(call, &part, sg_in(y, i), SG_WRITE))
+        if (!sg_copy(call, &part, sg_input_array(y, i), SG_WRITE))
             return false;
     }
     return true;
@@ -59,7 +59,7 @@ sg_tensor *sg_tensor_concat(sg_tensor *const *x, int64_t n, int axis, sg_site si
 {
     static const sg_tensor_op op = {
         .op = {SG_TENSOR_OP("concat", "y = the inputs end to end, and each gets its part of dy")},
-        .settings_size = sizeof(concat_settings),
+        .attributes_size = sizeof(concat_settings),
         .infer = concat_infer,
         .forward = concat_forward,
         .backward = concat_backward,
@@ -69,8 +69,8 @@ sg_tensor *sg_tensor_concat(sg_tensor *const *x, int64_t n, int axis, sg_site si
 
 static bool gather_infer(sg_call call, sg_tensor *y)
 {
-    const sg_array *x = sg_in(y, 0), *ids = sg_in(y, 1);
-    int *axis = sg_settings(y);
+    const sg_array *x = sg_input_array(y, 0), *ids = sg_input_array(y, 1);
+    int *axis = sg_attributes(y);
     if (!sg_check_axis(call, &x->shape, axis) || !sg_check_indices(call, ids))
         return false;
     bool fits = ids->shape.rank == x->shape.rank;
@@ -86,17 +86,17 @@ static bool gather_infer(sg_call call, sg_tensor *y)
 
 static bool gather_forward(sg_call call, sg_tensor *y)
 {
-    const int *axis = sg_settings(y);
-    sg_array ids = *sg_in(y, 1);
+    const int *axis = sg_attributes(y);
+    sg_array ids = *sg_input_array(y, 1);
     return sg_make_contiguous(call, &ids, SG_I64) &&
-           sg_kernels_for(call)->gather(call, &y->data, sg_in(y, 0), *axis, &ids);
+           sg_kernels_for(call)->gather(call, &y->data, sg_input_array(y, 0), *axis, &ids);
 }
 
 /* An element may be picked twice, so its gradients add up even on the first write. */
 static bool gather_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
-    const int *axis = sg_settings(y);
-    sg_array ids = *sg_in(y, 1);
+    const int *axis = sg_attributes(y);
+    sg_array ids = *sg_input_array(y, 1);
     return sg_make_contiguous(call, &ids, SG_I64) && sg_zero_if_writing(call, edge.dx, edge.mode) &&
            sg_kernels_for(call)->scatter_add(call, edge.dx, &y->grad, *axis, &ids);
 }
@@ -105,7 +105,7 @@ sg_tensor *sg_tensor_gather(sg_tensor *x, int axis, sg_tensor *ids, sg_site site
 {
     static const sg_tensor_op op = {
         .op = {SG_TENSOR_OP("gather", "y[i] = x[ids[i]], dx[ids[i]] += dy[i]")},
-        .settings_size = sizeof axis,
+        .attributes_size = sizeof axis,
         .infer = gather_infer,
         .forward = gather_forward,
         .backward = gather_backward,
@@ -119,12 +119,13 @@ static bool where_infer(sg_call call, sg_tensor *y)
 {
     sg_shape shape;
     return sg_check_same_type(call, y, A) && sg_broadcast_inputs(call, y, &shape) &&
-           sg_result(call, y, sg_in(y, A)->dtype, &shape);
+           sg_result(call, y, sg_input_array(y, A)->dtype, &shape);
 }
 
 static bool where_forward(sg_call call, sg_tensor *y)
 {
-    return sg_kernels_for(call)->where(call, &y->data, sg_in(y, MASK), sg_in(y, A), sg_in(y, B));
+    return sg_kernels_for(call)->where(call, &y->data, sg_input_array(y, MASK),
+                                       sg_input_array(y, A), sg_input_array(y, B));
 }
 
 /* Choosing, unlike multiplying by the mask, keeps an infinite dy away from the other input. */
@@ -134,9 +135,10 @@ static bool where_backward(sg_call call, const sg_tensor *y, sg_edge edge)
     sg_array zero, shares;
     return sg_scratch_number(call, &zero, dy->dtype, 0) &&
            sg_scratch(call, &shares, dy->dtype, &dy->shape) &&
-           sg_kernels_for(call)->where(call, &shares, sg_in(y, MASK), edge.input == A ? dy : &zero,
+           sg_kernels_for(call)->where(call, &shares, sg_input_array(y, MASK),
+                                       edge.input == A ? dy : &zero,
                                        edge.input == B ? dy : &zero) &&
-           sg_sum_back(call, edge.dx, &shares, edge.mode);
+           sg_unbroadcast(call, edge.dx, &shares, edge.mode);
 }
 
 sg_tensor *sg_tensor_where(sg_tensor *mask, sg_tensor *a, sg_tensor *b, sg_site site)

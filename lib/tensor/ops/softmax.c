@@ -13,23 +13,23 @@ typedef struct {
 
 static bool softmax_infer(sg_call call, sg_tensor *y)
 {
-    softmax_settings *s = sg_settings(y);
-    const sg_array *x = sg_in(y, 0);
+    softmax_settings *s = sg_attributes(y);
+    const sg_array *x = sg_input_array(y, 0);
     return sg_check_operands(call, y) && sg_check_axis(call, &x->shape, &s->axis) &&
            sg_result(call, y, x->dtype, &x->shape);
 }
 
 static sg_array axis_last(const sg_tensor *y, const sg_array *x)
 {
-    const softmax_settings *s = sg_settings(y);
+    const softmax_settings *s = sg_attributes(y);
     return sg_transposed(x, s->axis, x->shape.rank - 1);
 }
 
 static bool softmax_forward(sg_call call, sg_tensor *y)
 {
     const sg_kernels *kernels = sg_kernels_for(call);
-    const softmax_settings *s = sg_settings(y);
-    sg_array x = axis_last(y, sg_in(y, 0)), out = axis_last(y, &y->data), rows;
+    const softmax_settings *s = sg_attributes(y);
+    sg_array x = axis_last(y, sg_input_array(y, 0)), out = axis_last(y, &y->data), rows;
     if (!sg_make_contiguous(call, &x, x.dtype))
         return false;
     if (sg_is_contiguous(&out))
@@ -41,7 +41,7 @@ static bool softmax_forward(sg_call call, sg_tensor *y)
 static bool softmax_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
     const sg_kernels *kernels = sg_kernels_for(call);
-    const softmax_settings *s = sg_settings(y);
+    const softmax_settings *s = sg_attributes(y);
     sg_array out = axis_last(y, &y->data), dy = axis_last(y, &y->grad);
     sg_array dx = axis_last(y, edge.dx), rows;
     if (sg_is_contiguous(&dx))
@@ -52,15 +52,15 @@ static bool softmax_backward(sg_call call, const sg_tensor *y, sg_edge edge)
            sg_copy(call, &dx, &rows, edge.mode);
 }
 
-static const sg_trouble softmax_trouble = {
+static const sg_causes softmax_causes = {
     .nan = "every score of a row is -infinity, or one is +infinity"};
 
 sg_tensor *sg_tensor_softmax(sg_tensor *x, int axis, sg_site site)
 {
     static const sg_tensor_op op = {
-        .op = {SG_TENSOR_OP("softmax", "y = exp(x) / sum(exp(x)), dx = y * (dy - sum(y * dy))"),
-               .trouble = &softmax_trouble},
-        .settings_size = sizeof(softmax_settings),
+        .op = {SG_TENSOR_OP("softmax", "y = exp(x) / sum(exp(x)), dx = y * (dy - sum(y * dy))")},
+        .causes = &softmax_causes,
+        .attributes_size = sizeof(softmax_settings),
         .infer = softmax_infer,
         .forward = softmax_forward,
         .backward = softmax_backward,
@@ -71,9 +71,9 @@ sg_tensor *sg_tensor_softmax(sg_tensor *x, int axis, sg_site site)
 sg_tensor *sg_tensor_log_softmax(sg_tensor *x, int axis, sg_site site)
 {
     static const sg_tensor_op op = {
-        .op = {SG_TENSOR_OP("log_softmax", "y = x - log(sum(exp(x))), dx = dy - exp(y) * sum(dy)"),
-               .trouble = &softmax_trouble},
-        .settings_size = sizeof(softmax_settings),
+        .op = {SG_TENSOR_OP("log_softmax", "y = x - log(sum(exp(x))), dx = dy - exp(y) * sum(dy)")},
+        .causes = &softmax_causes,
+        .attributes_size = sizeof(softmax_settings),
         .infer = softmax_infer,
         .forward = softmax_forward,
         .backward = softmax_backward,

@@ -27,8 +27,8 @@ static bool resolve_shape(sg_call call, sg_shape *shape, const sg_shape *from)
 /* Strides cannot describe every reshape of a view, so one that is not contiguous is copied. */
 static bool reshape_infer(sg_call call, sg_tensor *y)
 {
-    const sg_array *x = sg_in(y, 0);
-    sg_shape *shape = sg_settings(y);
+    const sg_array *x = sg_input_array(y, 0);
+    sg_shape *shape = sg_attributes(y);
     if (!resolve_shape(call, shape, &x->shape))
         return false;
     if (!sg_is_contiguous(x))
@@ -39,7 +39,7 @@ static bool reshape_infer(sg_call call, sg_tensor *y)
 
 static bool reshape_forward(sg_call call, sg_tensor *y)
 {
-    const sg_array *x = sg_in(y, 0);
+    const sg_array *x = sg_input_array(y, 0);
     sg_array out = sg_reshaped(&y->data, &x->shape);
     return sg_is_contiguous(x) || sg_copy(call, &out, x, SG_WRITE);
 }
@@ -54,7 +54,7 @@ sg_tensor *sg_tensor_reshape(sg_tensor *x, sg_shape shape, sg_site site)
 {
     static const sg_tensor_op op = {
         .op = {SG_TENSOR_OP("reshape", "y = x in another shape, dx = dy in x's shape")},
-        .settings_size = sizeof shape,
+        .attributes_size = sizeof shape,
         .infer = reshape_infer,
         .forward = reshape_forward,
         .backward = reshape_backward,
@@ -64,8 +64,8 @@ sg_tensor *sg_tensor_reshape(sg_tensor *x, sg_shape shape, sg_site site)
 
 static bool unsqueeze_infer(sg_call call, sg_tensor *y)
 {
-    const sg_array *x = sg_in(y, 0);
-    int axis = *(const int *)sg_settings(y), rank = x->shape.rank + 1;
+    const sg_array *x = sg_input_array(y, 0);
+    int axis = *(const int *)sg_attributes(y), rank = x->shape.rank + 1;
     if (rank > SG_MAX_RANK)
         return SG_FAIL(call, "shape %s has the highest rank already",
                        sg_shape_text(&x->shape).text);
@@ -80,7 +80,7 @@ sg_tensor *sg_tensor_unsqueeze(sg_tensor *x, int axis, sg_site site)
 {
     static const sg_tensor_op op = {
         .op = {SG_TENSOR_OP("unsqueeze", "y = x with a new axis of size 1, dx = dy in x's shape")},
-        .settings_size = sizeof axis,
+        .attributes_size = sizeof axis,
         .infer = unsqueeze_infer,
         .backward = reshape_backward,
     };
@@ -89,8 +89,8 @@ sg_tensor *sg_tensor_unsqueeze(sg_tensor *x, int axis, sg_site site)
 
 static bool transpose_infer(sg_call call, sg_tensor *y)
 {
-    const sg_array *x = sg_in(y, 0);
-    int *axes = sg_settings(y);
+    const sg_array *x = sg_input_array(y, 0);
+    int *axes = sg_attributes(y);
     if (!sg_check_axis(call, &x->shape, &axes[0]) || !sg_check_axis(call, &x->shape, &axes[1]))
         return false;
     y->data = sg_transposed(x, axes[0], axes[1]);
@@ -99,7 +99,7 @@ static bool transpose_infer(sg_call call, sg_tensor *y)
 
 static bool transpose_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
-    const int *axes = sg_settings(y);
+    const int *axes = sg_attributes(y);
     sg_array dx = sg_transposed(edge.dx, axes[0], axes[1]);
     return sg_copy(call, &dx, &y->grad, edge.mode);
 }
@@ -108,7 +108,7 @@ sg_tensor *sg_tensor_transpose(sg_tensor *x, int axis1, int axis2, sg_site site)
 {
     static const sg_tensor_op op = {
         .op = {SG_TENSOR_OP("transpose", "y = x^T, dx = dy^T")},
-        .settings_size = sizeof(int[2]),
+        .attributes_size = sizeof(int[2]),
         .infer = transpose_infer,
         .backward = transpose_backward,
     };
@@ -122,8 +122,8 @@ typedef struct {
 
 static bool slice_infer(sg_call call, sg_tensor *y)
 {
-    const sg_array *x = sg_in(y, 0);
-    slice_settings *s = sg_settings(y);
+    const sg_array *x = sg_input_array(y, 0);
+    slice_settings *s = sg_attributes(y);
     if (!sg_check_axis(call, &x->shape, &s->axis))
         return false;
     int64_t size = x->shape.dim[s->axis];
@@ -139,7 +139,7 @@ static bool slice_infer(sg_call call, sg_tensor *y)
 
 static bool slice_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
-    const slice_settings *s = sg_settings(y);
+    const slice_settings *s = sg_attributes(y);
     sg_array dx = sg_sliced(edge.dx, s->axis, s->start, s->stop - s->start);
     return sg_zero_if_writing(call, edge.dx, edge.mode) && sg_copy(call, &dx, &y->grad, edge.mode);
 }
@@ -148,7 +148,7 @@ sg_tensor *sg_tensor_slice(sg_tensor *x, int axis, int64_t start, int64_t stop, 
 {
     static const sg_tensor_op op = {
         .op = {SG_TENSOR_OP("slice", "y = x[start:stop], dx = dy there, and 0 elsewhere")},
-        .settings_size = sizeof(slice_settings),
+        .attributes_size = sizeof(slice_settings),
         .infer = slice_infer,
         .backward = slice_backward,
     };

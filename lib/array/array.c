@@ -1,0 +1,92 @@
+/* Arrays in the user's hands: making, checking and viewing them. */
+#include "array/array.h"
+
+#include <stdlib.h>
+
+#include "tensor/tensor.h"
+
+enum { FAILED_RANK = -1 };
+
+sg_array sg_failed_array(void)
+{
+    return (sg_array){.shape.rank = FAILED_RANK};
+}
+
+bool sg_is_no_array(const sg_array *x)
+{
+    return x->dtype == SG_NO_DTYPE && x->shape.rank == 0 && !x->data;
+}
+
+bool sg_array_ok(sg_array array)
+{
+    return sg_dtype_size(array.dtype) > 0 && array.shape.rank >= 0 &&
+           array.shape.rank <= SG_MAX_RANK;
+}
+
+int64_t sg_count(sg_array array)
+{
+    return sg_array_ok(array) ? sg_shape_count(&array.shape) : 0;
+}
+
+bool sg_check_array(sg_call call, const sg_array *x)
+{
+    if (x->dtype == SG_NO_DTYPE && x->shape.rank == FAILED_RANK) {
+        sg_record_error(call, "the array is the result of a call that failed");
+        return false;
+    }
+    if (sg_is_no_array(x))
+        return SG_FAIL(call, "an array is needed, and this is SG_NO_ARRAY");
+    if (!sg_check_dtype(call, x->dtype) || !sg_check_shape(call, &x->shape))
+        return false;
+    if (call.graph && !sg_hook_memory(call, x->data))
+        return false;
+    if (x->device != (x->home_ ? x->home_->number : SG_CPU))
+        return SG_FAIL(call, "the array is on device %d, which does not exist", x->device);
+    if (!sg_write_owed_zeros(call, x->home_))
+        return false;
+    return x->data || sg_shape_count(&x->shape) == 0 ||
+           SG_FAIL(call, "the data of an array of shape %s is NULL", sg_shape_text(&x->shape).text);
+}
+
+sg_array sg_array_new_at(sg_dtype type, sg_shape shape, sg_site site)
+{
+    sg_call call = {NULL, site, "array_new"};
+    if (!sg_check_dtype(call, type) || !sg_check_shape(call, &shape))
+        return sg_failed_array();
+    int64_t count = sg_shape_count(&shape);
+    void *memory = calloc(count ? count : 1, sg_dtype_size(type));
+    if (!memory) {
+        sg_report(call, "out of memory: no room for %s of shape %s", sg_dtype_name(type),
+                  sg_shape_text(&shape).text);
+        return sg_failed_array();
+    }
+    sg_array array = sg_row_major(memory, type, &shape);
+    array.owned_ = memory;
+    return array;
+}
+
+void sg_array_free(sg_array array)
+{
+    free(array.owned_);
+}
+
+sg_array sg_array_view(sg_dtype type, const void *data, sg_shape shape, sg_site site)
+{
+    sg_call call = {NULL, site, "view"};
+    if (!sg_check_dtype(call, type) || !sg_check_shape(call, &shape))
+        return sg_failed_array();
+    sg_array view = sg_row_major(data, type, &shape);
+    return sg_check_array(call, &view) ? view : sg_failed_array();
+}
+
+sg_array sg_rows_at(sg_array array, int64_t start, int64_t count, sg_site site)
+{
+    sg_call call = {NULL, site, "rows"};
+    if (!sg_check_array(call, &array))
+        return sg_failed_array();
+    if (array.shape.rank > 0 && start >= 0 && count >= 0 && count <= array.shape.dim[0] - start)
+        return sg_sliced(&array, 0, start, count);
+    sg_report(call, "%" PRId64 " rows from row %" PRId64 " are out of range for shape %s", count,
+              start, sg_shape_text(&array.shape).text);
+    return sg_failed_array();
+}

@@ -1,0 +1,7 @@
+lib_libparts_la_SOURCES += \
+    lib/base/arena.c \
+    lib/base/arena.h \
+    lib/base/error.h \
+    lib/base/pages.c \
+    lib/base/rule_math.h \
+    lib/base/shared.h

@@ -1,0 +1,206 @@
+/* Checks backward against the definition of a slope: nudge one element, replay, and see how far the
+ * root moves. The art is in knowing how wrong that estimate may be. It has two errors:
+ *
+ *   rounding   The root is only known to within some noise, and that is divided by the nudge.
+ *   bending    Where the slopes to the left and the right differ, as at relu(0), any gradient
+ *              between the two is as good as another.
+ */
+#include <float.h>
+
+#include "debug/printer.h"
+#include "kernels/random.h"
+#include "stepgrad/inspect.h"
+
+/* A leaf is sampled if checking all of it would recompute more numbers than this. */
+static const double most_work = 2e8;
+enum { LEAST_SAMPLES = 64 };
+
+typedef struct {
+    const sg_node *leaf;
+    int64_t element;
+    double backward, numeric;
+    bool at_kink;   /* the two differ by more than rounding can explain, but the root bends here */
+    double badness; /* the difference over what is allowed: up to 1 agrees, and NaN is unknown */
+} verdict;
+
+typedef struct {
+    sg_index index;
+    sg_node *root;
+    double at_rest, noise, epsilon, size;
+    bool blocked; /* some node stops a gradient that would pass through it */
+    int64_t leaves, elements, checked, wrong, unknown;
+    verdict worst;
+} checker;
+
+static double epsilon_of(sg_dtype type)
+{
+    if (type == SG_F16 || type == SG_BF16)
+        return ldexp(1, -sg_half_format_of(type).fraction_bits);
+    return type == SG_F32 ? FLT_EPSILON : DBL_EPSILON;
+}
+
+/* Rounding moves a number by up to epsilon times its size, and so the root by that times its
+ * gradient. Those errors are independent, so their squares add. */
+static void measure(checker *c)
+{
+    double squares = 0;
+    for (int64_t place = 0; place < c->index.count; place++) {
+        const sg_node *node = c->index.nodes[place];
+        sg_array data = sg_data_of(node), grad = sg_grad_of(node);
+        c->size += (double)(sg_count(data) + node->input_count);
+        for (int i = 0; i < node->input_count; i++)
+            c->blocked |=
+                node->inputs[i]->wants_grad && !node->wants_grad && sg_is_float(data.dtype);
+        if (node->has_grad)
+            c->epsilon = fmax(c->epsilon, epsilon_of(data.dtype));
+        for (int64_t i = 0; node->has_grad && node->input_count && i < sg_count(data); i++) {
+            double error = epsilon_of(data.dtype) * sg_number_at(&data, i) * sg_number_at(&grad, i);
+            squares += isfinite(error) ? error * error : 0;
+        }
+    }
+    c->noise = 2 * sqrt(squares) + DBL_TRUE_MIN;
+}
+
+/* Writes past sg_set, so that other roots are not made stale. Gives x as the type rounds it. */
+static double poke(const checker *c, const sg_node *leaf, int64_t element, double x)
+{
+    sg_array data = sg_data_of(leaf);
+    sg_array one = sg_element_of(&data, element);
+    sg_fill(c->index.call, &one, x);
+    return sg_number_at(&one, 0);
+}
+
+static double replay(const checker *c)
+{
+    sg_site site = c->index.call.site;
+    return sg_node_forward(c->root, site) == 0 ? sg_node_item(c->root, site) : NAN;
+}
+
+static verdict judge(const checker *c, verdict v, double x, double nudge)
+{
+    double up = poke(c, v.leaf, v.element, x + nudge) - x, above = replay(c);
+    double down = x - poke(c, v.leaf, v.element, x - nudge), below = replay(c);
+    poke(c, v.leaf, v.element, x);
+    double right = (above - c->at_rest) / up, left = (c->at_rest - below) / down;
+    v.numeric = (above - below) / (up + down);
+    double rounding =
+        c->noise / fmin(up, down) + 4 * sqrt(c->epsilon) * fmax(fabs(v.numeric), fabs(v.backward));
+    double bending = 0.51 * fabs(right - left), difference = fabs(v.backward - v.numeric);
+    v.badness = isfinite(v.numeric) ? difference / (rounding + bending) : NAN;
+    v.at_kink = v.badness <= 1 && difference > rounding;
+    return v;
+}
+
+/* The cube root of epsilon balances the two errors for a gentle function. A sharp one, or one with
+ * a kink or the end of its domain close by, gets smaller nudges. */
+static verdict check_element(const checker *c, const sg_node *leaf, int64_t element)
+{
+    sg_array data = sg_data_of(leaf), grad = sg_grad_of(leaf);
+    double x = sg_number_at(&data, element), usual = cbrt(c->epsilon) * fmax(1, fabs(x));
+    double nudges[] = {usual, usual / 8, usual / 64, cbrt(c->epsilon) * fmin(fabs(x), 1.0 / 512)};
+    verdict best = {leaf, element, sg_number_at(&grad, element), NAN, false, NAN};
+    for (size_t i = 0; isfinite(x) && i < sizeof nudges / sizeof nudges[0] && !(best.badness <= 1);
+         i++) {
+        verdict v = judge(c, best, x, nudges[i]);
+        /* A smaller nudge that only drowns the difference in noise proves nothing. */
+        bool closer = fabs(v.numeric - v.backward) < fabs(best.numeric - best.backward) / 2;
+        if (isnan(best.badness) || (closer && !isnan(v.badness)))
+            best = v;
+    }
+    if (!isfinite(best.backward))
+        best.badness = INFINITY;
+    return best;
+}
+
+static void check_leaf(checker *c, const sg_node *leaf)
+{
+    int64_t count = sg_count(sg_data_of(leaf));
+    int64_t samples = sg_smaller(count, (int64_t)fmax(LEAST_SAMPLES, most_work / c->size));
+    c->leaves++;
+    c->elements += count;
+    for (int64_t i = 0; i < samples && !sg_error(c->index.call.graph); i++) {
+        int64_t element = samples == count ? i : (int64_t)(sg_random_bits(0, i) % (uint64_t)count);
+        verdict v = check_element(c, leaf, element);
+        c->checked++;
+        c->wrong += v.badness > 1;
+        c->unknown += isnan(v.badness) != 0;
+        if (!isnan(v.badness) && (!c->worst.leaf || v.badness > c->worst.badness))
+            c->worst = v;
+    }
+}
+
+static void put_element(const sg_printer *printer, const sg_node *leaf, int64_t element)
+{
+    sg_shape shape = sg_data_of(leaf).shape;
+    sg_put_name(printer, leaf);
+    for (int axis = 0; axis < shape.rank; axis++)
+        sg_putf(printer, "%s%" PRId64 "%s", axis ? ", " : "[",
+                element / sg_split_at(&shape, axis, axis + 1).inner % shape.dim[axis],
+                axis == shape.rank - 1 ? "]" : "");
+}
+
+static bool report(const checker *c, FILE *file)
+{
+    sg_printer printer = {file, SG_PLAIN, &c->index};
+    fprintf(file, "gradcheck %s: %" PRId64 " of %" PRId64 " gradients %s finite differences.\n",
+            c->wrong ? "FAILED" : "passed", c->wrong ? c->wrong : c->checked - c->unknown,
+            c->checked, c->wrong ? "differ from" : "agree with");
+    if (c->worst.leaf) {
+        fputs("  The worst is ", file);
+        put_element(&printer, c->worst.leaf, c->worst.element);
+        fprintf(file, ": backward gives %s, and finite differences %s.\n",
+                sg_number_text('g', 8, c->worst.backward).text,
+                sg_number_text('g', 8, c->worst.numeric).text);
+    }
+    if (c->worst.at_kink)
+        fputs("  There the slopes to the left and the right differ, as at relu(0), and backward's "
+              "lies between them.\n",
+              file);
+    if (c->checked < c->elements)
+        fprintf(file, "  That is a sample: the leaves have %" PRId64 " elements.\n", c->elements);
+    if (c->unknown)
+        fprintf(file, "  %" PRId64 " could not be checked: the root is not finite on both sides.\n",
+                c->unknown);
+    if (c->wrong && c->blocked)
+        fputs("  The graph has a node that stops the gradient, as sg_detach does. A nudge goes "
+              "through it.\n",
+              file);
+    return sg_check_written(c->index.call, file);
+}
+
+static bool check_all(checker *c)
+{
+    sg_call call = c->index.call;
+    if (!sg_backward_prepare(c->root, call) || !c->root->op->kind->add_grad(c->root, 1, call) ||
+        !sg_backward_walk(call))
+        return false;
+    c->at_rest = sg_node_item(c->root, call.site);
+    if (!isfinite(c->at_rest))
+        return SG_FAIL(call, "the root is %s, so it has no slope to measure",
+                       sg_number_text('g', 6, c->at_rest).text);
+    measure(c);
+    for (int64_t place = 0; place < c->index.count; place++)
+        if (c->index.nodes[place]->wants_grad && c->index.nodes[place]->op->role != SG_COMPUTED)
+            check_leaf(c, c->index.nodes[place]);
+    return !isnan(replay(c)) &&
+           (c->unknown == 0 || c->unknown < c->checked ||
+            SG_FAIL(call, "no gradient could be checked: the root is not finite on both sides of "
+                          "any element. Move the leaves away from the edge of its domain"));
+}
+
+int sg_node_gradcheck(sg_node *root, FILE *file, sg_site site)
+{
+    sg_call call = sg_call_on(root, "gradcheck", site);
+    checker c = {.root = root};
+    sg_snapshot aside;
+    if (!sg_sort_fresh(root, call) || !sg_index_build(&c.index, call))
+        return -1;
+    bool done = sg_snapshot_take(&aside, &c.index);
+    if (done) {
+        done = check_all(&c);
+        sg_snapshot_restore(&aside, &c.index);
+    }
+    done = done && (!file || report(&c, file));
+    sg_index_free(&c.index);
+    return !done ? -1 : c.wrong > 0;
+}

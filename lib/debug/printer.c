@@ -1,0 +1,149 @@
+#include "debug/printer.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+enum { MOST_ELEMENTS = 12, MOST_INPUTS = 6 }; /* that are written out */
+
+/* How many bytes the UTF-8 character at c has. 0 if it is malformed, or a control character. */
+static int printable_length(const unsigned char *c)
+{
+    static const uint32_t least[] = {0, 0, 0xa0, 0x800, 0x10000};
+    if (c[0] < 0x80)
+        return c[0] >= ' ' && c[0] != 0x7f;
+    int length = c[0] < 0xc0 || c[0] >= 0xf8 ? 0 : c[0] >= 0xf0 ? 4 : c[0] >= 0xe0 ? 3 : 2;
+    uint32_t code = c[0] & (0xffU >> (length + 1));
+    for (int i = 1; i < length; i++) {
+        if ((c[i] & 0xc0) != 0x80)
+            return 0;
+        code = code << 6 | (c[i] & 0x3f);
+    }
+    bool is_character =
+        code <= 0x10ffff && (code < 0xd800 || code > 0xdfff) && (code | 1) != 0xffff;
+    return code >= least[length] && is_character ? length : 0;
+}
+
+static void put_ascii(const sg_printer *printer, int c)
+{
+    bool special = strchr("\"\\<>&", c) != NULL;
+    if (special &&
+        printer->markup == SG_JSON) /* "<" too, or </script> would end the page's script */
+        fprintf(printer->file, "\\u%04x", c);
+    else if (special && (printer->markup == SG_XML || (printer->markup == SG_DOT && c == '&')))
+        fprintf(printer->file, "&#%d;", c);
+    else if (printer->markup == SG_DOT && (c == '"' || c == '\\'))
+        fprintf(printer->file, "\\%c", c);
+    else
+        fputc(c, printer->file);
+}
+
+/* A byte that cannot be shown is spelt out, as in \x0a. */
+static void put_some(const sg_printer *printer, const char *text, size_t most)
+{
+    const unsigned char *c = (const unsigned char *)text;
+    for (size_t shown = 0; *c && shown < most; shown++) {
+        int length = printable_length(c);
+        if (length > 1) {
+            fwrite(c, 1, length, printer->file);
+        } else if (length == 1) {
+            put_ascii(printer, *c);
+        } else {
+            put_ascii(printer, '\\');
+            fprintf(printer->file, "x%02x", *c);
+        }
+        c += length ? length : 1;
+    }
+    if (*c)
+        fputs("...", printer->file);
+}
+
+/* Graphviz refuses a string of many kilobytes, and nobody could read one. */
+void sg_put(const sg_printer *printer, const char *text)
+{
+    put_some(printer, text, printer->markup == SG_DOT ? 200 : SIZE_MAX);
+}
+
+void sg_putf(const sg_printer *printer, const char *format, ...)
+{
+    char text[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    sg_put(printer, text);
+}
+
+static void put_digits(const sg_printer *printer, double x, int digits)
+{
+    sg_put(printer, sg_number_text('g', digits, x == 0 ? 0 : x).text); /* -0 would only puzzle */
+}
+
+void sg_put_number(const sg_printer *printer, double x)
+{
+    put_digits(printer, x, 6);
+}
+
+static void put_summary(const sg_printer *printer, const sg_array *x)
+{
+    sg_statistics survey = sg_statistics_of(x);
+    bool any = survey.nans < sg_count(*x);
+    if (any)
+        sg_putf(printer, "from %s to %s, mean %s", sg_number_text('g', 4, survey.low).text,
+                sg_number_text('g', 4, survey.high).text, sg_number_text('g', 4, survey.mean).text);
+    if (survey.nans)
+        sg_putf(printer, "%s%" PRId64 " nan", any ? ", and " : "", survey.nans);
+}
+
+void sg_put_array(const sg_printer *printer, sg_array x)
+{
+    int64_t count = sg_count(x), width = sg_size_from_end(&x.shape, 1);
+    if (x.shape.rank > 0)
+        sg_putf(printer, "%s [", sg_shape_text(&x.shape).text);
+    if (count > MOST_ELEMENTS)
+        put_summary(printer, &x);
+    for (int64_t i = 0; i < count && count <= MOST_ELEMENTS; i++) {
+        sg_put(printer, i == 0 ? "" : i % width ? " " : "; ");
+        put_digits(printer, sg_number_at(&x, i), count > 1 && sg_is_float(x.dtype) ? 4 : 6);
+    }
+    if (x.shape.rank > 0)
+        sg_put(printer, "]");
+}
+
+/* A leaf with no label says what it is, since no step will. */
+void sg_put_name(const sg_printer *printer, const sg_node *node)
+{
+    if (node->label)
+        sg_put(printer, node->label);
+    else if (sg_is_plain_number(node))
+        sg_put_array(printer, sg_data_of(node));
+    else
+        sg_putf(printer, "%s#%" PRId64, node->input_count ? "" : node->op->name,
+                printer->index->numbers[sg_position_of(printer->index, node)]);
+}
+
+void sg_put_formula(const sg_printer *printer, const sg_node *node)
+{
+    sg_put(printer, node->op->name);
+    for (int i = 0; i < node->input_count && i < MOST_INPUTS; i++) {
+        sg_put(printer, i ? ", " : "(");
+        sg_put_name(printer, node->inputs[i]);
+    }
+    if (node->input_count > 0)
+        sg_put(printer, node->input_count > MOST_INPUTS ? ", ...)" : ")");
+}
+
+void sg_put_axes(const sg_printer *printer, unsigned axes)
+{
+    const char *before = axes & (axes - 1) ? "axes " : "axis ";
+    for (int axis = 0; axis < SG_MAX_RANK; axis++)
+        if (axes >> axis & 1) {
+            sg_putf(printer, "%s%d", before, axis);
+            before = ", ";
+        }
+}
+
+void sg_colour(const sg_printer *printer, const char *code)
+{
+    if (printer->markup == SG_COLOUR)
+        fprintf(printer->file, "\033[%sm", code);
+}

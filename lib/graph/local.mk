@@ -1,0 +1,3 @@
+lib_libparts_la_SOURCES += \
+    lib/graph/backward.c \
+    lib/graph/sort.c

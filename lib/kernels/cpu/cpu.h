@@ -1,0 +1,66 @@
+/* The CPU's kernels. Each cuts its work into independent items, shares them among threads, and
+ * runs a vectorised loop from loops/ over each. */
+#ifndef SG_KERNELS_CPU_CPU_H
+#define SG_KERNELS_CPU_CPU_H
+
+#include "config.h"
+#include "kernels/device.h"
+
+/* Compiles a function once for each width of vector. The loader picks what this CPU can run.
+ * Its helpers are SG_INLINE, so that they are compiled into each of its copies. */
+#if HAVE_TARGET_CLONES && \
+    !defined(__SANITIZE_THREAD__) /* which is not ready when the loader runs */
+#define SG_VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
+#else
+#define SG_VECTORISED
+#endif
+
+/* Does the items from `start` up to `stop` of some job. */
+typedef void sg_worker(const void *job, int64_t start, int64_t stop);
+
+/* Where part i begins, if the items are cut into parts as evenly as can be. */
+static inline int64_t sg_part_start(int64_t items, int64_t parts, int64_t i)
+{
+    return i * (items / parts) + sg_smaller(i, items % parts);
+}
+
+/* How many threads are worth waking for work that costs about as much as this many additions. */
+int sg_threads_for(sg_call call, double cost);
+void sg_parallel(sg_call call, sg_worker *worker, const void *job, int64_t items, double cost);
+
+/* copy.c */
+bool sg_cpu_fill(sg_call call, const sg_array *out, double number);
+bool sg_cpu_copy(sg_call call, const sg_array *out, const sg_array *x, sg_mode mode);
+
+/* select.c */
+bool sg_cpu_gather(sg_call call, const sg_array *out, const sg_array *x, int axis,
+                   const sg_array *ids);
+bool sg_cpu_scatter_add(sg_call call, const sg_array *dx, const sg_array *dy, int axis,
+                        const sg_array *ids);
+bool sg_cpu_lookup(sg_call call, const sg_array *out, const sg_array *table, const sg_array *ids);
+bool sg_cpu_lookup_grad(sg_call call, const sg_array *dtable, const sg_array *dy,
+                        const sg_array *ids);
+bool sg_cpu_where(sg_call call, const sg_array *out, const sg_array *mask, const sg_array *a,
+                  const sg_array *b);
+
+/* layers.c */
+int64_t sg_cpu_at_once(int64_t bytes_each);
+bool sg_cpu_unfold(sg_call call, const sg_array *columns, const sg_array *x, const sg_windows *w);
+bool sg_cpu_fold(sg_call call, const sg_array *dx, const sg_array *columns, const sg_windows *w,
+                 sg_mode mode);
+bool sg_cpu_pool(sg_call call, const sg_array *y, const sg_array *winners, const sg_array *x,
+                 const sg_windows *w);
+bool sg_cpu_pool_grad(sg_call call, const sg_array *dx, const sg_array *dy, const sg_array *winners,
+                      const sg_windows *w, sg_mode mode);
+bool sg_cpu_normalize(sg_call call, const sg_norm *saved, const sg_array *x, const sg_array *y,
+                      const sg_array *weight, const sg_array *bias);
+bool sg_cpu_normalize_grad(sg_call call, const sg_array *dx, const sg_norm *saved,
+                           const sg_array *dy, const sg_array *weight, sg_mode mode);
+
+/* matmul.c */
+bool sg_cpu_matmul(sg_call call, const sg_array *out, const sg_array *a, const sg_array *b,
+                   sg_mode mode);
+bool sg_cpu_affine(sg_call call, const sg_array *out, const sg_array *a, const sg_array *b,
+                   const sg_array *bias);
+
+#endif

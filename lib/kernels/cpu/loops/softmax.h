@@ -1,0 +1,126 @@
+/* Softmax and cross-entropy. Subtracting a row's largest score changes no probability, and keeps
+ * exp from overflowing: every exponent is then at most 0, and one is exactly 0. */
+#include "kernels/cpu/loops/row.h"
+
+/* A row of ten classes does not fill a vector. So rows go in groups, and exp and log each run
+ * over a whole group at once. */
+enum { GROUP = 128 };
+
+typedef struct {
+    int64_t rows;
+    real top[GROUP], total[GROUP], log_total[GROUP];
+} group;
+
+/* exps = exp(x - top), for as many of these rows as make a group. An exponent below
+ * `vanishing`, as under a mask, is raised to it, and its exp then counts as 0. */
+SG_INLINE void exponentiate(group *g, real *exps, const real *x, int64_t rows, int64_t width)
+{
+    g->rows = sg_smaller(sg_smaller(rows, GROUP), 1 + 2 * (int64_t)SG_BLOCK / width);
+    for (int64_t r = 0; r < g->rows; r++) {
+        real top = g->top[r] = row_max(x + r * width, width);
+#pragma omp simd
+        for (int64_t i = r * width; i < (r + 1) * width; i++)
+            exps[i] = larger(vanishing, x[i] - top);
+    }
+    int64_t count = g->rows * width;
+#pragma omp simd
+    for (int64_t i = 0; i < count; i++) {
+        real e = exp(exps[i]);
+        exps[i] = exps[i] == vanishing ? 0 : e;
+    }
+    for (int64_t r = 0; r < g->rows; r++)
+        g->total[r] = (real)row_sum(exps + r * width, width);
+#pragma omp simd
+    for (int64_t r = 0; r < g->rows; r++)
+        g->log_total[r] = log(g->total[r]);
+}
+
+SG_VECTORISED static void softmax_rows(const void *data, int64_t start, int64_t stop)
+{
+    const sg_rows_job *job = data;
+    int64_t width = job->width;
+    group g;
+    for (; start < stop; start += g.rows) {
+        const real *x = (const real *)job->x + start * width;
+        real *y = (real *)job->out + start * width;
+        exponentiate(&g, y, x, stop - start, width);
+        for (int64_t r = 0; r < g.rows; r++, x += width, y += width) {
+            real top = g.top[r], total = g.total[r], log_total = g.log_total[r];
+            if (job->take_log) {
+#pragma omp simd
+                for (int64_t i = 0; i < width; i++)
+                    y[i] = (x[i] - top) - log_total; /* top + log_total would round */
+            } else {
+#pragma omp simd
+                for (int64_t i = 0; i < width; i++)
+                    y[i] /= total;
+            }
+        }
+    }
+}
+
+/* Here job->x is the forward result, y. */
+SG_VECTORISED static void softmax_grad_rows(const void *data, int64_t start, int64_t stop)
+{
+    const sg_rows_job *job = data;
+    int64_t width = job->width;
+    sg_mode mode = job->mode;
+    for (int64_t r = start; r < stop; r++) {
+        const real *y = (const real *)job->x + r * width, *dy = (const real *)job->dy + r * width;
+        real *dx = (real *)job->out + r * width;
+        if (job->take_log) {
+            real total = (real)row_sum(dy, width);
+#pragma omp simd
+            for (int64_t i = 0; i < width; i++)
+                store(dx + i, dy[i] - exp(y[i]) * total, mode);
+        } else {
+            double total;
+            ADD_UP(total, i, width, y[i] * dy[i]);
+#pragma omp simd
+            for (int64_t i = 0; i < width; i++)
+                store(dx + i, y[i] * (dy[i] - (real)total), mode);
+        }
+    }
+}
+
+/* loss = -log(softmax(x)[label]) = (top - x[label]) + log(total) */
+SG_VECTORISED static void cross_entropy_rows(const void *data, int64_t start, int64_t stop)
+{
+    const sg_rows_job *job = data;
+    int64_t width = job->width;
+    group g;
+    for (; start < stop; start += g.rows) {
+        const real *x = (const real *)job->x + start * width;
+        exponentiate(&g, (real *)job->exps + start * width, x, stop - start, width);
+        for (int64_t r = 0; r < g.rows; r++, x += width) {
+            int64_t label = job->labels[start + r];
+            ((real *)job->totals)[start + r] = g.total[r];
+            job->losses[start + r] =
+                label == SG_IGNORE ? 0 : ((double)g.top[r] - x[label]) + g.log_total[r];
+        }
+    }
+}
+
+/* dx = scale * (softmax(x) - 1 at the label) */
+SG_VECTORISED static void cross_entropy_grad_rows(const void *data, int64_t start, int64_t stop)
+{
+    const sg_rows_job *job = data;
+    int64_t width = job->width;
+    sg_mode mode = job->mode;
+    real scale = (real)job->scale;
+    for (int64_t r = start; r < stop; r++) {
+        const real *exps = (const real *)job->exps + r * width;
+        real *dx = (real *)job->out + r * width, total = ((const real *)job->totals)[r];
+        int64_t label = job->labels[r];
+        if (label == SG_IGNORE) {
+            for (int64_t i = 0; i < width; i++)
+                store(dx + i, 0, mode);
+            continue;
+        }
+        real at_label = mode == SG_ADD ? dx[label] : 0, factor = scale / total;
+#pragma omp simd
+        for (int64_t i = 0; i < width; i++)
+            store(dx + i, exps[i] * factor, mode);
+        dx[label] = at_label + (exps[label] - total) * factor;
+    }
+}

@@ -1,0 +1,217 @@
+/* Convolution's unfolding and its gradient, and pooling. An item is one plane: a channel of a
+ * picture. */
+#include <string.h>
+
+#include "kernels/cpu/loops/row.h"
+
+/* A tap is one place in the window. Over all windows it sees the plane shifted by (down, right),
+ * and for the windows from `first` up to `end` in each row, that is not in the padding at the
+ * sides. */
+typedef struct {
+    int64_t down, right, first, end;
+} tap;
+
+SG_INLINE tap tap_at(const sg_windows *w, int64_t row, int64_t column)
+{
+    tap t = {row - w->padding, column - w->padding, 0, w->across};
+    while (t.first < t.end && t.first * w->stride + t.right < 0)
+        t.first++;
+    while (t.end > t.first && (t.end - 1) * w->stride + t.right >= w->width)
+        t.end--;
+    return t;
+}
+
+/* Padding at the sides, in the line that a tap has in the unfolded matrix. */
+SG_INLINE void clear_sides(real *line, const sg_windows *w, tap t)
+{
+    for (int64_t j = 0; j < t.first; j++)
+        for (int64_t i = 0; i < w->down; i++)
+            line[i * w->across + j] = 0;
+    for (int64_t j = t.end; j < w->across; j++)
+        for (int64_t i = 0; i < w->down; i++)
+            line[i * w->across + j] = 0;
+}
+
+/* Copies `count` numbers to the line, or when folding, adds them to the plane. */
+SG_INLINE void pass_run(real *line, real *plane, int64_t count, int64_t stride, bool folding)
+{
+    if (folding) {
+#pragma omp simd
+        for (int64_t k = 0; k < count; k++)
+            plane[k * stride] += line[k];
+    } else if (stride == 1) {
+        memcpy(line, plane, count * sizeof(real));
+    } else {
+        for (int64_t k = 0; k < count; k++)
+            line[k] = plane[k * stride];
+    }
+}
+
+/* Row by row. This is the plain way, and works for any windows. */
+SG_INLINE void pass_rows(real *line, real *plane, const sg_windows *w, tap t, bool folding)
+{
+    if (!folding)
+        memset(line, 0, w->down * w->across * sizeof(real));
+    for (int64_t i = 0, row = t.down; i < w->down && t.first < t.end; i++, row += w->stride)
+        if (row >= 0 && row < w->height)
+            pass_run(line + i * w->across + t.first,
+                     plane + row * w->width + t.first * w->stride + t.right, t.end - t.first,
+                     w->stride, folding);
+}
+
+/* Where the result is as wide as the picture, all rows are one long run. What wraps round from one
+ * row into the next is padding, and is cleared. */
+SG_INLINE void pass_shifted(real *line, real *plane, const sg_windows *w, tap t, bool folding)
+{
+    int64_t places = w->down * w->across, shift = t.down * w->width + t.right;
+    int64_t start = sg_smaller(shift < 0 ? -shift : 0, places),
+            stop = sg_smaller(places, w->height * w->width - shift);
+    stop = stop < start ? start : stop;
+    if (folding)
+        clear_sides(line, w, t);
+    if (start < stop)
+        pass_run(line + start, plane + start + shift, stop - start, 1, folding);
+    if (folding)
+        return;
+    memset(line, 0, start * sizeof(real));
+    memset(line + stop, 0, (places - stop) * sizeof(real));
+    clear_sides(line, w, t);
+}
+
+SG_INLINE void pass_planes(const sg_windows_job *job, int64_t start, int64_t stop, bool folding)
+{
+    const sg_windows w = *job->windows;
+    int64_t area = w.height * w.width, places = w.down * w.across;
+    real *line = (real *)job->results + start * w.rows * w.columns * places;
+    for (real *plane = (real *)job->planes + start * area; start < stop; start++, plane += area) {
+        if (folding && job->mode == SG_WRITE)
+            memset(plane, 0, area * sizeof(real));
+        for (int64_t row = 0; row < w.rows; row++)
+            for (int64_t column = 0; column < w.columns; column++, line += places)
+                if (w.stride == 1 && w.across == w.width)
+                    pass_shifted(line, plane, &w, tap_at(&w, row, column), folding);
+                else
+                    pass_rows(line, plane, &w, tap_at(&w, row, column), folding);
+    }
+}
+
+SG_VECTORISED static void unfold_planes(const void *job, int64_t start, int64_t stop)
+{
+    pass_planes(job, start, stop, false);
+}
+
+SG_VECTORISED static void fold_planes(const void *job, int64_t start, int64_t stop)
+{
+    pass_planes(job, start, stop, true);
+}
+
+/* `count` windows side by side. Only a larger number takes over, or a NaN, so that it shows. */
+SG_INLINE void largest_in_each(real *y, int32_t *winners, const real *x, int64_t count,
+                               int32_t width, int32_t size, int64_t stride)
+{
+    for (int64_t k = 0; k < count; k++) {
+        real top = x[k * stride];
+        int32_t winner = 0;
+        for (int32_t i = 0; i < size; i++)
+            for (int32_t j = 0; j < size; j++) {
+                real next = x[k * stride + (i * width + j)];
+                bool wins = next > top || isnan(next);
+                top = wins ? next : top;
+                winner = wins ? i * width + j : winner;
+            }
+        y[k] = top;
+        winners[k] = winner;
+    }
+}
+
+SG_INLINE void mean_of_each(real *y, const real *x, const sg_windows *w)
+{
+    for (int64_t k = 0; k < w->across; k++) {
+        double total = 0;
+        for (int64_t i = 0; i < w->rows; i++)
+            total += row_sum(x + i * w->width + k * w->stride, w->columns);
+        y[k] = (real)(total / (double)(w->rows * w->columns));
+    }
+}
+
+/* The same for the usual windows, 2 by 2 and 2 apart. A branch on the data would often be guessed
+ * wrong, so this works on vectors, where a comparison gives all ones or all zeros to mask with. */
+enum { LANES = 4 };
+typedef real lanes __attribute__((vector_size(LANES * sizeof(real))));
+typedef __typeof__(_Generic((real)0, float : (int32_t)0, double : (int64_t)0)) mask;
+typedef mask masks __attribute__((vector_size(sizeof(lanes))));
+
+SG_INLINE void challenge(lanes *top, masks *winner, const real *x, int32_t offset)
+{
+    lanes next = {x[offset], x[offset + 2], x[offset + 4], x[offset + 6]};
+    masks wins =
+        (masks)((next > *top) | (next != next)); /* NOLINT(misc-redundant-expression): NaN */
+    *top = (lanes)(((masks)next & wins) | ((masks)*top & ~wins));
+    *winner = (offset & wins) | (*winner & ~wins);
+}
+
+/* Where a row is not a multiple of four, the last four overlap those before. */
+SG_INLINE void largest_of_four(real *y, int32_t *winners, const real *x, int64_t count,
+                               int32_t width)
+{
+    for (int64_t next = 0; next < count; next += LANES) {
+        int64_t first = sg_smaller(next, count - LANES);
+        const real *corner = x + 2 * first;
+        lanes top = {corner[0], corner[2], corner[4], corner[6]};
+        masks winner = {0};
+        challenge(&top, &winner, corner, 1);
+        challenge(&top, &winner, corner, width);
+        challenge(&top, &winner, corner, width + 1);
+        memcpy(y + first, &top, sizeof top);
+        for (int k = 0; k < LANES; k++)
+            winners[first + k] = (int32_t)winner[k];
+    }
+}
+
+SG_VECTORISED static void pool_planes(const void *data, int64_t start, int64_t stop)
+{
+    const sg_windows_job *job = data;
+    const sg_windows w = *job->windows;
+    for (int64_t plane = start; plane < stop; plane++)
+        for (int64_t i = 0; i < w.down; i++) {
+            const real *x = (const real *)job->planes + (plane * w.height + i * w.stride) * w.width;
+            int64_t first = (plane * w.down + i) * w.across;
+            real *y = (real *)job->results + first;
+            if (!job->winners)
+                mean_of_each(y, x, &w);
+            else if (w.rows == 2 && w.stride == 2 && w.across >= LANES)
+                largest_of_four(y, job->winners + first, x, w.across, (int32_t)w.width);
+            else
+                largest_in_each(y, job->winners + first, x, w.across, (int32_t)w.width,
+                                (int32_t)w.rows, w.stride);
+        }
+}
+
+SG_INLINE void share_out(real *corner, real dy, const sg_windows *w)
+{
+    real share = dy / (real)(w->rows * w->columns);
+    for (int64_t i = 0; i < w->rows; i++)
+        for (int64_t j = 0; j < w->columns; j++)
+            corner[i * w->width + j] += share;
+}
+
+static void pool_grad_planes(const void *data, int64_t start, int64_t stop)
+{
+    const sg_windows_job *job = data;
+    const sg_windows w = *job->windows;
+    const real *dy = job->results;
+    const int32_t *winners = job->winners;
+    for (int64_t plane = start, k = start * w.down * w.across; plane < stop; plane++) {
+        real *dx = (real *)job->planes + plane * w.height * w.width;
+        if (job->mode == SG_WRITE)
+            memset(dx, 0, w.height * w.width * sizeof(real));
+        for (int64_t i = 0; i < w.down; i++)
+            for (int64_t j = 0; j < w.across; j++, k++) {
+                real *corner = dx + (i * w.width + j) * w.stride;
+                if (winners)
+                    corner[winners[k]] += dy[k];
+                else
+                    share_out(corner, dy[k], &w);
+            }
+    }
+}

@@ -1,0 +1,64 @@
+/* Random number i of a sequence is a hash of i. It needs no state, so it comes out the same on
+ * any device and in any thread. */
+#ifndef SG_KERNELS_RANDOM_H
+#define SG_KERNELS_RANDOM_H
+
+#include "kernels/kernels.h"
+
+/* SplitMix64, by Steele, Lea and Flood, with Stafford's constants. */
+SG_SHARED uint64_t sg_random_bits(uint64_t key, uint64_t i)
+{
+    uint64_t bits = key + (i + 1) * 0x9e3779b97f4a7c15U;
+    bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9U;
+    bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebU;
+    return bits ^ (bits >> 31);
+}
+
+/* Uniform in [0, 1), with no more bits than the type holds, so that none rounds up to 1. */
+SG_SHARED double sg_uniform_at(uint64_t key, uint64_t i, sg_dtype type)
+{
+    uint64_t bits = sg_random_bits(key, i);
+    return type == SG_F32 ? (double)(bits >> 40) * 0x1p-24 : (double)(bits >> 11) * 0x1p-53;
+}
+
+/* Each maths library rounds log and cos in its own way, so these two use + - * / alone.
+ * For u = m 2^e, log u = e log 2 + 2 (s + s^3/3 + s^5/5 + ...), where s = (m - 1) / (m + 1). */
+SG_SHARED double sg_log_of(double u)
+{
+    int e;
+    double m = frexp(u, &e), sum = 0;
+    if (m < 0.7071067811865476) /* so that s is small */
+        m *= 2, e--;
+    double s = (m - 1) / (m + 1);
+    for (int power = 21; power > 0; power -= 2)
+        sum = sum * (s * s) + 1.0 / power;
+    return e * 0.6931471805599453 + 2 * s * sum;
+}
+
+/* cos(2 pi u) = sin x = x - x^3/3! + x^5/5! - ..., for an x within a quarter turn of 0. */
+SG_SHARED double sg_cos_of_turns(double u)
+{
+    double x = 6.283185307179586 * (fabs(u - 0.5) - 0.25), sum = 1;
+    for (int power = 23; power > 1; power -= 2)
+        sum = 1 - sum * (x * x * (1.0 / (power * (power - 1))));
+    return x * sum;
+}
+
+/* Box and Muller: a normal point in the plane has a uniform angle, and this radius. */
+SG_SHARED double sg_normal_at(uint64_t key, uint64_t i)
+{
+    double radius = sqrt(-2 * sg_log_of(1 - sg_uniform_at(key, i, SG_F64)));
+    return radius * sg_cos_of_turns(sg_uniform_at(~key, i, SG_F64));
+}
+
+SG_SHARED double sg_drawn_at(const sg_draw *draw, int64_t i, sg_dtype type)
+{
+    uint64_t at = draw->first + (uint64_t)i;
+    double x = draw->normal ? sg_normal_at(draw->key, at) : sg_uniform_at(draw->key, at, type);
+    return draw->shift + draw->scale * x;
+}
+
+/* Fills `out` from the graph's sequence, which supplies the draw's key and position. */
+bool sg_fill_random(sg_call call, const sg_array *out, sg_draw draw);
+
+#endif

@@ -1,0 +1,10 @@
+lib_libparts_la_SOURCES += \
+    lib/table/cells.c \
+    lib/table/decimal_mark.c \
+    lib/table/encoding.c \
+    lib/table/header.c \
+    lib/table/letters.c \
+    lib/table/numbers.c \
+    lib/table/read.c \
+    lib/table/table.c \
+    lib/table/table.h

@@ -1,0 +1,138 @@
+/* Questions about a table that has been read. */
+#include "table/table.h"
+
+#include <string.h>
+
+#include "array/array.h"
+
+static bool is_table(const sg_table *t, const char *function)
+{
+    return sg_not_null((sg_call){.name = function}, t, "the table");
+}
+
+static bool is_within(const char *function, const char *what, int64_t index, int64_t count)
+{
+    return (index >= 0 && index < count) ||
+           SG_FAIL((sg_call){.name = function},
+                   "there is no %s %" PRId64 ": the table has %" PRId64, what, index, count);
+}
+
+static const char *checked_cell(const sg_table *t, int64_t row, int64_t column,
+                                const char *function)
+{
+    bool exists = is_table(t, function) && is_within(function, "row", row, t->rows) &&
+                  is_within(function, "column", column, t->columns);
+    return exists ? sg_data_cell(t, row, column) : "";
+}
+
+int64_t sg_table_rows(const sg_table *table)
+{
+    return is_table(table, "table_rows") ? table->rows : 0;
+}
+
+int64_t sg_table_columns(const sg_table *table)
+{
+    return is_table(table, "table_columns") ? table->columns : 0;
+}
+
+bool sg_table_has_header(const sg_table *table)
+{
+    return is_table(table, "table_has_header") && table->has_header;
+}
+
+const char *sg_table_name(const sg_table *table, int64_t column)
+{
+    bool exists =
+        is_table(table, "table_name") && is_within("table_name", "column", column, table->columns);
+    return exists ? table->column[column].name : NULL;
+}
+
+int64_t sg_table_line(const sg_table *table, int64_t row)
+{
+    bool exists = is_table(table, "table_line") && is_within("table_line", "row", row, table->rows);
+    return exists ? sg_line_of(table, row) : 0;
+}
+
+const char *sg_table_note(const sg_table *table, int64_t index)
+{
+    bool exists = is_table(table, "table_note") && index >= 0 && index < table->note_count;
+    return exists ? table->notes[index] : NULL;
+}
+
+const char *sg_table_text(const sg_table *table, int64_t row, int64_t column)
+{
+    const char *cell = checked_cell(table, row, column, "table_text");
+    return sg_is_missing(cell) ? NULL : cell;
+}
+
+double sg_table_number(const sg_table *table, int64_t row, int64_t column)
+{
+    const char *cell = checked_cell(table, row, column, "table_number");
+    double x;
+    return cell[0] && sg_parse_number(cell, table->decimal_mark, &x) ? x : NAN;
+}
+
+/* An exact match goes first, so x and X can be two columns. */
+int64_t sg_table_find(const sg_table *table, const char *name)
+{
+    sg_call call = {.name = "table_find"};
+    if (!sg_not_null(call, table, "the table") || !sg_not_null(call, name, "the name"))
+        return -1;
+    uint64_t hash = sg_hash_letters(name);
+    int64_t count[2] = {0}, found[2] = {-1, -1}; /* of loose matches, and of exact ones */
+    for (int64_t c = 0; c < table->columns; c++)
+        if (table->column[c].hash == hash && sg_same_letters(table->column[c].name, name)) {
+            bool exact = strcmp(table->column[c].name, name) == 0;
+            count[exact]++;
+            found[exact] = c;
+        }
+    bool exact = count[1] > 0;
+    if (count[exact] <= 1)
+        return found[exact];
+    sg_report(call, "%s: %" PRId64 " columns are named \"%s\": give each a name of its own",
+              table->path, count[exact], name);
+    return -1;
+}
+
+/* False for text. A missing cell is NaN. */
+static bool read_number(const sg_table *t, int64_t row, int64_t column, double *x)
+{
+    const char *cell = sg_data_cell(t, row, column);
+    if (sg_parse_number(cell, t->decimal_mark, x))
+        return true;
+    *x = NAN;
+    return sg_is_missing(cell);
+}
+
+bool sg_holds_numbers(const sg_table *t, int64_t column)
+{
+    double x;
+    for (int64_t row = 0; row < t->rows; row++)
+        if (!read_number(t, row, column, &x))
+            return false;
+    return true;
+}
+
+sg_array sg_table_numbers(sg_call call, const sg_table *t, int64_t first, int64_t count)
+{
+    sg_array array = sg_array_new_at(SG_F64, SG_SHAPE(t->rows, count), call.site);
+    double *x = array.data;
+    for (int64_t row = 0; x && row < t->rows; row++)
+        for (int64_t c = first; c < first + count; c++) {
+            if (read_number(t, row, c, x++))
+                continue;
+            sg_array_free(array);
+            sg_report(call, "%s: line %" PRId64 ", column \"%.100s\": \"%.100s\" is not a number%s",
+                      t->path, sg_line_of(t, row), t->column[c].name, sg_data_cell(t, row, c),
+                      t->columns > 1 ? "" : " (cells are parted by commas, semicolons or tabs)");
+            return sg_failed_array();
+        }
+    return array;
+}
+
+sg_array sg_table_array(const sg_table *table)
+{
+    sg_call call = {.name = "table_array"};
+    return sg_not_null(call, table, "the table") ? sg_table_numbers(call, table, 0, table->columns)
+                                                 : sg_failed_array();
+}

@@ -1,4 +1,0 @@
-/* The loops, for float32. */
-typedef float real;
-#define LOOPS sg_float32_loops
-#include "tensor/cpu/loops/all.h"
