@@ -2,6 +2,8 @@ lib_libparts_la_SOURCES += \
     lib/base/arena.c \
     lib/base/arena.h \
     lib/base/error.h \
+    lib/base/hash_table.c \
+    lib/base/hash_table.h \
     lib/base/pages.c \
     lib/base/rule_math.h \
     lib/base/shared.h
