@@ -25,6 +25,8 @@ take_course() {
 
 check "every file of the lessons is installed" \
     diff -r -x '.*' -x '*~' -x local.mk "$source/tutorials" "$prefix/share/stepgrad/tutorials"
+check "every file of the CUDA emulator is installed" \
+    diff -r -x '.*' -x '*~' "$source/tools/cuda-emulator" "$prefix/share/stepgrad/tools/cuda-emulator"
 stepgrad=$prefix/bin/stepgrad
 take_course gcc g++
 

@@ -28,21 +28,21 @@ cli_stepgrad_SOURCES = \
     cli/common/wording.h \
     cli/course/build.c \
     cli/course/build.h \
+    cli/course/cheat_checks.c \
+    cli/course/cheat_checks.h \
+    cli/course/compile_errors.c \
     cli/course/course.c \
     cli/course/course.h \
     cli/course/crash.c \
     cli/course/crash.h \
     cli/course/cuda.c \
     cli/course/cuda.h \
-    cli/course/fairness.c \
-    cli/course/fairness.h \
     cli/course/library.c \
     cli/course/library.h \
     cli/course/rewrite.c \
     cli/course/rewrite.h \
     cli/course/settings.c \
     cli/course/settings.h \
-    cli/course/unbuilt.c \
     cli/course/verdict.c \
     cli/course/verdict.h \
     cli/data/encode.c \
@@ -74,13 +74,13 @@ cli_stepgrad_SOURCES = \
     cli/explain/scope.h \
     cli/explain/tokens.c \
     cli/explain/tokens.h \
-    cli/grade/choice.c \
-    cli/grade/fence.c \
-    cli/grade/fence.h \
     cli/grade/grade.c \
     cli/grade/gradebook.h \
-    cli/grade/marking.c \
+    cli/grade/process_limits.c \
+    cli/grade/process_limits.h \
     cli/grade/reports.c \
+    cli/grade/scoring.c \
+    cli/grade/selection.c \
     cli/grade/submissions.c \
     cli/grade/summary.c \
     cli/grade/version.c \

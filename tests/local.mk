@@ -52,10 +52,10 @@ script_tests = \
     tests/learn/faults.sh \
     tests/learn/words.sh \
     tests/learn/workspace.sh \
-    tests/gpu/card.sh \
     tests/gpu/emulated_1.sh \
     tests/gpu/emulated_2.sh \
     tests/gpu/missing.sh \
+    tests/gpu/real_gpu.sh \
     tests/programs/examples.sh \
     tests/programs/explain.sh \
     tests/programs/headers.sh \

@@ -7,8 +7,8 @@
 
 #include "../common/process.h"
 #include "../common/programs.h"
+#include "cheat_checks.h"
 #include "cuda.h"
-#include "fairness.h"
 #include "library.h"
 #include "rewrite.h"
 
@@ -107,7 +107,7 @@ static words header_folders(const builder *b, const lesson *l)
             add_word(&folders, file_of(l->pieces[i], "given"));
     add_word(&folders, b->course->kit);
     if (b->cuda && !b->uses_card)
-        add_word(&folders, path_in(b->course->kit, "cuda"));
+        add_word(&folders, b->course->emulator);
     return folders;
 }
 

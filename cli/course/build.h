@@ -11,7 +11,8 @@ typedef struct {
     const char *version;
     const char *guards; /* the flags that catch bad memory accesses, as far as it has them */
     bool sanitizers;
-    const char *secret; /* for grading, with a cache of its own: see fairness.h. Otherwise NULL. */
+    const char
+        *secret; /* for grading, with a cache of its own: see cheat_checks.h. Otherwise NULL. */
     words includes, libraries;     /* more flags, for compiling and for linking */
     const struct cuda_tools *cuda; /* for lessons in CUDA, or NULL */
     bool uses_card;                /* for those, and not the emulation */

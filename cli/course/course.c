@@ -168,7 +168,8 @@ static course *read_course(const char *folder, const course *own)
     qsort(names.at, (size_t)names.count, sizeof *names.at, by_number);
 
     course *c = take(sizeof *c);
-    *c = (course){full_path(folder), own->kit, take((size_t)names.count * sizeof(lesson)), 0};
+    *c = (course){full_path(folder), own->kit, own->emulator,
+                  take((size_t)names.count * sizeof(lesson)), 0};
     for (int i = 0; i < names.count; i++)
         add_lesson(c, names.at[i], own);
     return c;
@@ -177,7 +178,10 @@ static course *read_course(const char *folder, const course *own)
 const course *load_course(const char *folder)
 {
     const char *own_folder = own_lessons();
-    course *own = read_course(own_folder, &(course){.kit = path_in(own_folder, "kit")});
+    /* tools/ is beside tutorials/, in the source and in an installed copy. */
+    const course support = {.kit = path_in(own_folder, "kit"),
+                            .emulator = path_in(folder_of(own_folder), "tools/cuda-emulator")};
+    course *own = read_course(own_folder, &support);
     if (!folder)
         return own;
     for (int i = 0; i < own->count; i++)

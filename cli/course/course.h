@@ -22,7 +22,8 @@ typedef struct lesson {
 
 typedef struct course {
     const char *folder;
-    const char *kit; /* the files that all lessons are built with */
+    const char *kit;      /* the files that all lessons are built with */
+    const char *emulator; /* the sources of the CUDA emulator */
     lesson *lessons;
     int count;
 } course;

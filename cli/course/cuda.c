@@ -119,6 +119,6 @@ source emulation_source(const course *c)
     const char *code = "";
     for (int i = 0; i < parts.count; i++)
         code = text("%s#line 1 \"%s.cc\"\n%s", code, parts.at[i],
-                    must_read(text("%s/cuda/%s.cc", c->kit, parts.at[i])));
-    return (source){NULL, path_in(c->kit, "cuda/emulation.cc"), code, true};
+                    must_read(text("%s/%s.cc", c->emulator, parts.at[i])));
+    return (source){NULL, path_in(c->emulator, "emulator.cc"), code, true};
 }

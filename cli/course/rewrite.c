@@ -1,4 +1,4 @@
-/* tutorials/kit/cuda/dialect.h shows what launches and shared arrays become. */
+/* tools/cuda-emulator/dialect.h shows what launches and shared arrays become. */
 #include "rewrite.h"
 
 #include <ctype.h>

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "../common/screen.h"
+#include "cheat_checks.h"
 #include "crash.h"
-#include "fairness.h"
 
 typedef struct {
     const char *trying, *wrong, *unwritten, *passed;

@@ -32,7 +32,7 @@ typedef struct {
  * so that a failure is never another lesson's. */
 verdict judge(const builder *b, const lesson *l, const char *path, const char *code);
 
-verdict verdict_on_build(program p); /* in unbuilt.c */
+verdict verdict_on_build(program p); /* in compile_errors.c */
 verdict verdict_on_run(outcome o, job j, bool needs_pass);
 void print_verdict(FILE *file, verdict v);
 

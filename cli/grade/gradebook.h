@@ -35,7 +35,7 @@ typedef struct {
     int row_count;
 } gradebook;
 
-/* choice.c. Each word may be a list with commas. With no word at all, every lesson is chosen. */
+/* selection.c. Each word may be a list with commas. With no word at all, every lesson is chosen. */
 void choose_lessons(gradebook *g, words units, words names);
 
 /* version.c */
@@ -44,7 +44,7 @@ const char *course_version(const course *c);
 /* submissions.c */
 void find_submissions(gradebook *g, words folders);
 
-/* marking.c. It ends the program if the course's own solutions do not pass on this machine. */
+/* scoring.c. It ends the program if the course's own solutions do not pass on this machine. */
 void mark_all(gradebook *g, int jobs);
 
 /* reports.c, to standard output */

@@ -27,7 +27,7 @@ static uint64_t hash_files(uint64_t key, const char *folder, const char *start)
  * the release stays. */
 const char *course_version(const course *c)
 {
-    uint64_t key = hash_files(1, c->kit, "");
+    uint64_t key = hash_files(hash_files(1, c->kit, ""), c->emulator, "");
     words starts = words_of("check. solution. lesson.txt given");
     for (const lesson *l = c->lessons; l < c->lessons + c->count; l++)
         for (int i = 0; i < l->piece_count; i++)

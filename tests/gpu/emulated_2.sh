@@ -8,11 +8,11 @@ use_emulation
 
 # slip NAME PATTERN
 slip() {
-    ! (tests/gpu/slips "$1"; status=$? && echo "status $status" && exit $status) >"$scratch/output" 2>&1 &&
+    ! (tests/gpu/buggy_kernel "$1"; status=$? && echo "status $status" && exit $status) >"$scratch/output" 2>&1 &&
         cat "$scratch/output" && grep -Eq "$2" "$scratch/output"
 }
 
-check "a right kernel gives the right sums" tests/gpu/slips none
+check "a right kernel gives the right sums" tests/gpu/buggy_kernel none
 check "a missing barrier gives wrong sums" slip no-barrier 'wrong sum'
 check "a barrier that some threads miss is named" slip divergent '__syncthreads that some'
 check "so is a shuffle that some miss" slip lonely-shuffle 'shuffle that some'

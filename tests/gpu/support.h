@@ -6,7 +6,7 @@
 
 #include <dlfcn.h>
 
-#include "../../tutorials/kit/cuda/counts.h"
+#include "../../tools/cuda-emulator/counts.h"
 
 static inline sg_graph *on_cpu(void)
 {

@@ -1,8 +1,8 @@
 /* A fence around all the processes of one exercise, the compiler included. process.c limits each
  * by itself and ends its process group, which is all that POSIX offers. On Linux the fence also
  * adds up their memory, and finds those that have left the group. */
-#ifndef CLI_GRADE_FENCE_H
-#define CLI_GRADE_FENCE_H
+#ifndef CLI_GRADE_PROCESS_LIMITS_H
+#define CLI_GRADE_PROCESS_LIMITS_H
 
 #include <stdbool.h>
 

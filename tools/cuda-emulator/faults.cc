@@ -4,7 +4,7 @@
 #include <signal.h>
 #include <stdarg.h>
 
-#include "../card.h"
+#include "card.h"
 #include "inside.h"
 #include "watch.h"
 

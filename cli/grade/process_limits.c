@@ -1,6 +1,6 @@
 #include "config.h" /* first, since it asks for the POSIX functions */
 
-#include "fence.h"
+#include "process_limits.h"
 
 #include <errno.h>
 #include <fcntl.h>

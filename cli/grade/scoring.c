@@ -11,10 +11,10 @@
 
 #include "../common/screen.h"
 #include "../common/wording.h"
-#include "../course/fairness.h"
+#include "../course/cheat_checks.h"
 #include "../course/verdict.h"
-#include "fence.h"
 #include "gradebook.h"
+#include "process_limits.h"
 
 typedef struct {
     const builder *builder;

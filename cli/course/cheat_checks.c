@@ -1,4 +1,4 @@
-#include "fairness.h"
+#include "cheat_checks.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* What a builder with a secret adds, against the cheap ways to a pass. An exercise shares its
  * process with the check, so none of this stops one that sets out to read or change the check. */
-#ifndef CLI_COURSE_FAIRNESS_H
-#define CLI_COURSE_FAIRNESS_H
+#ifndef CLI_COURSE_CHEAT_CHECKS_H
+#define CLI_COURSE_CHEAT_CHECKS_H
 
 #include "build.h"
 
