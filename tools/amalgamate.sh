@@ -1,0 +1,30 @@
+#!/bin/sh
+# Writes the whole library as two files, DIR/stepgrad.c and DIR/stepgrad.h. See docs/two-files.md.
+set -eu
+
+case $#:${1-} in
+1: | 1:-* | [!1]* | 1[!:]*)
+    echo "usage: sh tools/amalgamate.sh DIR" >&2
+    echo "Writes stepgrad.c and stepgrad.h into the folder DIR, and makes it if it is missing." >&2
+    exit 2
+    ;;
+esac
+
+unset CDPATH
+root=$(cd "$(dirname "$0")/.." && pwd -P)
+mkdir -p "$1"
+folder=$(cd "$1" && pwd -P)
+if [ "$folder" = "$root/lib" ]; then
+    echo "amalgamate.sh: this would replace the sources in lib/; choose another folder" >&2
+    exit 2
+fi
+
+# Each file gets its real name only when both are complete.
+partial=$folder/.stepgrad.$$
+trap 'rm -f "$partial.c" "$partial.h"' EXIT
+trap 'exit 1' HUP INT TERM
+cd "$root"
+LC_ALL=C awk -v output=header -f tools/amalgamate.awk >"$partial.h"
+LC_ALL=C awk -v output=source -f tools/amalgamate.awk >"$partial.c"
+mv "$partial.h" "$folder/stepgrad.h"
+mv "$partial.c" "$folder/stepgrad.c"
