@@ -4,7 +4,7 @@
 #include <math.h>
 #include <time.h>
 
-/* In seconds. */
+/* The current time, in seconds. */
 static inline double now(void)
 {
     struct timespec time;
@@ -12,10 +12,10 @@ static inline double now(void)
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
-/* Does some work `count` times, and gives the seconds for one. */
+/* Does some work `count` times, and returns the mean time in seconds. */
 typedef double timed_work(void *data, int count);
 
-/* The best of seven rounds, each about a fifth of a second long, as the PyTorch peer takes it. */
+/* The best of seven rounds of about 0.2 seconds each. PyTorch is timed in the same way. */
 static inline double best_time(timed_work *work, void *data)
 {
     work(data, 5);

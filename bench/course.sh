@@ -1,5 +1,5 @@
 #!/bin/sh
-# Times watch mode on every lesson, and prints the slowest of each unit.
+# Times watch mode on every lesson, and prints the slowest lesson of each unit.
 # `make bench` runs it in the build folder:  course.sh LESSONS_FOLDER
 set -eu
 lessons=$(cd "$1" && pwd)
@@ -23,7 +23,7 @@ awk '
     $4 > finale[$1] { finale[$1] = $4 }
     $5 > warm[$1] { warm[$1] = $5; warmest[$1] = $2 }
     END {
-        printf "\n%-8s %-24s %-24s %s\n", "seconds", "save to verdict", "with a cold cache", "finale"
+        printf "\n%-8s %-24s %-24s %s\n", "seconds", "after a save", "first check", "finale"
         for (i = 1; i <= count; i++) {
             u = units[i]
             printf "unit %-3s %.2f  %-18s %.2f  %-18s %.1f\n", u, warm[u], warmest[u], cold[u], coldest[u], finale[u]

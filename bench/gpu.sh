@@ -1,9 +1,9 @@
 #!/bin/sh
-# Times stepgrad and PyTorch in turns on the first card, and prints the best of each side by side.
+# Times stepgrad and PyTorch in turn on the first GPU, and prints the best time of each.
 # `make bench-gpu` runs it in the build folder:  gpu.sh SOURCE_FOLDER PEERS_FOLDER
 set -eu
 source=$1 peers=$2 turns=${TURNS:-3} elements=268435456 rows=8192 classes=50257
-unset STEPGRAD_CUDA_MODULE # the emulation is never timed
+unset STEPGRAD_CUDA_MODULE # the emulator is never timed
 if ! cli/stepgrad info | grep 'cuda:0'; then
     cli/stepgrad info | grep 'no cuda' >&2
     exit 1
@@ -13,23 +13,24 @@ scratch=$(mktemp -d)
 times=$scratch/times
 trap 'rm -rf "$scratch"' EXIT
 
-pytorch=false
+has_pytorch=false
 if [ ! -f "$peers/torch_peer.py" ]; then
-    echo "No PyTorch: $peers has no torch_peer.py. Name its folder with PEERS=DIR."
+    echo "Skipping PyTorch: $peers has no torch_peer.py. Give its folder with PEERS=DIR."
 elif version=$("$PYTHON" -c 'import numpy, torch; torch.zeros(1).cuda(); print(torch.__version__)' 2>/dev/null); then
-    echo "The peer is PyTorch $version."
+    echo "Comparing with PyTorch $version."
     "$PYTHON" "$source/bench/same_losses.py" "$peers" bench/losses mlp cnn gpt
-    pytorch=true
+    has_pytorch=true
 else
-    echo "No PyTorch: $PYTHON has none that can use the card. Name one that has with PYTHON=PATH."
+    echo "Skipping PyTorch: $PYTHON has no PyTorch that can use the GPU. Choose another Python with PYTHON=PATH."
 fi
 
 examples/fashion --plot "$scratch/loss.svg" >"$scratch/output"
 grep 'after 5 epochs' "$scratch/output"
 
-# note AWK_PROGRAM COMMAND...   The program turns the command's output into lines of "NAME
-# MICROSECONDS". They are shown too, so that a run that fails later still leaves them.
-note() {
+# record AWK_PROGRAM COMMAND...
+# The awk program turns the command's output into lines of "NAME MICROSECONDS".
+# They are also printed at once, so that they are not lost if a later command fails.
+record() {
     program=$1
     shift
     "$@" >"$scratch/output"
@@ -40,17 +41,17 @@ steps() {
     env "$@" bench/steps "$source/tests/data" mlp cnn gpt mlp-replay cnn-replay gpt-replay
 }
 
-# shellcheck disable=SC2016 # the $ are awk's
+# shellcheck disable=SC2016 # the $ signs belong to awk
 for turn in $(seq "$turns"); do
     echo "Turn $turn of $turns"
-    note '{ print }' steps
-    note '{ print "plain-" $0 }' steps STEPGRAD_CUDA_GRAPHS=0
-    note '{ print }' bench/streams $elements $rows $classes
-    $pytorch || continue
-    # The peer prints "mlp eager 775 us, CUDA graph 111 us".
-    note '{ print "pytorch-" $1, $3; print "pytorch-" $1 "-replay", $7 }' \
+    record '{ print }' steps
+    record '{ print "plain-" $0 }' steps STEPGRAD_CUDA_GRAPHS=0
+    record '{ print }' bench/streams $elements $rows $classes
+    $has_pytorch || continue
+    # torch_peer.py prints "mlp eager 775 us, CUDA graph 111 us".
+    record '{ print "pytorch-" $1, $3; print "pytorch-" $1 "-replay", $7 }' \
         "$PYTHON" "$peers/torch_peer.py" time --device cuda mlp cnn gpt
-    note '{ print }' "$PYTHON" "$source/bench/torch_loss.py" cuda $rows $classes
+    record '{ print }' "$PYTHON" "$source/bench/torch_loss.py" cuda $rows $classes
 done
 
 awk -v bytes=$((4 * elements)) '

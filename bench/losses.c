@@ -1,4 +1,4 @@
-/* Saves a workload's batch and first parameters as NPY files, and prints the losses of its first
+/* Saves a workload's batch and initial parameters as NPY files, and prints the losses of its first
  * steps. same_losses.py takes the same steps in PyTorch.
  *
  *     losses WORKLOAD FOLDER STEPS

@@ -1,5 +1,5 @@
-/* Measures memory, and how time and memory grow with the work. Each measurement is made in a
- * process of its own, whose peak of resident memory the system tells us.
+/* Measures memory, and how time and memory grow with the work. Each measurement runs in a
+ * separate process, so that the system can report its peak resident memory.
  *
  *     memory FASHION_PROGRAM
  */
@@ -23,13 +23,13 @@ typedef struct {
     double seconds, bytes;
 } cost;
 
-/* Does work of some size, and gives the seconds of its quickest step. */
+/* Does work of the given size, and returns the time of its fastest step in seconds. */
 typedef double sized_work(int64_t size);
 
 enum { STEPS = 6, TURNS = 5 };
 static const char *fashion_program;
 
-/* y = y + x, again and again, which makes the search as deep as it can be. */
+/* Repeats y = y + x. A chain is the deepest possible graph for the topological sort. */
 static double chain(int64_t nodes)
 {
     sg_graph *g = sg_graph_new();
@@ -101,9 +101,9 @@ static cost cost_of(sized_work *work, int64_t size)
     return c;
 }
 
-/* The memory of the process itself is taken off, or it would flatter the ratio. A process's speed
- * depends on which pages it gets, so the two sizes take turns, and the best time of each counts. */
-static void show_growth(const char *things, sized_work *work, int64_t size)
+/* Subtracts the memory of an empty process, which would make the ratio too small. A process's speed
+ * depends on which memory pages it gets, so the two sizes alternate, and the best times count. */
+static void show_scaling(const char *things, sized_work *work, int64_t size)
 {
     cost empty = cost_of(work, 1), small = cost_of(work, size), large = cost_of(work, 10 * size);
     for (int turn = 1; turn < TURNS; turn++) {
@@ -124,8 +124,8 @@ int main(int argc, char **argv)
         return EXIT_FAILURE;
     }
     fashion_program = argv[1];
-    show_growth("nodes", chain, 1000000);
-    show_growth("elements", elementwise, 10000000);
+    show_scaling("nodes", chain, 1000000);
+    show_scaling("elements", elementwise, 10000000);
     printf("tiny peaks at %.2f MB after 100 steps, and at %.2f MB after 100,000\n",
            cost_of(tiny, 100).bytes / 1e6, cost_of(tiny, 100000).bytes / 1e6);
     printf("fashion peaks at %.0f MB\n", cost_of(fashion, 0).bytes / 1e6);

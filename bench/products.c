@@ -17,19 +17,19 @@ static _Alignas(64) float x[BATCH * IN], w1[HIDDEN * IN], h[BATCH * HIDDEN], w2[
 static _Alignas(64) float y[BATCH * OUT], dw1[HIDDEN * IN], dh[BATCH * HIDDEN], dw2[OUT * HIDDEN];
 
 /* out (m, n) = a (m, k) times b (k, n), where either may be stored as its transpose. */
-static void multiply(float *out, const float *a, bool a_turned, const float *b, bool b_turned,
-                     int m, int n, int k)
+static void multiply(float *out, const float *a, bool a_transposed, const float *b,
+                     bool b_transposed, int m, int n, int k)
 {
-    cblas_sgemm(CblasRowMajor, a_turned ? CblasTrans : CblasNoTrans,
-                b_turned ? CblasTrans : CblasNoTrans, m, n, k, 1, a, a_turned ? m : k, b,
-                b_turned ? k : n, 0, out, n);
+    cblas_sgemm(CblasRowMajor, a_transposed ? CblasTrans : CblasNoTrans,
+                b_transposed ? CblasTrans : CblasNoTrans, m, n, k, 1, a, a_transposed ? m : k, b,
+                b_transposed ? k : n, 0, out, n);
 }
 
 static double time_products(void *unused, int count)
 {
     (void)unused;
     double start = now();
-    for (int i = 0; i < count; i++) { /* y stands in for its own gradient */
+    for (int i = 0; i < count; i++) { /* y is also used as its own gradient */
         multiply(h, x, false, w1, true, BATCH, HIDDEN, IN);
         multiply(y, h, false, w2, true, BATCH, OUT, HIDDEN);
         multiply(dh, y, false, w2, false, BATCH, HIDDEN, OUT);
@@ -48,8 +48,8 @@ static void fill(float *numbers, int count)
 int main(void)
 {
 #if HAVE_OPENBLAS
-    if (strcmp(openblas_get_corename(), "Prescott") == 0) { /* which would flatter stepgrad */
-        fputs("No products to compare with: OpenBLAS runs its slowest kernel here.\n", stderr);
+    if (strcmp(openblas_get_corename(), "Prescott") == 0) { /* an unfair comparison */
+        fputs("Skipping the matrix products: OpenBLAS uses its slowest kernel here.\n", stderr);
         return 0;
     }
 #endif
@@ -64,7 +64,7 @@ int main(void)
 
 int main(void)
 {
-    fputs("No products to compare with: stepgrad was built without BLAS.\n", stderr);
+    fputs("Skipping the matrix products: stepgrad was built without BLAS.\n", stderr);
     return 0;
 }
 

@@ -1,9 +1,9 @@
-"""Checks that stepgrad and the PyTorch peer do the same work, before either is timed.
+"""Checks that stepgrad and PyTorch do the same work, before either is timed.
 
     same_losses.py PEERS_FOLDER LOSSES_PROGRAM NETWORK...
 
-The peer's own model and optimizer get stepgrad's batch and first parameters. Both take some steps
-in float32, and each loss must agree.
+The model from torch_peer.py gets stepgrad's batch and initial parameters. Both libraries take a
+few training steps in float32, and every loss must agree.
 """
 
 import importlib
@@ -16,7 +16,7 @@ import numpy
 import torch
 
 STEPS = 5
-TOLERANCE = 1e-4  # relative: float32 sums in another order, and Adam's steps on top of them
+TOLERANCE = 1e-4  # relative: float32 sums run in another order, and each step adds error
 
 
 def largest_difference(peer: ModuleType, program: str, name: str) -> float:
@@ -36,7 +36,7 @@ def largest_difference(peer: ModuleType, program: str, name: str) -> float:
     for step in range(STEPS):
         differences.append(abs(float(ours[step]) / peer.loss_of(model, x, labels).item() - 1))
         peer.step(model, optimizer, x, labels)
-    return float(numpy.max(differences))  # which, unlike Python's max, keeps a NaN
+    return float(numpy.max(differences))  # unlike Python's max, this keeps a NaN
 
 
 def main() -> int:
@@ -46,7 +46,7 @@ def main() -> int:
     peer = importlib.import_module("torch_peer")
     for name in names:
         difference = largest_difference(peer, program, name)
-        print(f"{name}: {STEPS} losses differ from PyTorch's by at most {difference:.0e} of it")
+        print(f"{name}: over {STEPS} steps, the relative difference from PyTorch's loss is at most {difference:.0e}")
         if not difference <= TOLERANCE:
             print(f"That is more than {TOLERANCE:.0e}, so the two do not do the same work.")
             return 1

@@ -1,6 +1,6 @@
-/* Works through one lesson in watch mode, on a pseudo-terminal, and prints three times in seconds:
- * from the start to the first verdict, from there to the end of the finale, and from a save to its
- * verdict at the slowest. It runs in the lesson's folder, in a new workspace.
+/* Solves one lesson in watch mode, on a pseudo-terminal, and prints three times in seconds: from
+ * the start to the first result, from there to the end of the finale, and the longest from a save
+ * to its result. It runs in the lesson's folder, in a new workspace.
  *
  *     saves STEPGRAD STARTER SOLUTION
  */
@@ -17,10 +17,10 @@
 #include "clock.h"
 
 enum { SAVES = 3 };
-static const char passed[] = "✓", failed[] = "✗", keys[] = "q quit"; /* the keys come last */
+static const char passed[] = "✓", failed[] = "✗", keys[] = "q quit"; /* the keys are listed last */
 
 static int terminal;
-static char screen[1 << 20]; /* since the last save */
+static char screen[1 << 20]; /* the output since the last save */
 static size_t shown;
 
 static _Noreturn void fail(const char *what)
@@ -29,7 +29,7 @@ static _Noreturn void fail(const char *what)
     exit(EXIT_FAILURE);
 }
 
-/* Gives the time at which it was seen. */
+/* Reads the output until it contains `part`, and returns the time. */
 static double wait_for(const char *part)
 {
     while (!strstr(screen, part)) {
@@ -37,14 +37,14 @@ static double wait_for(const char *part)
         if (!strstr(screen, keys))
             got = read(terminal, screen + shown, sizeof screen - 1 - shown);
         if (got <= 0)
-            fail("the runner did not give the verdict that was expected");
+            fail("stepgrad learn did not print the expected result");
         shown += (size_t)got;
         screen[shown] = '\0';
     }
     return now();
 }
 
-/* Gives the time at which it was saved. */
+/* Copies a file over the exercise, as if a student saved it, and returns the time. */
 static double save(const char *path)
 {
     const char *exercise = strcmp(strrchr(path, '.'), ".cu") == 0 ? "exercise.cu" : "exercise.c";
@@ -67,7 +67,7 @@ static void start_runner(const char *program)
     int other_side = open(ptsname(terminal), O_RDWR | O_NOCTTY);
     pid_t child = other_side < 0 ? -1 : fork();
     if (child < 0)
-        fail("cannot start the runner");
+        fail("cannot start stepgrad learn");
     if (child == 0) {
         close(terminal);
         for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
@@ -81,15 +81,15 @@ static void start_runner(const char *program)
 int main(int argc, char **argv)
 {
     if (argc != 4)
-        fail("give it STEPGRAD STARTER SOLUTION");
+        fail("usage: saves STEPGRAD STARTER SOLUTION");
     const char *starter = argv[2], *solution = argv[3];
     double start = save(solution);
     start_runner(argv[1]);
-    double verdict = wait_for(passed), end = wait_for(keys), slowest = 0;
+    double first_pass = wait_for(passed), end = wait_for(keys), slowest = 0;
     if (strstr(screen, failed))
         fail("the finale failed");
 
-    /* The solution is the slow one to judge, since it goes through every case. */
+    /* The solution takes longer to check than the starter, because it runs every test case. */
     for (int i = 0; i < SAVES; i++) {
         save(starter);
         wait_for(failed);
@@ -99,7 +99,7 @@ int main(int argc, char **argv)
         wait_for(keys);
     }
     if (write(terminal, "q", 1) != 1 || wait(NULL) < 0)
-        fail("cannot end the runner");
-    printf("%.3f %.3f %.3f\n", verdict - start, end - verdict, slowest);
+        fail("cannot stop stepgrad learn");
+    printf("%.3f %.3f %.3f\n", first_pass - start, end - first_pass, slowest);
     return EXIT_SUCCESS;
 }

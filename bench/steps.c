@@ -1,5 +1,5 @@
 /* Times one training step of each workload, and prints "NAME MICROSECONDS".
- * OMP_NUM_THREADS and STEPGRAD_DEVICE say where.
+ * OMP_NUM_THREADS and STEPGRAD_DEVICE choose the threads and the device.
  *
  *     steps DATA_FOLDER WORKLOAD...
  */
@@ -17,10 +17,10 @@ static void fail(const char *subject, const char *problem)
     exit(EXIT_FAILURE);
 }
 
-/* A round is a whole training run, which must end on micrograd's loss. */
+/* A round is a whole training run, which must end with micrograd's loss. */
 static double time_moons(const char *name, moons_style style, const char *folder)
 {
-    enum { MOONS_ROUNDS = 20 }; /* as many as the yardstick takes */
+    enum { MOONS_ROUNDS = 20 }; /* the same number as for the baseline */
     moons_data data;
     if (!moons_load(&data, folder))
         fail(folder, "cannot read the moons files");

@@ -1,5 +1,5 @@
-/* Times the ops whose limit is the speed of memory, on the device that STEPGRAD_DEVICE names, and
- * prints "NAME MICROSECONDS". Each is checked against a result that is known by hand.
+/* Times the ops that are limited by memory bandwidth, on the device that STEPGRAD_DEVICE names, and
+ * prints "NAME MICROSECONDS". Each result is checked against a value known from its formula.
  *
  *     streams ELEMENTS ROWS CLASSES
  */
@@ -48,10 +48,10 @@ static double last_of(const sg_tensor *x)
 
 static sg_tensor *leaf_like(const sg_tensor *random)
 {
-    return sg_const(g, random->data); /* a replay would draw the random one anew */
+    return sg_const(g, random->data); /* a replay would give `random` new numbers */
 }
 
-/* A detach of a contiguous tensor is the device's own plain copy. */
+/* Detaching a contiguous tensor is a plain memory copy, so it shows the device's bandwidth. */
 static void time_elementwise(int64_t count)
 {
     sg_tensor *a = leaf_like(sg_rand(g, SG_SHAPE(count), SG_F32)),
@@ -66,7 +66,8 @@ static void time_elementwise(int64_t count)
     }
 }
 
-/* For standard normal logits, the mean of exp is sqrt(e), and that of the label's logit is 0. */
+/* For standard normal logits, the mean of exp(logit) is sqrt(e), and the mean logit is 0.
+ * So the loss is close to log(classes) + 1/2. */
 static void time_loss(int64_t rows, int64_t classes)
 {
     sg_tensor *logits = sg_var(g, sg_randn(g, SG_SHAPE(rows, classes), SG_F32)->data, NULL);

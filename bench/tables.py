@@ -1,9 +1,10 @@
-"""Scores `stepgrad train`, with its defaults, beside scikit-learn's standardised MLP.
+"""Compares `stepgrad train`, with its defaults, with scikit-learn's MLP on standardised inputs.
 
     python3 bench/tables.py build/cli/stepgrad [SPLITS]
 
-Both learn from the same three quarters of each table, and are scored on the rest. The figures are
-means over the splits. It needs scikit-learn and pandas, and fails if stepgrad falls too far behind.
+Both train on the same three quarters of each table, and are scored on the rest. The figures are
+means over the splits. It needs scikit-learn and pandas. It fails if stepgrad's accuracy is more
+than 0.02 below scikit-learn's best, or its R^2 more than 0.03.
 """
 
 import io
@@ -39,7 +40,7 @@ def theirs(peer: object, train: pandas.DataFrame, test: pandas.DataFrame) -> pan
 
 
 def peers(classes: bool, seed: int) -> list[object]:
-    """With its default of 200 epochs, and then with its best chance."""
+    """scikit-learn's MLP with its default of 200 epochs, and with 2000."""
     if classes:
         return [MLPClassifier(random_state=seed), MLPClassifier(random_state=seed, max_iter=2000)]
     scaled = TransformedTargetRegressor(MLPRegressor(random_state=seed), transformer=StandardScaler())
@@ -64,7 +65,7 @@ def compare(program: str, name: str, splits: int) -> bool:
 
 
 def main() -> int:
-    warnings.simplefilter("ignore")  # scikit-learn tells of each run that uses all its epochs
+    warnings.simplefilter("ignore")  # scikit-learn warns whenever a run uses all its epochs
     splits = int(sys.argv[2]) if len(sys.argv) > 2 else 10
     print(f"{'':14}{'stepgrad':>13}{'200 epochs':>13}{'2000 epochs':>13}")
     names = ["iris", "wine", "breast_cancer", "digits", "diabetes"]

@@ -6,7 +6,7 @@ typedef struct {
     const char *name;
     int64_t batch, widths[MOST_LAYERS + 1];
     int layers;
-    bool adam; /* and inputs in [0, 1). Otherwise SGD, and normal ones. */
+    bool adam; /* true: Adam and uniform inputs in [0, 1); false: SGD and normal inputs */
     network net;
 } workload;
 
@@ -30,7 +30,7 @@ static void make_layers(trainer *t, const workload *work)
     t->labels = sg_cast(sg_mul(fractions, work->widths[work->layers]), SG_I64);
 }
 
-/* The batch is kept in buffers, so that it is on the device before the step, as PyTorch's is. */
+/* The batch is kept in buffers, so that it is on the device before the step, as in PyTorch. */
 static trainer set_up(const workload *work, bool replays)
 {
     sg_graph *g = sg_graph_new();

@@ -8,17 +8,19 @@ enum { MOST_LAYERS = 3 };
 
 typedef struct {
     sg_graph *graph;
-    sg_layer *layers[MOST_LAYERS + 1]; /* and then NULL */
-    network net;                       /* instead of layers, if it has a batch */
+    sg_layer *layers[MOST_LAYERS + 1]; /* ends with NULL */
+    network net;                       /* used instead of the layers if net.batch > 0 */
     sg_tensor *x, *labels, *loss;
     sg_optimizer *opt;
     bool replays;
 } trainer;
 
-/* The name is tiny, mlp, cnn or gpt, perhaps with "-replay" after it. False for any other. */
+/* The name is tiny, mlp, cnn or gpt, optionally followed by "-replay". Returns false for any
+ * other name. */
 bool trainer_start(trainer *t, const char *name);
 
-/* Builds the graph (or replays it), clears the gradients, runs backward, and updates. */
+/* Builds the graph (or replays it), clears the gradients, runs backward, and takes an optimizer
+ * step. */
 sg_tensor *trainer_step(trainer *t);
 
 #endif
