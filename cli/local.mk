@@ -5,8 +5,14 @@ cli_stepgrad_CPPFLAGS = -I$(top_srcdir)/lib -DINSTALLED_LESSONS='"$(pkgdatadir)/
     -DINSTALLED_HEADERS='"$(includedir)"' -DLIBRARY_FOLDER='"$(libdir)"' \
     -DLIBRARY_COMPILER='"$(CC)"' \
     -DLIBRARY_NEEDS='"$(LDFLAGS) $(lib_libparts_la_LIBADD) $(OPENMP_CFLAGS) $(LIBS)"'
-cli_stepgrad_SHORTNAME = sg
+cli_stepgrad_SHORTNAME = cli
+# The library hides its internal symbols, so the program compiles the parts of lib/base/ that it uses.
 cli_stepgrad_SOURCES = \
+    lib/base/arena.c \
+    lib/base/escape.c \
+    lib/base/hash_table.c \
+    lib/base/json.c \
+    lib/base/shortest.c \
     cli/commands.h \
     cli/info.c \
     cli/main.c \

@@ -1,5 +1,6 @@
 #include "common.h"
 
+#include <getopt.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,12 +22,12 @@ static _Noreturn void refuse(options o, const char *argument, const char *proble
     exit(2);
 }
 
-static int64_t number_after(options o, char **option, int64_t least)
+static int64_t whole_number(options o, const char *option, const char *value, int64_t least)
 {
     char *end;
-    long long number = strtoll(option[1], &end, 10);
-    if (end == option[1] || *end || number < least || number > INT32_MAX)
-        refuse(o, *option,
+    long long number = strtoll(value, &end, 10);
+    if (end == value || *end || number < least || number > INT32_MAX)
+        refuse(o, option,
                least ? "needs a whole number from 1 to 2147483647"
                      : "needs a whole number from 0 to 2147483647");
     return number;
@@ -34,22 +35,31 @@ static int64_t number_after(options o, char **option, int64_t least)
 
 options read_options(int argc, char **argv, options defaults)
 {
+    static const struct option known[] = {{"epochs", required_argument, NULL, 'e'},
+                                          {"seed", required_argument, NULL, 's'},
+                                          {"plot", required_argument, NULL, 'p'},
+                                          {0}};
     options o = defaults;
-    for (char **a = argv + 1; a < argv + argc; a++) {
-        bool is_epochs = strcmp(*a, "--epochs") == 0, is_seed = strcmp(*a, "--seed") == 0;
-        if (strcmp(*a, "--help") == 0 || strcmp(*a, "-h") == 0) {
+    while (optind < argc) {
+        const char *word = argv[optind];
+        /* "-:" keeps the arguments in order, and leaves the error messages to us. */
+        int index = -1, found = getopt_long(argc, argv, "-:", known, &index);
+        if (index >= 0 && strcmp(word + 2, known[index].name) != 0)
+            found = '?'; /* options must be written in full: --epoch is a mistake */
+
+        if (found == 'e') {
+            o.epochs = whole_number(o, word, optarg, 1);
+        } else if (found == 's') {
+            o.seed = whole_number(o, word, optarg, 0);
+        } else if (found == 'p') {
+            o.plot = optarg;
+        } else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
             print_help(stdout, defaults);
             exit(EXIT_SUCCESS);
-        } else if (**a != '-' && o.file_is && o.file == defaults.file) {
-            o.file = *a;
-        } else if (!is_epochs && !is_seed && strcmp(*a, "--plot") != 0) {
-            refuse(o, *a, "is not expected");
-        } else if (!a[1]) {
-            refuse(o, *a, "needs a value");
-        } else if (is_epochs || is_seed) {
-            *(is_epochs ? &o.epochs : &o.seed) = number_after(o, a++, is_epochs);
+        } else if (word[0] != '-' && o.file_is && o.file == defaults.file) {
+            o.file = word;
         } else {
-            o.plot = *++a;
+            refuse(o, word, found == ':' ? "needs a value" : "is not expected");
         }
     }
     return o;

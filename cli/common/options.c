@@ -56,15 +56,26 @@ static void take_option(const option *options, int *i, int count, char **argumen
         *o->value = value;
 }
 
+static bool starts_with_dash(const char *argument)
+{
+    return argument[0] == '-' && argument[1];
+}
+
 words read_options(const char *command, const char *help, const option *options, int count,
                    char **arguments)
+{
+    return read_options_where(starts_with_dash, command, help, options, count, arguments);
+}
+
+words read_options_where(bool (*is_option)(const char *argument), const char *command,
+                         const char *help, const option *options, int count, char **arguments)
 {
     command_name = command;
     words operands = {0};
     bool options_ended = false;
     for (int i = 0; i < count; i++) {
         const char *argument = arguments[i];
-        if (options_ended || argument[0] != '-' || !argument[1]) {
+        if (options_ended || !is_option(argument)) {
             add_word(&operands, argument);
         } else if (same(argument, "--")) {
             options_ended = true;

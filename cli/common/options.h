@@ -19,6 +19,10 @@ typedef struct {
 words read_options(const char *command, const char *help, const option *options, int count,
                    char **arguments);
 
+/* The same, for a command whose operands may start with a dash. `is_option` tells the two apart. */
+words read_options_where(bool (*is_option)(const char *argument), const char *command,
+                         const char *help, const option *options, int count, char **arguments);
+
 PRINTF_LIKE(1) _Noreturn void misuse(const char *format, ...);
 int64_t whole_option(const char *name, const char *value, int64_t least, int64_t most);
 

@@ -68,13 +68,3 @@ char *some_of(words list)
     char *all = joined(first, ", ");
     return list.count > MOST ? text("%s and %d more", all, list.count - MOST) : all;
 }
-
-char *write_exactly(char out[NUMBER_SIZE], double x)
-{
-    for (int digits = 15; digits <= 17; digits++) {
-        snprintf(out, NUMBER_SIZE, "%.*g", digits, x);
-        if (strtod(out, NULL) == x)
-            break;
-    }
-    return out;
-}

@@ -11,7 +11,4 @@ char *as_cell(const char *string); /* for CSV */
 char *counted(int64_t count, const char *noun); /* "1 row", "2 rows" */
 char *some_of(words list);                      /* the first few, cited */
 
-enum { NUMBER_SIZE = 32 };
-char *write_exactly(char out[NUMBER_SIZE], double x); /* in few digits, which read back as x */
-
 #endif

@@ -40,7 +40,7 @@ static float standardised(const feature *f, source from, int64_t row, int64_t co
 /* As it is spelt, or else in other letter case; or -1. */
 static int index_of(const feature *f, source from, int64_t row, int64_t column)
 {
-    char digits[NUMBER_SIZE];
+    char digits[SG_NUMBER_SIZE];
     const char *name = category_of(from.table, row, column, digits);
     for (int i = 0; i < f->categories.count; i++)
         if (same(f->categories.at[i], name))

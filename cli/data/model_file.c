@@ -22,14 +22,14 @@ static void add_pair(words *metadata, const char *key, const char *value)
 
 static void add_feature(words *metadata, const char *prefix, const feature *f)
 {
-    char digits[NUMBER_SIZE];
+    char digits[SG_NUMBER_SIZE];
     add_pair(metadata, text("%s.name", prefix), f->name);
     add_pair(metadata, text("%s.position", prefix), text("%" PRId64, f->position));
     for (int i = 0; i < f->categories.count; i++)
         add_pair(metadata, text("%s.category.%d", prefix, i), f->categories.at[i]);
     if (f->categories.count == 0) {
-        add_pair(metadata, text("%s.mean", prefix), write_exactly(digits, f->mean));
-        add_pair(metadata, text("%s.scale", prefix), write_exactly(digits, f->scale));
+        add_pair(metadata, text("%s.mean", prefix), sg_write_double(digits, f->mean));
+        add_pair(metadata, text("%s.scale", prefix), sg_write_double(digits, f->scale));
     }
 }
 

@@ -62,7 +62,7 @@ static void show_table(const sg_table *table, const char *path, const char *name
     int64_t column = must_find(table, path, name);
     for (int64_t row = 0; row < sg_table_rows(table); row++) {
         void *top = pile_top();
-        char digits[NUMBER_SIZE];
+        char digits[SG_NUMBER_SIZE];
         const char *cell = category_of(table, row, column, digits);
         puts(cell ? shown(cell) : "NA");
         give_back(top);

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/hash_table.h"
+
 /* The mean and the squares are kept up to date in one pass (Welford). */
 static void add_cell(survey *s, const sg_table *table, int64_t row, int64_t column)
 {
@@ -39,49 +41,51 @@ survey *survey_columns(const sg_table *table, const row_list *rows)
 
 /* A code such as 007, or one too long for a double, keeps its spelling. */
 const char *category_of(const sg_table *table, int64_t row, int64_t column,
-                        char digits[NUMBER_SIZE])
+                        char digits[SG_NUMBER_SIZE])
 {
     const char *cell = sg_table_text(table, row, column);
     double x = sg_table_number(table, row, column);
     bool is_code = cell && cell[0] == '0' && cell[1] >= '0' && cell[1] <= '9';
-    return fabs(x) < 1e15 && !is_code ? write_exactly(digits, x + 0.0) : cell;
+    return fabs(x) < 1e15 && !is_code ? sg_write_double(digits, x + 0.0) : cell;
 }
 
 typedef struct {
     char *name;
     int64_t count;
-} slot;
+} category;
 
 static int by_count(const void *a, const void *b)
 {
-    const slot *x = a, *y = b;
+    const category *x = a, *y = b;
     if (x->count != y->count)
         return x->count > y->count ? -1 : 1;
-    return x->count ? strcmp(x->name, y->name) : 0;
+    return strcmp(x->name, y->name);
 }
 
-/* A hash table that is never more than half full. */
 words tally(const sg_table *table, int64_t column, const row_list *rows)
 {
-    size_t size = 2 * (size_t)(rows->count < MOST_TALLIED ? rows->count : MOST_TALLIED) + 1;
-    slot *slots = take(size * sizeof *slots);
-    int found = 0;
-    for (int64_t i = 0; i < rows->count && found < MOST_TALLIED; i++) {
-        char digits[NUMBER_SIZE];
+    category *seen = take((rows->count < MOST_TALLIED ? rows->count : MOST_TALLIED) * sizeof *seen);
+    sg_hash_table positions = {.keys = &sg_string_keys};
+    sg_arena memory = {0};
+    int count = 0;
+    for (int64_t i = 0; i < rows->count && count < MOST_TALLIED; i++) {
+        char digits[SG_NUMBER_SIZE];
         const char *name = category_of(table, rows->at[i], column, digits);
         if (!name)
             continue;
-        size_t place = hash(1, name) % size;
-        while (slots[place].count && !same(slots[place].name, name))
-            place = (place + 1) % size;
-        if (slots[place].count++ == 0) {
-            slots[place].name = text("%s", name);
-            found++;
+        int64_t position = sg_hash_get(&positions, name);
+        if (position < 0) {
+            position = count++;
+            seen[position].name = text("%s", name);
+            if (!sg_hash_put(&positions, &memory, seen[position].name, position))
+                die("out of memory");
         }
+        seen[position].count++;
     }
-    qsort(slots, size, sizeof *slots, by_count);
+    sg_arena_free(&memory);
+    qsort(seen, count, sizeof *seen, by_count);
     words names = {0};
-    for (int i = 0; i < found; i++)
-        add_word(&names, slots[i].name);
+    for (int i = 0; i < count; i++)
+        add_word(&names, seen[i].name);
     return names;
 }

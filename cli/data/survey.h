@@ -5,6 +5,7 @@
 #include <stepgrad.h>
 
 #include "../common/wording.h"
+#include "base/shortest.h"
 
 typedef struct {
     int64_t *at;
@@ -23,7 +24,7 @@ survey *survey_columns(const sg_table *table, const row_list *rows);
 
 /* The cell as a category, or NULL if it is missing. 1 and 1.0 are one category. */
 const char *category_of(const sg_table *table, int64_t row, int64_t column,
-                        char digits[NUMBER_SIZE]);
+                        char digits[SG_NUMBER_SIZE]);
 
 /* The categories in these rows, the most common first. It stops at MOST_TALLIED of them. */
 enum { MOST_TALLIED = 10000 };

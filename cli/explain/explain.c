@@ -11,8 +11,8 @@
 #include "tokens.h"
 
 typedef struct {
-    const char *expression, *html, *dot;
-    bool step, json;
+    const char *expression;
+    const char *html, *dot, *step, *json; /* each is NULL unless its option is given */
     scope scope;
 } request;
 
@@ -68,38 +68,27 @@ static bool add_variable(request *r, const char *argument)
     return true;
 }
 
-static bool is_option(const char *argument, const char *name)
+/* An expression may start with minus signs, as -x and --x do. So an option is two dashes followed
+ * by a word of at least two characters. */
+static bool is_option(const char *argument)
 {
-    size_t length = strlen(name);
-    return strncmp(argument, name, length) == 0 &&
-           (argument[length] == '\0' || argument[length] == '=');
+    return starts_with(argument, "--") && name_length(argument + 2) > 1;
 }
 
-/* An expression may start with a minus, so only two of them, and a word, make an option. */
 static bool read_arguments(request *r, int count, char **arguments)
 {
-    for (int i = 0; i < count; i++) {
-        const char *argument = arguments[i], *equals = strchr(argument, '=');
-        const char **path = is_option(argument, "--html")  ? &r->html
-                            : is_option(argument, "--dot") ? &r->dot
-                                                           : NULL;
-        if (path) {
-            *path = equals ? equals + 1 : i + 1 < count ? arguments[++i] : "";
-            if (!**path || strncmp(*path, "--", 2) == 0)
-                return point_at(argument, argument + strlen(argument),
-                                "expected the name of a file");
-        } else if (strcmp(argument, "--step") == 0) {
-            r->step = true;
-        } else if (strcmp(argument, "--json") == 0) {
-            r->json = true;
-        } else if (strncmp(argument, "--", 2) == 0 && name_length(argument + 2) > 1) {
-            return point_at(argument, argument, "there is no such option: --help lists them");
-        } else if (!r->expression) {
-            r->expression = argument;
-        } else if (!add_variable(r, argument)) {
+    const option options[] = {{"--step", &r->step, .is_switch = true},
+                              {"--json", &r->json, .is_switch = true},
+                              {"--html", .value = &r->html},
+                              {"--dot", .value = &r->dot},
+                              {0}};
+    words given = read_options_where(is_option, "explain", "", options, count, arguments);
+    if ((r->html && starts_with(r->html, "--")) || (r->dot && starts_with(r->dot, "--")))
+        misuse("the name of a file may not start with --");
+    r->expression = given.count > 0 ? given.at[0] : NULL;
+    for (int i = 1; i < given.count; i++)
+        if (!add_variable(r, given.at[i]))
             return false;
-        }
-    }
     const char *problem = !r->expression       ? "explain needs an expression"
                           : r->step && r->json ? "--step and --json cannot go together"
                                                : NULL;

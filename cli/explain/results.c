@@ -2,34 +2,33 @@
 
 #include <math.h>
 
-#include "../common/wording.h"
+#include "../common/text.h"
+#include "base/json.h"
+#include "base/shortest.h"
 
 static double tidy(double x)
 {
     return isnan(x) || x == 0 ? fabs(x) : x; /* -nan and -0 would only puzzle */
 }
 
-static void put_long_number(double x)
+/* Writes x with this many significant digits. For EXACT it writes as many as x needs, and then NaN
+ * and the infinities become strings, because JSON has no such numbers. */
+enum { EXACT = 0 };
+
+static void put_number(sg_json *json, const char *key, double x, int digits)
 {
-    printf("%.12g", tidy(x));
+    char number[SG_NUMBER_SIZE];
+    if (digits != EXACT) {
+        snprintf(number, sizeof number, "%.*g", digits, tidy(x));
+        sg_json_literal(json, key, number);
+    } else if (isfinite(x)) {
+        sg_json_literal(json, key, sg_write_double(number, x));
+    } else {
+        sg_json_string(json, key, isnan(x) ? "NaN" : x > 0 ? "Infinity" : "-Infinity");
+    }
 }
 
-static void put_short_number(double x)
-{
-    printf("%.6g", tidy(x));
-}
-
-/* With the fewest digits that read back as x. JSON has no NaN or infinity, so those are strings. */
-static void put_json_number(double x)
-{
-    char digits[NUMBER_SIZE];
-    fputs(isnan(x)   ? "\"NaN\""
-          : isinf(x) ? (x > 0 ? "\"Infinity\"" : "\"-Infinity\"")
-                     : write_exactly(digits, x),
-          stdout);
-}
-
-/* How many lists open just before element i, which is how many close just after element i - 1. */
+/* How many lists open just before element i. As many close just after element i - 1. */
 static int lists_at(const sg_shape *shape, int64_t i)
 {
     int lists = 0;
@@ -38,20 +37,19 @@ static int lists_at(const sg_shape *shape, int64_t i)
     return lists;
 }
 
-/* As nested lists. If it starts in a column above 0, each row gets a line, under the first. */
-static void put_array(sg_array x, void (*put_number)(double x), int column)
+/* Writes nested lists. If `column` is above 0, the array starts in that column of the screen, and
+ * each row gets its own line, aligned with the first row. */
+static void put_array(sg_json *json, const char *key, sg_array x, int digits, int column)
 {
-    for (int64_t i = 0; i < sg_count(x); i++) {
+    for (int64_t i = 0; i < sg_count(x); i++, key = NULL) {
         int opened = lists_at(&x.shape, i);
         if (i > 0 && opened && column)
-            printf(",\n%*s", column + x.shape.rank - opened, "");
-        else if (i > 0)
-            fputs(", ", stdout);
-        while (opened--)
-            putchar('[');
-        put_number(sg_array_element(x, i, NULL));
+            sg_json_new_line(json, column + x.shape.rank - opened);
+        for (; opened > 0; opened--, key = NULL)
+            sg_json_open(json, key, '[');
+        put_number(json, key, sg_array_element(x, i, NULL), digits);
         for (int closed = lists_at(&x.shape, i + 1); closed > 0; closed--)
-            putchar(']');
+            sg_json_close(json, ']');
     }
 }
 
@@ -86,38 +84,36 @@ void put_gradients(const scope *s)
             continue;
         fputs(heading, stdout);
         int column = printf("  d/d%.*s = ", b->length, b->name);
-        put_array(grad_of(b->node), b->given.shape.rank ? put_short_number : put_long_number,
-                  column);
+        put_array(&(sg_json){.file = stdout, .markup = SG_JSON}, NULL, grad_of(b->node),
+                  b->given.shape.rank ? 6 : 12, column);
         putchar('\n');
         heading = "";
     }
 }
 
-/* Of a step whose name is used again, the last is given. */
+/* If several steps have the same name, only the last one is listed. */
 void put_json(const scope *s, const sg_node *root)
 {
-    fputs("{\"value\": ", stdout);
-    put_json_number(sg_node_item(root, NULL));
-    fputs(", \"gradients\": {", stdout);
-    const char *comma = "";
-    for (const binding *b = s->names; b < s->names + s->variable_count; b++) {
-        if (!is_listed(b))
-            continue;
-        printf("%s\"%.*s\": ", comma, b->length, b->name);
-        put_array(grad_of(b->node), put_json_number, 0);
-        comma = ", ";
-    }
-    fputs("}, \"steps\": {", stdout);
-    comma = "";
+    sg_json json = {.file = stdout, .markup = SG_JSON};
+    sg_json_open(&json, NULL, '{');
+    put_number(&json, "value", sg_node_item(root, NULL), EXACT);
+
+    sg_json_open(&json, "gradients", '{');
+    for (const binding *b = s->names; b < s->names + s->variable_count; b++)
+        if (is_listed(b))
+            put_array(&json, text("%.*s", b->length, b->name), grad_of(b->node), EXACT, 0);
+    sg_json_close(&json, '}');
+
+    sg_json_open(&json, "steps", '{');
     for (const binding *b = s->names + s->variable_count; b < s->names + s->name_count; b++) {
         if (find_name(s, b->name, b->length) != b)
             continue;
-        printf("%s\"%.*s\": {\"value\": ", comma, b->length, b->name);
-        put_array(data_of(b->node), put_json_number, 0);
-        fputs(", \"gradient\": ", stdout);
-        put_array(grad_of(b->node), put_json_number, 0);
-        putchar('}');
-        comma = ", ";
+        sg_json_open(&json, text("%.*s", b->length, b->name), '{');
+        put_array(&json, "value", data_of(b->node), EXACT, 0);
+        put_array(&json, "gradient", grad_of(b->node), EXACT, 0);
+        sg_json_close(&json, '}');
     }
-    puts("}}");
+    sg_json_close(&json, '}');
+    sg_json_close(&json, '}');
+    putchar('\n');
 }

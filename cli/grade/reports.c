@@ -1,8 +1,8 @@
 /* The marks, for a spreadsheet, for a person, and for Gradescope. */
 #include <stdio.h>
-#include <string.h>
 
 #include "../common/wording.h"
+#include "base/json.h"
 #include "gradebook.h"
 
 void write_csv(const gradebook *g)
@@ -47,51 +47,43 @@ void write_feedback(const gradebook *g)
     }
 }
 
-/* Of the UTF-8 character that starts here, or 0 if there is none. The ranges are RFC 3629's. */
-static int character_length(const unsigned char *c)
+static void write_test(sg_json *json, const lesson *l, const mark *m)
 {
-    int length = *c < 0x80 ? 1 : *c < 0xc2 ? 0 : *c < 0xe0 ? 2 : *c < 0xf0 ? 3 : *c < 0xf5 ? 4 : 0;
-    int low = *c == 0xe0 ? 0xa0 : *c == 0xf0 ? 0x90 : 0x80;
-    int high = *c == 0xed ? 0x9f : *c == 0xf4 ? 0x8f : 0xbf;
-    for (int i = 1; i < length; i++, low = 0x80, high = 0xbf)
-        if (c[i] < low || c[i] > high)
-            return 0;
-    return length;
-}
-
-/* A student's program may print any bytes, and JSON must be UTF-8. */
-static void put_member(const char *name, const char *value)
-{
-    printf("\"%s\": \"", name);
-    for (const unsigned char *c = (const unsigned char *)value; *c;) {
-        int length = character_length(c);
-        if (*c == '\n')
-            fputs("\\n", stdout);
-        else if (length == 0 || *c < ' ' || *c == '"' || *c == '\\')
-            printf("\\u%04x", length ? *c : 0xfffd);
-        else
-            fwrite(c, 1, (size_t)length, stdout);
-        c += length ? length : 1;
-    }
-    putchar('"');
+    sg_json_open(json, NULL, '{');
+    sg_json_string(json, "number", text("%d", l->number));
+    sg_json_string(json, "name", l->title);
+    sg_json_integer(json, "score", m->standing == EARNED);
+    sg_json_integer(json, "max_score", 1);
+    sg_json_string(json, "output", joined(feedback_of(m), "\n"));
+    sg_json_close(json, '}');
 }
 
 void write_gradescope(const gradebook *g)
 {
     const submission *s = &g->rows[0];
-    printf("{\n  \"score\": %d,\n  ", score_of(g, s));
-    put_member("output", s->problem ? text("This submission was not checked: %s.", s->problem)
-                                    : text("Passed %d of %s.", score_of(g, s),
-                                           counted(g->lesson_count, "lesson")));
-    fputs(",\n  \"extra_data\": {", stdout);
-    put_member("course_version", g->version);
-    puts("},\n  \"tests\": [");
+    sg_json json = {.file = stdout, .markup = SG_JSON};
+    sg_json_open(&json, NULL, '{');
+    sg_json_new_line(&json, 2);
+    sg_json_integer(&json, "score", score_of(g, s));
+    sg_json_new_line(&json, 2);
+    sg_json_string(
+        &json, "output",
+        s->problem ? text("This submission was not checked: %s.", s->problem)
+                   : text("Passed %d of %s.", score_of(g, s), counted(g->lesson_count, "lesson")));
+    sg_json_new_line(&json, 2);
+    sg_json_open(&json, "extra_data", '{');
+    sg_json_string(&json, "course_version", g->version);
+    sg_json_close(&json, '}');
+
+    sg_json_new_line(&json, 2);
+    sg_json_open(&json, "tests", '[');
     for (int i = 0; i < g->lesson_count; i++) {
-        printf("    {\"number\": \"%d\", ", g->lessons[i]->number);
-        put_member("name", g->lessons[i]->title);
-        printf(", \"score\": %d, \"max_score\": 1, ", s->marks[i].standing == EARNED);
-        put_member("output", joined(feedback_of(&s->marks[i]), "\n"));
-        puts(i + 1 < g->lesson_count ? "}," : "}");
+        sg_json_new_line(&json, 4);
+        write_test(&json, g->lessons[i], &s->marks[i]);
     }
-    puts("  ]\n}");
+    sg_json_new_line(&json, 2);
+    sg_json_close(&json, ']');
+    sg_json_new_line(&json, 0);
+    sg_json_close(&json, '}');
+    putchar('\n');
 }

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/shortest.h"
+
 enum { MOST_DECIMALS = 8 }; /* in an array */
 
 static void convert(void *to, sg_dtype to_type, const void *from, sg_dtype from_type)
@@ -18,28 +20,35 @@ static double number_of(sg_dtype type, const void *element)
     return x;
 }
 
-static double rounded_to(sg_dtype type, double x)
+static double to_float16(double x)
 {
-    union {
-        double f64;
-        float f32;
-        uint16_t half;
-    } element = {0};
-    convert(&element, type, &x, SG_F64);
-    return number_of(type, &element);
+    return sg_from_half(sg_to_half(x, sg_half_format_of(SG_F16)), sg_half_format_of(SG_F16));
 }
 
-/* The decimals that x needs in order to read back as itself, with or without an exponent. */
+static double to_bfloat16(double x)
+{
+    return sg_from_half(sg_to_half(x, sg_half_format_of(SG_BF16)), sg_half_format_of(SG_BF16));
+}
+
+static double to_float32(double x)
+{
+    return (float)x;
+}
+
+static double to_float64(double x)
+{
+    return x;
+}
+
+static double (*const round_to[])(double) = {
+    [SG_F16] = to_float16, [SG_BF16] = to_bfloat16, [SG_F32] = to_float32, [SG_F64] = to_float64};
+
+/* How many digits after the point x needs in order to read back as itself. */
 static int decimals_needed(sg_dtype type, double x, bool scientific)
 {
-    char text[64];
-    int decimals = 0;
-    for (;; decimals++) {
-        snprintf(text, sizeof text, "%.*e", decimals, x); /* strtod reads in the same locale */
-        if (decimals == 16 || rounded_to(type, strtod(text, NULL)) == x)
-            break;
-    }
-    int exponent = (int)strtol(strchr(text, 'e') + 1, NULL, 10);
+    char text[SG_NUMBER_SIZE];
+    int decimals = sg_write_shortest(text, x, 1, round_to[type]) - 1;
+    int exponent = (int)strtol(strchr(sg_number_text('e', decimals, x).text, 'e') + 1, NULL, 10);
     return scientific ? decimals : decimals > exponent ? decimals - exponent : 0;
 }
 
@@ -86,8 +95,8 @@ void sg_style_range(sg_style *style, const void *element)
 static bool is_scientific(const sg_style *style)
 {
     sg_dtype type = style->dtype;
-    return style->largest >= too_large(type, 1e8) || style->smallest < rounded_to(type, 1e-4) ||
-           rounded_to(type, style->largest / style->smallest) > 1000;
+    return style->largest >= too_large(type, 1e8) || style->smallest < round_to[type](1e-4) ||
+           round_to[type](style->largest / style->smallest) > 1000;
 }
 
 /* A number is whole.fraction, and perhaps e, a sign and an exponent. */

@@ -2,8 +2,14 @@ lib_libparts_la_SOURCES += \
     lib/base/arena.c \
     lib/base/arena.h \
     lib/base/error.h \
+    lib/base/escape.c \
+    lib/base/escape.h \
     lib/base/hash_table.c \
     lib/base/hash_table.h \
+    lib/base/json.c \
+    lib/base/json.h \
     lib/base/pages.c \
     lib/base/rule_math.h \
-    lib/base/shared.h
+    lib/base/shared.h \
+    lib/base/shortest.c \
+    lib/base/shortest.h

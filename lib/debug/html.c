@@ -2,6 +2,7 @@
  * which the build turns into the bytes below, show it. */
 #include <string.h>
 
+#include "base/json.h"
 #include "debug/layout.h"
 #include "debug/source.h"
 #include "debug/stepper.h"
@@ -14,78 +15,92 @@ static const char place_of_recording[] = "/* the recording */";
 
 enum { MOST_CELLS = 256 }; /* in a heat map */
 
-static void put_string(const sg_printer *printer, const char *key, const char *text)
-{
-    fprintf(printer->file, "\"%s\":\"", key);
-    sg_put(printer, text ? text : "");
-    fputs("\",", printer->file);
-}
+/* Both of these write to the page. The printer fills in strings that `json` has opened. */
+typedef struct {
+    sg_json json;
+    sg_printer printer;
+    const sg_picture *picture;
+} recorder;
 
-/* Numbers go as strings, since JSON has no NaN or infinity. */
-static void put_quantity(const sg_printer *printer, const char *key, sg_array x)
+/* Numbers are written as strings, because JSON has no NaN or infinity. */
+static void record_array(recorder *r, const char *key, sg_array x)
 {
-    FILE *file = printer->file;
-    fprintf(file, "\"%s\":", key);
+    sg_json *json = &r->json;
     if (!sg_array_ok(x)) {
-        fputs("null", file);
+        sg_json_literal(json, key, "null");
         return;
     }
-    fputs("{\"text\":\"", file);
-    sg_put_array(printer, x);
-    fputs("\",\"shape\":[", file);
+    sg_json_open(json, key, '{');
+    sg_json_open_string(json, "text");
+    sg_put_array(&r->printer, x);
+    sg_json_close_string(json);
+
+    sg_json_open(json, "shape", '[');
     for (int i = 0; i < x.shape.rank; i++)
-        fprintf(file, "%s%" PRId64, i ? "," : "", x.shape.dim[i]);
-    fputs("],\"cells\":\"", file);
+        sg_json_integer(json, NULL, x.shape.dim[i]);
+    sg_json_close(json, ']');
+
+    sg_json_open_string(json, "cells");
     for (int64_t i = 0; i < sg_count(x) && sg_count(x) <= MOST_CELLS; i++) {
-        sg_put(printer, i ? " " : "");
-        sg_put_number(printer, sg_number_at(&x, i));
+        sg_put(&r->printer, i ? " " : "");
+        sg_put_number(&r->printer, sg_number_at(&x, i));
     }
-    fputs("\"}", file);
+    sg_json_close_string(json);
+    sg_json_close(json, '}');
 }
 
-static void put_node(const sg_printer *printer, const sg_picture *picture, const sg_node *node)
+static void record_node(recorder *r, const sg_node *node)
 {
-    FILE *file = printer->file;
-    fputs("{\"name\":\"", file);
-    sg_put_name(printer, node);
-    fputs("\",\"call\":\"", file);
-    sg_put_formula(printer, node);
-    fputs("\",", file);
-    put_string(printer, "op", node->op->name);
-    put_string(printer, "rule", node->op->formula);
-    put_string(printer, "site", node->site);
-    put_string(printer, "source", sg_source_line(node->site).text);
-    fprintf(file, "\"leaf\":%d,\"plain\":%d,\"wantsGrad\":%d,\"hidden\":%d,\"inputs\":[",
-            node->op->role != SG_COMPUTED, sg_is_plain_number(node), node->wants_grad,
-            sg_hidden_inputs(picture, node));
-    for (int i = 0; i < node->input_count && i < picture->inputs; i++)
-        fprintf(file, "%s%d", i ? "," : "", sg_drawn_input(picture, node, i));
-    fputs("],", file);
-    put_quantity(printer, "data", sg_data_of(node));
-    fputc(',', file);
-    put_quantity(printer, "grad", node->has_grad ? sg_grad_of(node) : SG_NO_ARRAY);
-    fputs("}\n", file);
+    sg_json *json = &r->json;
+    sg_json_open(json, NULL, '{');
+    sg_json_open_string(json, "name");
+    sg_put_name(&r->printer, node);
+    sg_json_close_string(json);
+    sg_json_open_string(json, "call");
+    sg_put_formula(&r->printer, node);
+    sg_json_close_string(json);
+
+    sg_json_string(json, "op", node->op->name);
+    sg_json_string(json, "rule", node->op->formula ? node->op->formula : "");
+    sg_json_string(json, "site", node->site ? node->site : "");
+    sg_json_string(json, "source", sg_source_line(node->site).text);
+    sg_json_integer(json, "leaf", node->op->role != SG_COMPUTED);
+    sg_json_integer(json, "plain", sg_is_plain_number(node));
+    sg_json_integer(json, "wantsGrad", node->wants_grad);
+    sg_json_integer(json, "hidden", sg_hidden_inputs(r->picture, node));
+
+    sg_json_open(json, "inputs", '[');
+    for (int i = 0; i < node->input_count && i < r->picture->inputs; i++)
+        sg_json_integer(json, NULL, sg_drawn_input(r->picture, node, i));
+    sg_json_close(json, ']');
+    record_array(r, "data", sg_data_of(node));
+    record_array(r, "grad", node->has_grad ? sg_grad_of(node) : SG_NO_ARRAY);
+    sg_json_close(json, '}');
+    fputc('\n', json->file);
 }
 
-static void put_step(const sg_printer *printer, const sg_picture *picture, const sg_step *step)
+static void record_step(recorder *r, const sg_step *step)
 {
-    FILE *file = printer->file;
-    fprintf(file, "{\"node\":%d,", sg_drawn_as(picture, step->node));
-    put_quantity(printer, "upstream", step->upstream);
-    fputs(",\"edges\":[", file);
+    sg_json *json = &r->json;
+    sg_json_open(json, NULL, '{');
+    sg_json_integer(json, "node", sg_drawn_as(r->picture, step->node));
+    record_array(r, "upstream", step->upstream);
+    sg_json_open(json, "edges", '[');
     for (int i = 0; i < step->edge_count; i++) {
         const sg_step_edge *edge = &step->edges[i];
-        fprintf(file, "%s{\"input\":%d,\"summed\":\"", i ? "," : "", edge->input);
-        sg_put_axes(printer, edge->summed_axes);
-        fputs("\",", file);
-        put_quantity(printer, "local", edge->local);
-        fputc(',', file);
-        put_quantity(printer, "contribution", edge->contribution);
-        fputc(',', file);
-        put_quantity(printer, "total", edge->total);
-        fputc('}', file);
+        sg_json_open(json, NULL, '{');
+        sg_json_integer(json, "input", edge->input);
+        sg_json_open_string(json, "summed");
+        sg_put_axes(&r->printer, edge->summed_axes);
+        sg_json_close_string(json);
+        record_array(r, "local", edge->local);
+        record_array(r, "contribution", edge->contribution);
+        record_array(r, "total", edge->total);
+        sg_json_close(json, '}');
     }
-    fputs("]}\n", file);
+    sg_json_close(json, ']');
+    sg_json_close(json, '}');
+    fputc('\n', json->file);
 }
 
 /* A root of many numbers gets a gradient of ones: that of their sum. */
@@ -101,53 +116,60 @@ static sg_stepper *begin_backward(sg_node *root, sg_call call)
 }
 
 /* Backward runs through the whole graph, and the steps of the nodes that are drawn are recorded. */
-static bool put_steps(const sg_printer *printer, const sg_picture *picture, sg_node *root)
+static bool record_steps(recorder *r, sg_node *root)
 {
+    const sg_picture *picture = r->picture;
     sg_stepper *s = begin_backward(root, picture->index.call);
     bool done = s != NULL;
-    for (int recorded = 0; done && !sg_stepper_at_end(s);) {
+    while (done && !sg_stepper_at_end(s)) {
         bool drawn = sg_drawn_as(picture, s->plan[s->step.number]) >= 0;
         done = sg_stepper_advance(s, drawn ? picture->inputs : 0);
-        if (done && drawn) {
-            fputs(recorded++ ? "," : "", printer->file);
-            put_step(printer, picture, &s->step);
-        }
+        if (done && drawn)
+            record_step(r, &s->step);
     }
     sg_stepper_free(s);
     return done;
 }
 
-static void put_layout(const sg_printer *printer, const sg_picture *picture)
+static void record_layout(recorder *r)
 {
-    FILE *layout = sg_lay_out(picture);
-    fputs("\"layout\":\"", printer->file);
+    FILE *layout = sg_lay_out(r->picture);
+    sg_json_open_string(&r->json, "layout");
     for (int c; layout && (c = fgetc(layout)) != EOF;)
         if (c == '\\')
-            fgetc(layout); /* a long line goes on after this newline */
+            fgetc(layout); /* dot breaks a long line with a backslash and a newline */
         else
-            sg_putf(printer, "%c", c == '\n' ? ';' : c);
-    fputc('"', printer->file);
+            sg_putf(&r->printer, "%c", c == '\n' ? ';' : c);
+    sg_json_close_string(&r->json);
     if (layout)
         fclose(layout);
 }
 
 static bool put_recording(FILE *file, const sg_picture *picture, sg_node *root)
 {
-    sg_printer printer = {file, SG_JSON, &picture->index};
-    fputs("{\"steps\":[\n", file);
-    if (root->wants_grad && !put_steps(&printer, picture, root))
+    recorder r = {{.file = file, .markup = SG_JSON_IN_HTML},
+                  {file, SG_JSON_IN_HTML, &picture->index},
+                  picture};
+    sg_json *json = &r.json;
+    sg_json_open(json, NULL, '{');
+    sg_json_open(json, "steps", '[');
+    fputc('\n', file);
+    if (root->wants_grad && !record_steps(&r, root))
         return false;
-    fputs("],\"nodes\":[\n", file);
-    for (int k = 0; k < picture->count; k++) {
-        fputs(k ? "," : "", file);
-        put_node(&printer, picture, picture->nodes[k]);
-    }
-    fputs("],\"leftOut\":\"", file);
+    sg_json_close(json, ']');
+
+    sg_json_open(json, "nodes", '[');
+    fputc('\n', file);
+    for (int k = 0; k < picture->count; k++)
+        record_node(&r, picture->nodes[k]);
+    sg_json_close(json, ']');
+
+    sg_json_open_string(json, "leftOut");
     if (picture->partial)
-        sg_put_left_out(&printer, picture);
-    fputs("\",", file);
-    put_layout(&printer, picture);
-    fputc('}', file);
+        sg_put_left_out(&r.printer, picture);
+    sg_json_close_string(json);
+    record_layout(&r);
+    sg_json_close(json, '}');
     return true;
 }
 

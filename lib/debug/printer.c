@@ -1,66 +1,12 @@
 #include "debug/printer.h"
 
 #include <stdarg.h>
-#include <string.h>
 
 enum { MOST_ELEMENTS = 12, MOST_INPUTS = 6 }; /* that are written out */
 
-/* How many bytes the UTF-8 character at c has. 0 if it is malformed, or a control character. */
-static int printable_length(const unsigned char *c)
-{
-    static const uint32_t least[] = {0, 0, 0xa0, 0x800, 0x10000};
-    if (c[0] < 0x80)
-        return c[0] >= ' ' && c[0] != 0x7f;
-    int length = c[0] < 0xc0 || c[0] >= 0xf8 ? 0 : c[0] >= 0xf0 ? 4 : c[0] >= 0xe0 ? 3 : 2;
-    uint32_t code = c[0] & (0xffU >> (length + 1));
-    for (int i = 1; i < length; i++) {
-        if ((c[i] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (c[i] & 0x3f);
-    }
-    bool is_character =
-        code <= 0x10ffff && (code < 0xd800 || code > 0xdfff) && (code | 1) != 0xffff;
-    return code >= least[length] && is_character ? length : 0;
-}
-
-static void put_ascii(const sg_printer *printer, int c)
-{
-    bool special = strchr("\"\\<>&", c) != NULL;
-    if (special &&
-        printer->markup == SG_JSON) /* "<" too, or </script> would end the page's script */
-        fprintf(printer->file, "\\u%04x", c);
-    else if (special && (printer->markup == SG_XML || (printer->markup == SG_DOT && c == '&')))
-        fprintf(printer->file, "&#%d;", c);
-    else if (printer->markup == SG_DOT && (c == '"' || c == '\\'))
-        fprintf(printer->file, "\\%c", c);
-    else
-        fputc(c, printer->file);
-}
-
-/* A byte that cannot be shown is spelt out, as in \x0a. */
-static void put_some(const sg_printer *printer, const char *text, size_t most)
-{
-    const unsigned char *c = (const unsigned char *)text;
-    for (size_t shown = 0; *c && shown < most; shown++) {
-        int length = printable_length(c);
-        if (length > 1) {
-            fwrite(c, 1, length, printer->file);
-        } else if (length == 1) {
-            put_ascii(printer, *c);
-        } else {
-            put_ascii(printer, '\\');
-            fprintf(printer->file, "x%02x", *c);
-        }
-        c += length ? length : 1;
-    }
-    if (*c)
-        fputs("...", printer->file);
-}
-
-/* Graphviz refuses a string of many kilobytes, and nobody could read one. */
 void sg_put(const sg_printer *printer, const char *text)
 {
-    put_some(printer, text, printer->markup == SG_DOT ? 200 : SIZE_MAX);
+    sg_write_escaped(printer->file, printer->markup, text);
 }
 
 void sg_putf(const sg_printer *printer, const char *format, ...)

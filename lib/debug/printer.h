@@ -4,8 +4,7 @@
 #define SG_DEBUG_PRINTER_H
 
 #include "autodiff/index.h"
-
-typedef enum sg_markup { SG_PLAIN, SG_COLOUR, SG_DOT, SG_JSON, SG_XML } sg_markup;
+#include "base/escape.h"
 
 typedef struct sg_printer {
     FILE *file;

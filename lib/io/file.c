@@ -1,53 +1,46 @@
 #include "io/file.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "runtime/runtime.h"
 
 typedef struct sg_pair pair;
 
-static int by_name(const void *a, const void *b)
-{
-    return strcmp(((const pair *)a)->name, ((const pair *)b)->name);
-}
-
-static pair *copy_of(sg_file *file, const sg_directory *d, int64_t capacity)
-{
-    pair *pairs = sg_alloc(file->reader.call, &file->memory, capacity * sizeof *pairs);
-    for (int64_t i = 0; pairs && i < d->count; i++)
-        pairs[i] = d->listed[i];
-    return pairs;
-}
-
-/* Gives the directory's own copy of the name. */
+/* Returns the directory's own copy of the name, or NULL on an error. */
 static const char *enter(sg_file *file, sg_directory *d, const char *name, const void *thing)
 {
     if (d->count == d->capacity) {
         d->capacity = 2 * d->capacity + 16;
-        if (!(d->listed = copy_of(file, d, d->capacity)))
+        pair *larger = sg_alloc(file->reader.call, &file->memory, d->capacity * sizeof *larger);
+        if (!larger)
             return NULL;
+        for (int64_t i = 0; i < d->count; i++)
+            larger[i] = d->listed[i];
+        d->listed = larger;
     }
     name = sg_copy_text(file->reader.call, &file->memory, name);
-    d->listed[d->count++] = (pair){name, thing};
+    d->listed[d->count++] = (pair){.name = name, .thing = thing};
     return name;
 }
 
-static bool sort(sg_file *file, sg_directory *d)
+/* This runs when the list is complete, because a format may sort the list after it is filled. */
+static bool index_names(sg_file *file, sg_directory *d)
 {
-    if (!(d->sorted = copy_of(file, d, d->count + 1)))
-        return false;
-    qsort(d->sorted, d->count, sizeof(pair), by_name);
+    d->positions = (sg_hash_table){.keys = &sg_string_keys};
+    for (int64_t i = 0; i < d->count; i++) {
+        int64_t first = sg_hash_get(&d->positions, d->listed[i].name);
+        if (first >= 0)
+            d->listed[first].is_repeated = true;
+        else if (!sg_hash_put(&d->positions, &file->memory, d->listed[i].name, i))
+            return SG_FAIL(file->reader.call, "%s: out of memory", file->reader.path);
+    }
     return true;
 }
 
-/* Where the name first stands in the sorted list, or NULL. */
 static const pair *search(const sg_directory *d, const char *name)
 {
-    const pair *found = bsearch(&(pair){name, NULL}, d->sorted, d->count, sizeof(pair), by_name);
-    while (found && found > d->sorted && by_name(found - 1, found) == 0)
-        found--;
-    return found;
+    int64_t position = sg_hash_get(&d->positions, name);
+    return position >= 0 ? &d->listed[position] : NULL;
 }
 
 sg_file *sg_file_new(sg_call call, const char *path, bool (*list)(sg_file *file))
@@ -59,8 +52,8 @@ sg_file *sg_file_new(sg_call call, const char *path, bool (*list)(sg_file *file)
     }
     if (sg_reader_open(&file->reader, call, path) &&
         (file->reader.path = sg_copy_text(call, &file->memory, path)) &&
-        sg_tell_format(&file->reader, &file->format) && list(file) && sort(file, &file->items) &&
-        sort(file, &file->metadata))
+        sg_tell_format(&file->reader, &file->format) && list(file) &&
+        index_names(file, &file->items) && index_names(file, &file->metadata))
         return file;
     sg_file_close(file);
     return NULL;
@@ -132,7 +125,7 @@ sg_array sg_file_read(sg_call call, sg_file *file, const char *name)
     if (!found)
         sg_report(call, "%s: there is no \"%s\": it holds %s", file->reader.path, name,
                   some_names(items).text);
-    else if (found + 1 < items->sorted + items->count && by_name(found, found + 1) == 0)
+    else if (found->is_repeated)
         sg_report(call, "%s: two arrays are named \"%s\"", file->reader.path, name);
     else
         return file->read(file, found->thing);

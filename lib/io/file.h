@@ -3,7 +3,7 @@
 #ifndef SG_IO_FILE_H
 #define SG_IO_FILE_H
 
-#include "base/arena.h"
+#include "base/hash_table.h"
 #include "io/elements.h"
 #include "io/format.h"
 #include "stepgrad/io.h"
@@ -15,13 +15,15 @@ typedef struct sg_item {
     bool wanted;        /* by the graph that is being loaded */
 } sg_item;
 
-/* Names, each with the thing that it names: in the order of the file, and sorted for searching. */
+/* A list of named things: the items of a file, or its metadata. */
 typedef struct sg_directory {
     struct sg_pair {
         const char *name;
         const void *thing;
-    } * listed, *sorted;
+        bool is_repeated; /* a later pair has the same name */
+    } * listed;
     int64_t count, capacity;
+    sg_hash_table positions; /* of the first pair with each name */
 } sg_directory;
 
 struct sg_file {

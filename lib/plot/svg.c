@@ -1,7 +1,10 @@
 /* Draws a plot. Positions are whole tenths of a pixel, which no locale writes differently. */
+#include <math.h>
 #include <string.h>
 
-#include "debug/printer.h"
+#include "array/shape.h"
+#include "array/text.h"
+#include "base/escape.h"
 #include "io/writer.h"
 #include "plot/plot.h"
 
@@ -18,7 +21,7 @@ typedef struct {
 
 typedef struct {
     const sg_plot *plot;
-    sg_printer printer;
+    FILE *file;
     range x, y;
 } drawing;
 
@@ -84,12 +87,12 @@ static void put_text(const drawing *d, int x, int y, const style *look, const ch
     for (const char *c = text; *c; c++)
         letters += (*c & 0xc0) != 0x80;
     int size = (int)sg_smaller(look->size, look->room * 8L / (5 * (letters ? letters : 1)));
-    fprintf(d->printer.file, "<text x='%d' y='%d' %s", x, y, look->attributes);
+    fprintf(d->file, "<text x='%d' y='%d' %s", x, y, look->attributes);
     if (size != TYPE)
-        fprintf(d->printer.file, " font-size='%d'", size);
-    fputc('>', d->printer.file);
-    sg_put(&d->printer, text);
-    fputs("</text>\n", d->printer.file);
+        fprintf(d->file, " font-size='%d'", size);
+    fputc('>', d->file);
+    sg_write_escaped(d->file, SG_XML, text);
+    fputs("</text>\n", d->file);
 }
 
 static int class_at(const drawing *d, int left, int top)
@@ -104,7 +107,7 @@ static int class_at(const drawing *d, int left, int top)
 static void put_regions(const drawing *d)
 {
     enum { ROW = 2 * PIXEL, STRIDE = 8 * PIXEL };
-    fputs("<g opacity='0.2' shape-rendering='crispEdges'>\n", d->printer.file);
+    fputs("<g opacity='0.2' shape-rendering='crispEdges'>\n", d->file);
     for (int top = 0; top < HEIGHT; top += ROW)
         for (int start = 0, end = 0; start < WIDTH; start = end) {
             int middle = top + ROW / 2, here = class_at(d, start, middle), same = start;
@@ -114,10 +117,10 @@ static void put_regions(const drawing *d)
             for (end = end < WIDTH ? end : WIDTH; end - same > PIXEL / 2;)
                 *(class_at(d, (same + end) / 2, middle) == here ? &same : &end) = (same + end) / 2;
             if (here >= 0)
-                fprintf(d->printer.file, "<rect x='%d' y='%d' width='%d' height='%d' fill='%s'/>\n",
+                fprintf(d->file, "<rect x='%d' y='%d' width='%d' height='%d' fill='%s'/>\n",
                         LEFT + start, TOP + top, end - start, ROW, colours[here % COLOURS]);
         }
-    fputs("</g>\n", d->printer.file);
+    fputs("</g>\n", d->file);
 }
 
 /* 1, 2 or 5 times a power of ten, so that there are some four to eight ticks. */
@@ -130,7 +133,7 @@ static double tick_step(double span)
 static void put_tick(const drawing *d, bool is_y, double place, sg_text label)
 {
     int at = is_y ? down(d, place) : across(d, place);
-    fprintf(d->printer.file,
+    fprintf(d->file,
             "<path d='M%d %d%c%d' stroke='#000' stroke-opacity='0.12' stroke-width='10'/>\n",
             is_y ? LEFT : at, is_y ? at : TOP, is_y ? 'h' : 'v', is_y ? WIDTH : HEIGHT);
     if (is_y)
@@ -159,15 +162,14 @@ static void put_ticks(const drawing *d, bool is_y)
 static void put_dot(const drawing *d, int x, int y, int k)
 {
     const char *colour = colours[k % COLOURS];
-    fprintf(d->printer.file,
-            "<circle cx='%d' cy='%d' r='42' fill='%s' stroke='%s' stroke-width='12'/>\n", x, y,
-            k < COLOURS ? colour : "#fff", k < COLOURS ? "#fff" : colour);
+    fprintf(d->file, "<circle cx='%d' cy='%d' r='42' fill='%s' stroke='%s' stroke-width='12'/>\n",
+            x, y, k < COLOURS ? colour : "#fff", k < COLOURS ? "#fff" : colour);
 }
 
 /* Past the last colour, curves are dashed and dots hollow. */
 static void begin_curve(const drawing *d, int k)
 {
-    fprintf(d->printer.file,
+    fprintf(d->file,
             "<path fill='none' stroke='%s' stroke-width='20' stroke-linecap='round' "
             "stroke-linejoin='round'%s d='",
             colours[k % COLOURS], k < COLOURS ? "" : " stroke-dasharray='60 50'");
@@ -191,13 +193,13 @@ static void put_series(const drawing *d, int k)
         if (!s->is_curve)
             put_dot(d, x, y, k);
         else if (!same_column || y < highest || y > lowest || i == s->count - 1)
-            fprintf(d->printer.file, column < 0 ? "M%d %dh0" : "L%d %d", x, y);
+            fprintf(d->file, column < 0 ? "M%d %dh0" : "L%d %d", x, y);
         highest = same_column && highest < y ? highest : y;
         lowest = same_column && lowest > y ? lowest : y;
         column = x / PIXEL;
     }
     if (s->is_curve)
-        fputs("'/>\n", d->printer.file);
+        fputs("'/>\n", d->file);
 }
 
 static void put_legend_entry(const drawing *d, int k)
@@ -205,7 +207,7 @@ static void put_legend_entry(const drawing *d, int k)
     int x = LEFT + WIDTH + 200, y = TOP + 100 + 220 * k;
     if (d->plot->series[k].is_curve) {
         begin_curve(d, k);
-        fprintf(d->printer.file, "M%d %dh240'/>\n", x, y);
+        fprintf(d->file, "M%d %dh240'/>\n", x, y);
     } else {
         put_dot(d, x + 120, y, k);
     }
@@ -215,7 +217,7 @@ static void put_legend_entry(const drawing *d, int k)
 static void put_plot(const drawing *d)
 {
     const sg_plot *plot = d->plot;
-    FILE *file = d->printer.file;
+    FILE *file = d->file;
     size_t letters = 0;
     for (int k = 0; k < plot->count; k++)
         letters = strlen(plot->series[k].name) > letters ? strlen(plot->series[k].name) : letters;
@@ -258,7 +260,7 @@ int sg_plot_save_at(const sg_plot *plot, const char *path, sg_site site)
     }
     if (!sg_writer_open(&w, call, path))
         return -1;
-    d.printer = (sg_printer){w.file, SG_XML, NULL};
+    d.file = w.file;
     put_plot(&d);
     return sg_writer_close(&w, true) ? 0 : -1;
 }

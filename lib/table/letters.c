@@ -39,18 +39,22 @@ static wint_t take_letter(const char **at)
     return size <= 4 ? small : first;
 }
 
-uint64_t sg_hash_letters(const char *name)
+static uint64_t hash_letters(const void *key)
 {
+    const char *name = key;
     uint64_t hash = 0;
     while (*name)
         hash = (hash ^ take_letter(&name)) * 0x100000001b3U + 1;
     return hash;
 }
 
-bool sg_same_letters(const char *a, const char *b)
+static bool same_letters(const void *first, const void *second)
 {
+    const char *a = first, *b = second;
     while (*a && *b)
         if (take_letter(&a) != take_letter(&b))
             return false;
     return !*a && !*b;
 }
+
+const sg_key_type sg_caseless_keys = {hash_letters, same_letters};

@@ -69,9 +69,11 @@ static bool add_column(sg_call call, sg_table *t, const char *name, int64_t plac
     char numbered[32];
     snprintf(numbered, sizeof numbered, "column%" PRId64, t->columns + 1);
     name = name[0] ? name : sg_copy_text(call, &t->memory, numbered);
-    if (name)
-        t->column[t->columns++] = (struct sg_column){name, sg_hash_letters(name), place};
-    return name != NULL;
+    if (!name)
+        return false;
+    t->column[t->columns] = (struct sg_column){name, sg_hash_get(&t->by_name, name), place};
+    return sg_hash_put(&t->by_name, &t->memory, name, t->columns++) ||
+           SG_FAIL(call, "%s: out of memory", t->path);
 }
 
 static bool choose_columns(sg_call call, sg_table *t)
@@ -80,6 +82,7 @@ static bool choose_columns(sg_call call, sg_table *t)
     if (!find_width(call, t, &width) ||
         !(t->column = sg_alloc(call, &t->memory, width * sizeof *t->column)))
         return false;
+    t->by_name.keys = &sg_caseless_keys;
     bool has_index = false;
     for (int64_t place = 0; place < width; place++) {
         const char *name = t->has_header ? sg_cell(&t->cells, t->first_row - 1, place) : "";

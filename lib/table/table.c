@@ -78,14 +78,12 @@ int64_t sg_table_find(const sg_table *table, const char *name)
     sg_call call = {.name = "table_find"};
     if (!sg_not_null(call, table, "the table") || !sg_not_null(call, name, "the name"))
         return -1;
-    uint64_t hash = sg_hash_letters(name);
-    int64_t count[2] = {0}, found[2] = {-1, -1}; /* of loose matches, and of exact ones */
-    for (int64_t c = 0; c < table->columns; c++)
-        if (table->column[c].hash == hash && sg_same_letters(table->column[c].name, name)) {
-            bool exact = strcmp(table->column[c].name, name) == 0;
-            count[exact]++;
-            found[exact] = c;
-        }
+    int64_t count[2] = {0}, found[2] = {-1, -1}; /* [1] for exact matches, [0] for the others */
+    for (int64_t c = sg_hash_get(&table->by_name, name); c >= 0; c = table->column[c].namesake) {
+        bool exact = strcmp(table->column[c].name, name) == 0;
+        count[exact]++;
+        found[exact] = c;
+    }
     bool exact = count[1] > 0;
     if (count[exact] <= 1)
         return found[exact];

@@ -9,7 +9,7 @@
 #ifndef SG_TABLE_TABLE_H
 #define SG_TABLE_TABLE_H
 
-#include "base/arena.h"
+#include "base/hash_table.h"
 #include "io/reader.h"
 #include "stepgrad/io.h"
 
@@ -35,9 +35,10 @@ struct sg_table {
     int64_t first_row, rows, columns; /* the data starts at this one of the cells' rows */
     struct sg_column {
         const char *name;
-        uint64_t hash; /* of the name, without regard to letter case */
-        int64_t place; /* in a row of the file, of which some columns may be left out */
+        int64_t namesake; /* the previous column with this name in any letter case, or -1 */
+        int64_t place;    /* in a row of the file, of which some columns may be left out */
     } * column;
+    sg_hash_table by_name; /* finds the last column with a name, in any letter case */
     char decimal_mark;
     const char *notes[SG_MOST_NOTES];
     int note_count;
@@ -59,8 +60,7 @@ bool sg_is_missing(const char *cell);
 bool sg_parse_number(const char *cell, char decimal_mark, double *x);
 
 /* letters.c */
-uint64_t sg_hash_letters(const char *name);
-bool sg_same_letters(const char *a, const char *b);
+extern const sg_key_type sg_caseless_keys; /* strings that are equal apart from letter case */
 
 /* table.c */
 bool sg_holds_numbers(const sg_table *t, int64_t column);

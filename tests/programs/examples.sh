@@ -30,6 +30,8 @@ done
 check "neuron takes no option for a page's name" test "$(examples/neuron --help 2>&1)" = 'Usage: neuron [PAGE.html]'
 check "a bad option is named" refuses 'needs a whole number' xor --epochs 0
 check "so is an unknown one" refuses 'fast is not expected' xor --fast
+check "an option is never abbreviated" refuses 'epoch is not expected' xor --epoch 3
+check "a missing value is named" refuses 'seed needs a value' xor --seed
 
 # Three words, in a file as Windows saves it. A model that has learnt them invents nothing else.
 { printf '\357\273\277' && for _ in $(seq 320); do printf 'caf\303\251\r\ntea\r\n cocoa \r\n\r\n'; done; } >"$scratch/words"

@@ -76,8 +76,11 @@ refuses 'too large' 0 '1e999'
 refuses 'expected a number, such as' 3 x x=1,5
 refuses 'has a value already' 0 x x=1 x=2
 refuses 'needs quotes' 0 x + y
-refuses 'no such option' 0 x --jsno
-refuses 'name of a file' 6 x x=1 --html
+check "an unknown option is named" fails 2 'no option "--jsno"' explain x --jsno
+check "an option is never abbreviated" fails 2 'no option "--js"' explain 1 --js
+check "an option without its file is named" fails 2 '--html needs a value' explain x x=1 --html
+check "another option is not taken for the file" fails 2 '--html needs a value' explain 1 --html --json
+check "not even after an equals sign" fails 2 'may not start with --' explain 1 --html=--json
 for opener in '(' '-' '2^'; do
     refuses 'the limit is 200' 39 "$(repeated "$opener" 50000)1"
 done

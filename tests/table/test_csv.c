@@ -210,6 +210,27 @@ START_TEST(an_empty_column_is_left_out_and_a_name_used_twice_is_refused)
 }
 END_TEST
 
+/* There are enough names to make the hash table grow several times. */
+START_TEST(each_of_many_columns_is_found_and_an_exact_name_comes_first)
+{
+    enum { COLUMNS = 1000 };
+    char name[16];
+    FILE *csv = capture();
+    for (int c = 0; c < COLUMNS; c++)
+        fprintf(csv, "c%d,", c);
+    fputs("C7\n", csv);
+    sg_table *t = table_of(captured(csv), SG_HEADER);
+    for (int c = 0; c < COLUMNS; c++) {
+        snprintf(name, sizeof name, "c%d", c);
+        ck_assert_int_eq(sg_table_find(t, name), c);
+    }
+    ck_assert_int_eq(sg_table_find(t, "C7"), COLUMNS);
+    ck_assert_int_eq(sg_table_find(t, "C8"), 8);
+    ck_assert_int_eq(sg_table_find(t, "c1000"), -1);
+    sg_table_free(t);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, every_ordinary_saving_gives_the_same_table, 0, COUNT(savings));
@@ -221,6 +242,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_broken_file_is_refused_with_its_line_and_the_cause);
     tcase_add_test(tests, numbers_are_rounded_as_strtod_rounds_them);
     tcase_add_test(tests, an_empty_column_is_left_out_and_a_name_used_twice_is_refused);
+    tcase_add_test(tests, each_of_many_columns_is_found_and_an_exact_name_comes_first);
 }
 
 #else
