@@ -1,9 +1,7 @@
-/* Arrays in the user's hands: making, checking and viewing them. */
+/* Creating and checking the arrays that users hold. */
 #include "array/array.h"
 
 #include <stdlib.h>
-
-#include "tensor/tensor.h"
 
 enum { FAILED_RANK = -1 };
 
@@ -28,7 +26,7 @@ int64_t sg_count(sg_array array)
     return sg_array_ok(array) ? sg_shape_count(&array.shape) : 0;
 }
 
-bool sg_check_array(sg_call call, const sg_array *x)
+bool sg_check_layout(sg_call call, const sg_array *x)
 {
     if (x->dtype == SG_NO_DTYPE && x->shape.rank == FAILED_RANK) {
         sg_record_error(call, "the array is the result of a call that failed");
@@ -37,12 +35,6 @@ bool sg_check_array(sg_call call, const sg_array *x)
     if (sg_is_no_array(x))
         return SG_FAIL(call, "an array is needed, and this is SG_NO_ARRAY");
     if (!sg_check_dtype(call, x->dtype) || !sg_check_shape(call, &x->shape))
-        return false;
-    if (call.graph && !sg_hook_memory(call, x->data))
-        return false;
-    if (x->device != (x->home_ ? x->home_->number : SG_CPU))
-        return SG_FAIL(call, "the array is on device %d, which does not exist", x->device);
-    if (!sg_write_owed_zeros(call, x->home_))
         return false;
     return x->data || sg_shape_count(&x->shape) == 0 ||
            SG_FAIL(call, "the data of an array of shape %s is NULL", sg_shape_text(&x->shape).text);
@@ -76,17 +68,5 @@ sg_array sg_array_view(sg_dtype type, const void *data, sg_shape shape, sg_site 
     if (!sg_check_dtype(call, type) || !sg_check_shape(call, &shape))
         return sg_failed_array();
     sg_array view = sg_row_major(data, type, &shape);
-    return sg_check_array(call, &view) ? view : sg_failed_array();
-}
-
-sg_array sg_rows_at(sg_array array, int64_t start, int64_t count, sg_site site)
-{
-    sg_call call = {NULL, site, "rows"};
-    if (!sg_check_array(call, &array))
-        return sg_failed_array();
-    if (array.shape.rank > 0 && start >= 0 && count >= 0 && count <= array.shape.dim[0] - start)
-        return sg_sliced(&array, 0, start, count);
-    sg_report(call, "%" PRId64 " rows from row %" PRId64 " are out of range for shape %s", count,
-              start, sg_shape_text(&array.shape).text);
-    return sg_failed_array();
+    return sg_check_layout(call, &view) ? view : sg_failed_array();
 }

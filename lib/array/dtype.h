@@ -45,8 +45,8 @@ SG_SHARED double sg_from_half(uint16_t bits, sg_half_format format)
     return bits & 0x8000 ? -size : size;
 }
 
-/* Counts x in steps of the last fraction bit, and rounds once: to the nearest, ties to even. The
- * count includes the leading 1, which carries into the exponent when the two are added. */
+/* Expresses x in units of the last fraction bit, and rounds once, to nearest with ties to even. The
+ * result includes the leading 1, which carries into the exponent when the two are added. */
 SG_SHARED uint16_t sg_to_half(double x, sg_half_format format)
 {
     int one = 1 << format.fraction_bits, infinity = (2 * format.bias + 1) * one;
@@ -59,7 +59,8 @@ SG_SHARED uint16_t sg_to_half(double x, sg_half_format format)
     return (uint16_t)(sign | (bits < infinity ? bits : infinity));
 }
 
-/* Toward zero, saturating, and 0 for NaN. A plain C cast is undefined outside the range. */
+/* Rounds toward zero, clamps to the range, and maps NaN to 0. A plain C cast is undefined outside
+ * the range. */
 SG_SHARED int64_t sg_to_integer(double x, int64_t lowest, int64_t highest)
 {
     if (isnan(x))
@@ -67,8 +68,9 @@ SG_SHARED int64_t sg_to_integer(double x, int64_t lowest, int64_t highest)
     return x <= (double)lowest ? lowest : x >= (double)highest ? highest : (int64_t)x;
 }
 
-/* An int64 on its way to a type narrower than double. Bits that a double cannot hold are folded
- * into one that it can, so that the second rounding still sees which side of a tie it is on. */
+/* Converts an int64 to a double that will be rounded again, to a narrower type. The low bits that a
+ * double cannot hold are merged into one sticky bit, so that the second rounding still knows on
+ * which side of a tie x lies. */
 SG_SHARED double sg_widen_without_rounding(int64_t x)
 {
     const int64_t exact = (int64_t)1 << 53, low_bits = 0x7ff;

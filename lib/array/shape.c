@@ -1,10 +1,10 @@
-/* Shapes. */
+/* Checking, comparing and broadcasting shapes. */
 #include "array/shape.h"
 
 #include "array/text.h"
 
-/* The limit is low enough that a count of bytes, or a sum of two sizes, cannot overflow. A size of
- * 0 does not excuse the others, since the strides are their products. */
+/* The limit is low enough that a count of bytes, or a sum of two sizes, cannot overflow. The other
+ * sizes are checked even if one is 0, because the strides are their products. */
 bool sg_shape_fits(const sg_shape *shape)
 {
     int64_t count = 1;
@@ -25,14 +25,11 @@ bool sg_check_shape(sg_call call, const sg_shape *shape)
                                            sg_shape_text(shape).text);
 }
 
-bool sg_check_axis(sg_call call, const sg_shape *shape, int *axis)
+bool sg_check_axis(sg_call call, const sg_shape *shape, int axis)
 {
-    if (*axis < -shape->rank || *axis >= shape->rank)
-        return SG_FAIL(call, "axis %s is out of range for shape %s", sg_axis_text(*axis).text,
-                       sg_shape_text(shape).text);
-    if (*axis < 0)
-        *axis += shape->rank;
-    return true;
+    return (axis >= -shape->rank && axis < shape->rank) ||
+           SG_FAIL(call, "axis %s is out of range for shape %s", sg_axis_text(axis).text,
+                   sg_shape_text(shape).text);
 }
 
 bool sg_same_shape(const sg_shape *a, const sg_shape *b)
@@ -54,7 +51,7 @@ sg_shape sg_without_axis(sg_shape shape, int axis)
     return shape;
 }
 
-/* Shapes are lined up at their last axis. A size of 1 stretches to match the other. */
+/* The shapes are aligned at their last axis. A size of 1 is broadcast to match the other size. */
 bool sg_broadcast_shape(sg_shape *shape, const sg_shape *other)
 {
     int rank = shape->rank > other->rank ? shape->rank : other->rank;

@@ -10,17 +10,18 @@
 
 bool sg_shape_fits(const sg_shape *shape);
 bool sg_check_shape(sg_call call, const sg_shape *shape);
-bool sg_check_axis(sg_call call, const sg_shape *shape, int *axis); /* turns -1 into rank - 1 */
+bool sg_check_axis(sg_call call, const sg_shape *shape, int axis);
 bool sg_same_shape(const sg_shape *a, const sg_shape *b);
 sg_shape sg_without_axis(sg_shape shape, int axis);
 
-/* Widens `shape` so that `other` broadcasts to it too. False if two sizes clash. */
+/* Enlarges *shape so that `other` also broadcasts to it. Returns false if two sizes conflict. */
 bool sg_broadcast_shape(sg_shape *shape, const sg_shape *other);
 
-/* Bit k is set if x, broadcast to `whole`, is repeated along axis k of that, or lacks it. */
+/* Bit k is set if broadcasting x to `whole` adds axis k of `whole`, or repeats x along it. */
 unsigned sg_repeated_axes(const sg_shape *x, const sg_shape *whole);
 
-/* Row-major data is three nested loops around the axes from `first` up to `end`. */
+/* A shape seen as three axes. `length` covers the axes from `first` up to `end`, `outer` covers
+ * those before them, and `inner` covers those after them. */
 typedef struct sg_split {
     int64_t outer, length, inner;
 } sg_split;
@@ -35,7 +36,14 @@ static inline int64_t sg_shape_count(const sg_shape *shape)
     return count;
 }
 
-/* Counted from the end, as broadcasting does: 1 is the last axis, and a missing one has size 1. */
+/* A negative axis counts from the end, as in NumPy: -1 becomes rank - 1. */
+static inline int sg_resolve_axis(const sg_shape *shape, int axis)
+{
+    return axis < 0 ? axis + shape->rank : axis;
+}
+
+/* The size of an axis, counted from the end as in broadcasting. Place 1 is the last axis, and a
+ * missing axis has size 1. */
 static inline int64_t sg_size_from_end(const sg_shape *shape, int place)
 {
     return place <= shape->rank ? shape->dim[shape->rank - place] : 1;

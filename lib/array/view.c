@@ -1,4 +1,4 @@
-/* Stride arithmetic. */
+/* Views of arrays, which need only arithmetic on shapes and strides. */
 #include "array/array.h"
 
 static void set_row_major_strides(sg_array *x)
@@ -22,7 +22,7 @@ size_t sg_bytes_in(const sg_array *x)
     return sg_shape_count(&x->shape) * sg_dtype_size(x->dtype);
 }
 
-/* No step is ever taken along an axis of size 1, so its stride does not matter. */
+/* The index along an axis of size 1 is always 0, so the stride of that axis does not matter. */
 bool sg_is_contiguous(const sg_array *x)
 {
     int64_t stride = 1;
@@ -108,7 +108,7 @@ sg_array sg_element_of(const sg_array *x, int64_t index)
 }
 
 /* The lowest address of x, or the one just past its highest. */
-static uintptr_t edge(const sg_array *x, bool high)
+static uintptr_t address_bound(const sg_array *x, bool high)
 {
     int64_t offset = high ? 1 : 0;
     for (int i = 0; i < x->shape.rank; i++)
@@ -119,7 +119,8 @@ static uintptr_t edge(const sg_array *x, bool high)
 
 sg_array sg_span_of(const sg_array *x)
 {
-    uintptr_t low = edge(x, false), bytes = sg_shape_count(&x->shape) ? edge(x, true) - low : 0;
+    uintptr_t low = address_bound(x, false),
+              bytes = sg_shape_count(&x->shape) ? address_bound(x, true) - low : 0;
     sg_array view = sg_reshaped(x, &SG_SHAPE((int64_t)(bytes / sg_dtype_size(x->dtype))));
     if (bytes)
         view.data = (char *)x->data - ((uintptr_t)x->data - low);
@@ -128,5 +129,6 @@ sg_array sg_span_of(const sg_array *x)
 
 bool sg_may_overlap(const sg_array *a, const sg_array *b)
 {
-    return a->home_ == b->home_ && edge(a, false) < edge(b, true) && edge(b, false) < edge(a, true);
+    return a->home_ == b->home_ && address_bound(a, false) < address_bound(b, true) &&
+           address_bound(b, false) < address_bound(a, true);
 }

@@ -87,7 +87,7 @@ __device__ inline int64_t check_indices(const int64_t *ids, int64_t count,
     first = block_reduce(first, [](int64_t a, int64_t b) { return sg_smaller(a, b); });
     if (threadIdx.x == 0 && first < count && !bad->call.graph) {
         *bad = about;
-        bad->place = first;
+        bad->position = first;
         bad->index = ids[first];
     }
     return block_sum(counted);

@@ -34,7 +34,7 @@ KERNEL(cross_entropy_grad) gpu_cross_entropy_grad;
 KERNEL(gather) gpu_gather;
 KERNEL(scatter_add) gpu_scatter_add;
 KERNEL(where) gpu_where;
-KERNEL(descend) gpu_descend;
+KERNEL(optimizer_step) gpu_optimizer_step;
 KERNEL(unfold) gpu_unfold;
 KERNEL(fold) gpu_fold;
 KERNEL(pool) gpu_pool;

@@ -17,7 +17,7 @@ bool add_job(sg_call call, const char *job, size_t size)
 }
 
 /* Gives the first failure. The jobs after it are still sent, since one of them may be bringing a
- * parameter its numbers. Only an update stays away: see descend.cu. */
+ * parameter its numbers. Only an update stays away: see optimizer_step.cu. */
 static outcome send_each(sg_gpu *gpu, sg_call *blamed)
 {
     outcome first;

@@ -1,5 +1,5 @@
-# Automake knows nothing of CUDA, so the module has rules of its own. It is put beside the shared
-# library, where that looks for it. tests/gpu/local.mk builds the same sources for the emulation.
+# Automake does not support CUDA, so the module has its own rules. It is built beside the shared
+# library, which looks for it there. tests/gpu/local.mk builds the same sources for the emulator.
 gpu_sources = \
     lib/gpu/map_float32.cu \
     lib/gpu/map_float64.cu \
@@ -25,7 +25,7 @@ gpu_headers = \
 gpu_depends_on = $(gpu_headers) config.h \
     lib/base/rule_math.h lib/scalar/rules.h lib/stepgrad/array.h lib/array/array.h \
     lib/kernels/optimizer_rules.h lib/array/dtype.h lib/kernels/gpu_module.h lib/kernels/kernels.h \
-    lib/kernels/random.h lib/kernels/rules.h lib/array/shape.h
+    lib/kernels/indices.h lib/kernels/random.h lib/kernels/rules.h lib/array/shape.h
 EXTRA_DIST += $(gpu_sources) $(gpu_headers)
 
 cuda_objects = $(gpu_sources:.cu=.o)

@@ -142,7 +142,7 @@ static sg_gpu *open_gpu(sg_call call, int card)
     return nullptr;
 }
 
-static void *get_memory(void *gpu, size_t size)
+static void *allocate_memory(void *gpu, size_t size)
 {
     void *memory;
     if (cudaSetDevice(static_cast<sg_gpu *>(gpu)->card) == cudaSuccess &&
@@ -153,7 +153,7 @@ static void *get_memory(void *gpu, size_t size)
 }
 
 /* Work that is still in the list or in the stream may use it. */
-static void put_back_memory(void *owner, void *memory)
+static void free_memory(void *owner, void *memory)
 {
     sg_gpu *gpu = static_cast<sg_gpu *>(owner);
     sg_call nobody;
@@ -176,13 +176,13 @@ static bool gpu_map(sg_call call, const sg_array *out, sg_rule rule, sg_part par
 }
 
 /* A card has no cache to stay within. The limit is only to spare its memory. */
-static int64_t gpu_at_once(int64_t bytes_each)
+static int64_t gpu_tile_size(int64_t bytes_each)
 {
     return 1 + (int64_t{1} << 28) / (bytes_each + 1);
 }
 
 static const sg_kernels kernels = {
-    .keeps_exps = false,
+    .saves_exps = false,
     .fill = gpu_fill,
     .copy = gpu_copy,
     .random = gpu_random,
@@ -197,8 +197,10 @@ static const sg_kernels kernels = {
     .cross_entropy_grad = gpu_cross_entropy_grad,
     .scatter_add = gpu_scatter_add,
     .where = gpu_where,
-    .descend = gpu_descend,
-    .at_once = gpu_at_once,
+    .optimizer_step = gpu_optimizer_step,
+    .tile_size = gpu_tile_size,
+    .thread_count = nullptr,
+    .parallel_for = nullptr,
     .unfold = gpu_unfold,
     .fold = gpu_fold,
     .pool = gpu_pool,
@@ -216,8 +218,8 @@ extern "C" __attribute__((visibility("default"))) const sg_gpu_module sg_cuda_mo
     .describe = describe,
     .open = open_gpu,
     .close = close_gpu,
-    .get_memory = get_memory,
-    .put_back_memory = put_back_memory,
+    .allocate_memory = allocate_memory,
+    .free_memory = free_memory,
     .upload = upload,
     .download = download,
     .kernels = &kernels,

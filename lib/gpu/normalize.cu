@@ -49,23 +49,23 @@ static __global__ void normalize_grad(int64_t rows, int64_t width, real *dx, con
     }
 }
 
-bool gpu_normalize(sg_call call, const sg_norm *saved, const sg_array *x, const sg_array *y,
-                   const sg_array *weight, const sg_array *bias)
+bool gpu_normalize(sg_call call, const sg_norm_saved *saved, double eps, const sg_array *x,
+                   const sg_array *y, const sg_array *weight, const sg_array *bias)
 {
     return with_real(x->dtype, [&](auto zero) {
         return each_row(call, normalize<decltype(zero)>, saved->z.shape, data_of(&saved->z, zero),
-                        data_of(&saved->means, 0.0), data_of(&saved->variances, 0.0), saved->eps,
+                        data_of(&saved->means, 0.0), data_of(&saved->variances, 0.0), eps,
                         data_of(x, zero), data_of(y, zero), data_of(weight, zero),
                         data_of(bias, zero));
     });
 }
 
-bool gpu_normalize_grad(sg_call call, const sg_array *dx, const sg_norm *saved, const sg_array *dy,
-                        const sg_array *weight, sg_mode mode)
+bool gpu_normalize_grad(sg_call call, const sg_array *dx, const sg_norm_saved *saved, double eps,
+                        const sg_array *dy, const sg_array *weight, sg_mode mode)
 {
     return with_real(dx->dtype, [&](auto zero) {
         return each_row(call, normalize_grad<decltype(zero)>, saved->z.shape, data_of(dx, zero),
-                        data_of(&saved->z, zero), data_of(&saved->variances, 0.0), saved->eps,
+                        data_of(&saved->z, zero), data_of(&saved->variances, 0.0), eps,
                         data_of(dy, zero), data_of(weight, zero), mode);
     });
 }

@@ -43,8 +43,8 @@ struct update {
 };
 
 /* After a bad label the gradients are wrong. The host does not know yet, so the kernel refuses. */
-static __global__ void descend(const update *u, int64_t count, int64_t chunks,
-                               const sg_bad_index *bad)
+static __global__ void optimizer_step(const update *u, int64_t count, int64_t chunks,
+                                      const sg_bad_index *bad)
 {
     if (bad->call.graph)
         return;
@@ -70,21 +70,21 @@ static outcome send_update(const sg_gpu *gpu, const update *u, int64_t count, in
     if (gpu->has_lost_a_job)
         return cudaSuccess;
     return send_kernel<const update *, int64_t, int64_t, const sg_bad_index *>(
-        gpu, descend, (unsigned)sg_smaller(chunks, gpu->most_blocks), BLOCK, u, count, chunks,
-        gpu->bad);
+        gpu, optimizer_step, (unsigned)sg_smaller(chunks, gpu->most_blocks), BLOCK, u, count,
+        chunks, gpu->bad);
 }
 
 /* An update ends a step, and so here the list of jobs is sent. */
-bool gpu_descend(sg_call call, const sg_optimizer_rule *rule, const sg_param_update *movers,
-                 int64_t count)
+bool gpu_optimizer_step(sg_call call, const sg_optimizer_rule *rule, const sg_param_update *updates,
+                        int64_t count)
 {
     update u;
     u.rule = *rule;
     for (int64_t done = 0; done < count; done += AT_ONCE) {
         int64_t n = sg_smaller(AT_ONCE, count - done), chunks = 0;
         for (int64_t k = 0; k < n; k++) {
-            u.entries[k] = {movers[done + k], chunks};
-            chunks += divide_up(movers[done + k].count, CHUNK);
+            u.entries[k] = {updates[done + k], chunks};
+            chunks += divide_up(updates[done + k].count, CHUNK);
         }
         if (chunks == 0)
             continue;

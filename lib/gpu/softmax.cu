@@ -61,15 +61,15 @@ static __global__ void softmax_grad(int64_t rows, int64_t width, real *dx, const
 
 /* loss = -log(softmax(x)[label]) = (top - x[label]) + log(total) */
 template <class real>
-static __global__ void row_losses(int64_t rows, int64_t width, double *losses, real *tops,
-                                  real *totals, const real *x, const int64_t *labels)
+static __global__ void row_losses(int64_t rows, int64_t width, double *losses, real *maxima,
+                                  real *sums, const real *x, const int64_t *labels)
 {
     for (int64_t r = blockIdx.x; r < rows; r += gridDim.x) {
         row_summary<real> s = summarise(x + r * width, width);
         if (threadIdx.x != 0)
             continue;
-        tops[r] = s.top;
-        totals[r] = s.total;
+        maxima[r] = s.top;
+        sums[r] = s.total;
         bool counts = labels[r] >= 0 && labels[r] < width;
         losses[r] = counts ? ((double)s.top - x[r * width + labels[r]]) + log(s.total) : 0;
     }
@@ -95,13 +95,13 @@ static __global__ void mean_loss(real *loss, int64_t *counted, const double *los
 /* dx = dy / n * (softmax(x) - 1 at the label) */
 template <class real>
 static __global__ void loss_grad(int64_t rows, int64_t width, real *dx, const real *x,
-                                 const real *tops, const real *totals, const int64_t *labels,
+                                 const real *maxima, const real *sums, const int64_t *labels,
                                  const int64_t *counted, const real *dy, sg_mode mode)
 {
     real scale = (real)(*dy / (double)*counted);
     for (int64_t r = blockIdx.x; r < rows; r += gridDim.x) {
         int64_t label = labels[r];
-        real top = tops[r], total = totals[r], factor = scale / total;
+        real top = maxima[r], total = sums[r], factor = scale / total;
         for (int64_t first = threadIdx.x; first < width; first = place_in_handful(first, HANDFUL)) {
             real logits[HANDFUL];
             load_handful<real>(logits, x + r * width, first, width, 0);
@@ -132,7 +132,7 @@ bool gpu_softmax_grad(sg_call call, const sg_array *dx, const sg_array *y, const
     });
 }
 
-bool gpu_cross_entropy(sg_call call, const sg_array *loss, const sg_label_loss *saved)
+bool gpu_cross_entropy(sg_call call, const sg_array *loss, const sg_cross_entropy_saved *saved)
 {
     const sg_array *x = &saved->logits;
     const int64_t *labels = data_of(&saved->labels, int64_t{});
@@ -141,7 +141,7 @@ bool gpu_cross_entropy(sg_call call, const sg_array *loss, const sg_label_loss *
         return false;
     return with_real(x->dtype, [&](auto zero) {
         if (!each_row(call, row_losses<decltype(zero)>, x->shape, data_of(&losses, 0.0),
-                      data_of(&saved->tops, zero), data_of(&saved->totals, zero), data_of(x, zero),
+                      data_of(&saved->maxima, zero), data_of(&saved->sums, zero), data_of(x, zero),
                       labels))
             return false;
         const sg_bad_index *about =
@@ -152,13 +152,13 @@ bool gpu_cross_entropy(sg_call call, const sg_array *loss, const sg_label_loss *
     });
 }
 
-bool gpu_cross_entropy_grad(sg_call call, const sg_array *dx, const sg_label_loss *saved,
+bool gpu_cross_entropy_grad(sg_call call, const sg_array *dx, const sg_cross_entropy_saved *saved,
                             const sg_array *dy, sg_mode mode)
 {
     return with_real(dx->dtype, [&](auto zero) {
         return each_row(call, loss_grad<decltype(zero)>, dx->shape, data_of(dx, zero),
-                        data_of(&saved->logits, zero), data_of(&saved->tops, zero),
-                        data_of(&saved->totals, zero), data_of(&saved->labels, int64_t{}),
+                        data_of(&saved->logits, zero), data_of(&saved->maxima, zero),
+                        data_of(&saved->sums, zero), data_of(&saved->labels, int64_t{}),
                         data_of(&saved->counted, int64_t{}), data_of(dy, zero), mode);
     });
 }

@@ -15,9 +15,9 @@ template <class real>
 static __global__ void unfold(real *columns, const real *x, sg_windows w, int64_t count)
 {
     for (int64_t i = first_item(); i < count; i += grid_size()) {
-        int64_t plane = i, across = peel(&plane, w.across), down = peel(&plane, w.down);
-        int64_t column = across * w.stride + peel(&plane, w.columns) - w.padding;
-        int64_t row = down * w.stride + peel(&plane, w.rows) - w.padding;
+        int64_t plane = i, across = peel(&plane, w.out_width), down = peel(&plane, w.out_height);
+        int64_t column = across * w.stride + peel(&plane, w.kernel_width) - w.padding;
+        int64_t row = down * w.stride + peel(&plane, w.kernel_height) - w.padding;
         bool inside = row >= 0 && row < w.height && column >= 0 && column < w.width;
         columns[i] = inside ? x[(plane * w.height + row) * w.width + column] : 0;
     }
@@ -42,12 +42,12 @@ static __device__ void collect(real *dx, const sg_windows &w, sg_mode mode, Shar
     for (int64_t i = first_item(); i < w.planes * w.height * w.width; i += grid_size()) {
         int64_t plane = i, column = peel(&plane, w.width) + w.padding,
                 row = peel(&plane, w.height) + w.padding;
-        cover downs = cover_of(row, w.rows, w.stride, w.down),
-              acrosses = cover_of(column, w.columns, w.stride, w.across);
+        cover downs = cover_of(row, w.kernel_height, w.stride, w.out_height),
+              acrosses = cover_of(column, w.kernel_width, w.stride, w.out_width);
         real sum = 0;
         for (int64_t down = downs.first; down <= downs.last; down++)
             for (int64_t across = acrosses.first; across <= acrosses.last; across++)
-                sum += share(plane, down * w.across + across, row - down * w.stride,
+                sum += share(plane, down * w.out_width + across, row - down * w.stride,
                              column - across * w.stride);
         store(dx + i, sum, mode);
     }
@@ -57,41 +57,44 @@ template <class real>
 static __global__ void fold(real *dx, const real *columns, sg_windows w, sg_mode mode)
 {
     collect(dx, w, mode, [&](int64_t plane, int64_t window, int64_t row, int64_t column) {
-        return columns[((plane * w.rows + row) * w.columns + column) * w.down * w.across + window];
+        return columns[((plane * w.kernel_height + row) * w.kernel_width + column) * w.out_height *
+                           w.out_width +
+                       window];
     });
 }
 
-/* Without winners it takes the mean. Only a larger number takes over, or a NaN, so that it shows.
+/* Without argmax it takes the mean. Only a larger number takes over, or a NaN, so that it shows.
  */
 template <class real>
-static __global__ void pool(real *y, int32_t *winners, const real *x, sg_windows w)
+static __global__ void pool(real *y, int32_t *argmax, const real *x, sg_windows w)
 {
-    for (int64_t i = first_item(); i < w.planes * w.down * w.across; i += grid_size()) {
-        int64_t plane = i, across = peel(&plane, w.across), down = peel(&plane, w.down), winner = 0;
+    for (int64_t i = first_item(); i < w.planes * w.out_height * w.out_width; i += grid_size()) {
+        int64_t plane = i, across = peel(&plane, w.out_width), down = peel(&plane, w.out_height),
+                winner = 0;
         const real *corner = x + (plane * w.height + down * w.stride) * w.width + across * w.stride;
         real top = *corner;
         double total = 0;
-        for (int64_t row = 0; row < w.rows; row++)
-            for (int64_t at = row * w.width; at < row * w.width + w.columns; at++)
-                if (!winners)
+        for (int64_t row = 0; row < w.kernel_height; row++)
+            for (int64_t at = row * w.width; at < row * w.width + w.kernel_width; at++)
+                if (!argmax)
                     total += corner[at];
                 else if (corner[at] > top || isnan(corner[at]))
                     top = corner[winner = at];
-        y[i] = winners ? top : (real)(total / (double)(w.rows * w.columns));
-        if (winners)
-            winners[i] = (int32_t)winner;
+        y[i] = argmax ? top : (real)(total / (double)(w.kernel_height * w.kernel_width));
+        if (argmax)
+            argmax[i] = (int32_t)winner;
     }
 }
 
 template <class real>
-static __global__ void pool_grad(real *dx, const real *dy, const int32_t *winners, sg_windows w,
+static __global__ void pool_grad(real *dx, const real *dy, const int32_t *argmax, sg_windows w,
                                  sg_mode mode)
 {
     collect(dx, w, mode, [&](int64_t plane, int64_t window, int64_t row, int64_t column) -> real {
-        int64_t k = plane * w.down * w.across + window;
-        if (!winners)
-            return dy[k] / (real)(w.rows * w.columns);
-        return winners[k] == row * w.width + column ? dy[k] : 0;
+        int64_t k = plane * w.out_height * w.out_width + window;
+        if (!argmax)
+            return dy[k] / (real)(w.kernel_height * w.kernel_width);
+        return argmax[k] == row * w.width + column ? dy[k] : 0;
     });
 }
 
@@ -118,20 +121,20 @@ bool gpu_fold(sg_call call, const sg_array *dx, const sg_array *columns, const s
     });
 }
 
-bool gpu_pool(sg_call call, const sg_array *y, const sg_array *winners, const sg_array *x,
+bool gpu_pool(sg_call call, const sg_array *y, const sg_array *argmax, const sg_array *x,
               const sg_windows *w)
 {
     return with_real(x->dtype, [&](auto zero) {
         return launch(call, pool<decltype(zero)>, blocks_over(call, y), BLOCK, data_of(y, zero),
-                      data_of(winners, int32_t{}), data_of(x, zero), *w);
+                      data_of(argmax, int32_t{}), data_of(x, zero), *w);
     });
 }
 
-bool gpu_pool_grad(sg_call call, const sg_array *dx, const sg_array *dy, const sg_array *winners,
+bool gpu_pool_grad(sg_call call, const sg_array *dx, const sg_array *dy, const sg_array *argmax,
                    const sg_windows *w, sg_mode mode)
 {
     return with_real(dx->dtype, [&](auto zero) {
         return launch(call, pool_grad<decltype(zero)>, blocks_over(call, dx), BLOCK,
-                      data_of(dx, zero), data_of(dy, zero), data_of(winners, int32_t{}), *w, mode);
+                      data_of(dx, zero), data_of(dy, zero), data_of(argmax, int32_t{}), *w, mode);
     });
 }

@@ -1,30 +1,36 @@
-/* Small steps that ops are written with, between them and the kernels. */
+/* Helpers that ops use on top of the kernel table. */
 #ifndef SG_KERNELS_COMPUTE_H
 #define SG_KERNELS_COMPUTE_H
 
 #include "kernels/device.h"
+#include "kernels/read.h"
 
-/* Scratch arrays last until the next op, or the next edge of backward, begins. */
+/* A scratch array is valid until the next op starts, or until backward moves to the next input. */
 bool sg_scratch(sg_call call, sg_array *out, sg_dtype type, const sg_shape *shape);
 bool sg_scratch_number(sg_call call, sg_array *out, sg_dtype type, double number); /* of rank 0 */
 
-/* Replaces *x by a contiguous copy of this type: always, or only if it is not that already. */
+/* These replace *x by a contiguous scratch copy of the given type. sg_make_contiguous leaves *x
+ * alone if it is already contiguous and of that type. */
 bool sg_copy_to_scratch(sg_call call, sg_array *x, sg_dtype type);
 bool sg_make_contiguous(sg_call call, sg_array *x, sg_dtype type);
 
-bool sg_divide(sg_call call, sg_array *x, double divisor); /* replaces a contiguous *x likewise */
+/* Replaces the contiguous array *x by a scratch array that holds x / divisor. */
+bool sg_divide(sg_call call, sg_array *x, double divisor);
 
-/* Undoes a broadcast: sums contiguous x over every axis along which `out` was repeated. */
+/* The gradient of a broadcast: sums the contiguous x over each axis along which `out` was
+ * repeated. */
 bool sg_unbroadcast(sg_call call, const sg_array *out, const sg_array *x, sg_mode mode);
 
-/* transfer.c: the kernels of those names, for arrays on any device, even on two different ones */
+/* transfer.c: the fill and copy kernels for arrays on any device. out and x may be on different
+ * devices. */
 bool sg_fill(sg_call call, const sg_array *out, double number);
 bool sg_copy(sg_call call, const sg_array *out, const sg_array *x, sg_mode mode);
 
-/* Replaces *x by a contiguous array on the host: a copy in scratch, unless it is that already. */
+/* Like sg_make_contiguous, but the result is on the host. */
 bool sg_make_readable(sg_call call, sg_array *x, sg_dtype type);
 
-/* For a kernel that adds to some elements only: on the first write, the rest must be 0. */
+/* Call this before a kernel that adds to only some elements. In SG_WRITE mode the others must be
+ * 0. */
 static inline bool sg_zero_if_writing(sg_call call, const sg_array *out, sg_mode mode)
 {
     return mode == SG_ADD || sg_fill(call, out, 0);
@@ -38,7 +44,7 @@ static inline bool sg_map_binary(sg_call call, const sg_array *out, sg_rule rule
                                      mode);
 }
 
-/* out = a b + bias, where bias is broadcast, or NULL */
+/* out = a b + bias. The bias is broadcast, and may be NULL. */
 static inline bool sg_affine(const sg_kernels *kernels, sg_call call, const sg_array *out,
                              const sg_array *a, const sg_array *b, const sg_array *bias)
 {

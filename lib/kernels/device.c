@@ -1,19 +1,21 @@
-/* Choosing a device, and its switches. */
+/* Choosing a graph's device, and setting its options. */
 #include "kernels/device.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#include "kernels/cpu/cpu.h"
+
 static void use_cpu(sg_device *device)
 {
     for (int i = 0; i < SG_LIFETIME_COUNT; i++) {
         sg_arena_free(&device->on_gpu[i]);
-        device->on_gpu[i] = (sg_arena){.source = &device->source};
+        device->on_gpu[i] = (sg_arena){.source = &device->gpu_allocator};
     }
     if (device->gpu)
         device->module->close(device->gpu);
     device->number = SG_CPU;
-    device->kernels = &sg_cpu_kernels;
+    device->kernels = device->host_kernels = &sg_cpu_kernels;
     device->module = NULL;
     device->gpu = NULL;
 }
@@ -33,7 +35,7 @@ static void detach_device(sg_graph *g)
 bool sg_device_attach(sg_call call)
 {
     sg_graph *g = call.graph;
-    g->step.source = g->persistent.source = &sg_host_allocator; /* while they are still empty */
+    g->step.source = g->persistent.source = &sg_host_allocator; /* both are still empty */
     g->device = sg_alloc(call, &g->persistent, sizeof *g->device);
     if (!g->device)
         return false;
@@ -45,8 +47,17 @@ bool sg_device_attach(sg_call call)
     return true;
 }
 
-/* 0 for "cuda", N for "cuda:N", and otherwise -1. */
-static long gpu_named(const char *name)
+bool sg_write_pending_zeros(sg_call call, sg_device *device)
+{
+    if (!device || !device->write_zeros)
+        return true;
+    bool (*write_zeros)(sg_call, sg_device *) = device->write_zeros;
+    device->write_zeros = NULL;
+    return write_zeros(call, device);
+}
+
+/* Returns 0 for "cuda", N for "cuda:N", and -1 for any other name. */
+static long parse_gpu_name(const char *name)
 {
     if (strncmp(name, "cuda:", 5) == 0 && name[5] && !name[5 + strspn(name + 5, "0123456789")])
         return strtol(name + 5, NULL, 10);
@@ -60,7 +71,7 @@ bool sg_device_choose(sg_call call, const char *name, const char *source)
         use_cpu(device);
         return true;
     }
-    long wanted = gpu_named(name);
+    long wanted = parse_gpu_name(name);
     if (wanted < 0)
         return SG_FAIL(call, "%s is \"%s\", and should be \"cpu\", \"cuda\" or \"cuda:N\"", source,
                        name);
@@ -79,7 +90,7 @@ bool sg_device_choose(sg_call call, const char *name, const char *source)
     device->kernels = module->kernels;
     device->module = module;
     device->gpu = gpu;
-    device->source = (sg_allocator){module->get_memory, module->put_back_memory, gpu, true};
+    device->gpu_allocator = (sg_allocator){module->allocate_memory, module->free_memory, gpu, true};
     return true;
 }
 
@@ -103,12 +114,12 @@ int sg_graph_device(const sg_graph *g)
 
 void sg_graph_threads(sg_graph *g, int count)
 {
-    enum { MOST_THREADS = 1024 };
+    enum { MAX_THREADS = 1024 };
     sg_call call = {g, NULL, "graph_threads"};
     if (!sg_not_null(call, g, "the graph"))
         return;
-    if (count < 0 || count > MOST_THREADS)
-        sg_report(call, "the count is %d, and must be from 0 to %d", count, MOST_THREADS);
+    if (count < 0 || count > MAX_THREADS)
+        sg_report(call, "the count is %d, and must be from 0 to %d", count, MAX_THREADS);
     else
         g->device->threads = count;
 }

@@ -1,4 +1,4 @@
-/* What a graph needs in order to hold tensors: kernels, memory and random numbers. */
+/* A device is what a graph needs to hold tensors: kernels, memory and random numbers. */
 #ifndef SG_KERNELS_DEVICE_H
 #define SG_KERNELS_DEVICE_H
 
@@ -13,30 +13,37 @@ typedef struct sg_device {
     sg_graph *graph;
     int number; /* as in sg_array's `device` */
     const sg_kernels *kernels;
+    const sg_kernels *host_kernels; /* for scalar parameters, which always stay on the host */
     bool has_tensors;
-    int threads;                          /* 0 follows OpenMP */
-    double team_credit, team_rests_until; /* see cpu/parallel.c */
-    sg_arena scratch; /* the host's memory for SG_FOR_OP. The graph has its other two arenas. */
-    uint64_t key;     /* which random sequence the seed chose */
-    uint64_t drawn;   /* and how much of it has been used */
+    int threads;                        /* 0 means OpenMP's default */
+    double seconds_saved, serial_until; /* see cpu/parallel.c */
+    sg_arena scratch; /* host memory for SG_FOR_OP; the graph holds the other two host arenas */
+    uint64_t key;     /* selects the random sequence, and comes from the seed */
+    uint64_t drawn;   /* how many numbers of that sequence have been used */
 
-    struct sg_stateful *statefuls; /* of the state that a checkpoint holds */
+    struct sg_stateful *statefuls; /* the objects whose state a checkpoint holds */
 
-    const sg_gpu_module *module; /* NULL on the CPU, which needs nothing from here on */
+    /* Only a GPU uses the remaining fields. */
+    const sg_gpu_module *module;
     sg_gpu *gpu;
-    sg_allocator source;
+    sg_allocator gpu_allocator;
     sg_arena on_gpu[SG_LIFETIME_COUNT];
-    bool tf32, owes_zeros;
+    bool tf32;
+    bool (*write_zeros)(sg_call call, struct sg_device *device); /* NULL if none are pending */
 } sg_device;
 
 bool sg_device_attach(sg_call call);
 bool sg_device_choose(sg_call call, const char *name, const char *source);
 
-/* memory.c: these point `out` at fresh, row-major memory that holds anything, on the graph's device
- * or on the host. The shape has been checked. */
+/* memory.c: these point `out` at new, uninitialized, row-major memory, on the graph's device or on
+ * the host. The caller must have checked the shape. */
 bool sg_allocate(sg_call call, sg_lifetime lifetime, sg_array *out, sg_dtype type,
                  const sg_shape *shape);
 bool sg_host_scratch(sg_call call, sg_array *out, sg_dtype type, const sg_shape *shape);
+
+/* On a GPU, a cleared gradient gets its zeros only when something is about to read it. Call this
+ * before such a read. The device may be NULL. */
+bool sg_write_pending_zeros(sg_call call, sg_device *device);
 
 static inline void sg_scratch_reset(sg_graph *g)
 {

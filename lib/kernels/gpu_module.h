@@ -30,8 +30,8 @@ typedef struct sg_gpu_module {
     sg_gpu *(*open)(sg_call call, int card);
     void (*close)(sg_gpu *gpu);
 
-    void *(*get_memory)(void *gpu, size_t size);
-    void (*put_back_memory)(void *gpu, void *memory);
+    void *(*allocate_memory)(void *gpu, size_t size);
+    void (*free_memory)(void *gpu, void *memory);
 
     /* upload returns at once, and `from` is then free again. download waits for all earlier work,
      * and reports what has gone wrong in it. */

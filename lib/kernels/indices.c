@@ -1,10 +1,10 @@
-/* Labels and indices that are out of range, in the same words on every device. */
-#include "array/array.h"
+#include "kernels/indices.h"
+
 #include "stepgrad/tensor.h"
 
 void sg_report_bad_index(const sg_bad_index *bad)
 {
-    int64_t row = bad->place / bad->row_length;
+    int64_t row = bad->position / bad->row_length;
     if (bad->is_label)
         sg_report(bad->call,
                   "label %" PRId64 " in row %" PRId64 " is out of range for %" PRId64 " classes",

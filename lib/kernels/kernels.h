@@ -1,17 +1,18 @@
-/* Ops say what, kernels say how. This table is all that a device has to provide.
+/* The kernel table: all the arithmetic that a device has to provide. An op decides what to compute,
+ * and a kernel decides how.
  *
- * Kernels trust the ops to have checked shapes and types. Arrays are on the device, and
- * contiguous and of one type, float32 or float64, unless a kernel says otherwise. Any size may be
- * 0. False means an error. */
+ * Kernels assume that the op has checked shapes and types. Unless a comment says otherwise, all
+ * arrays are on the device, are contiguous, and have the same type, float32 or float64. Any size
+ * may be 0. A kernel returns false after it has reported an error. */
 #ifndef SG_KERNELS_KERNELS_H
 #define SG_KERNELS_KERNELS_H
 
 #include <float.h>
 
-#include "array/array.h"
+#include "kernels/indices.h"
 
-/* The first contribution to a gradient is written, so nothing has to zero it first. Later ones
- * are added. For an input that wants no gradient, no kernel is called at all. */
+/* The first contribution to a gradient is written, so the gradient need not be zeroed first. Later
+ * contributions are added. No kernel runs for an input that needs no gradient. */
 typedef enum sg_mode { SG_WRITE, SG_ADD } sg_mode;
 
 typedef enum sg_rule {
@@ -23,133 +24,159 @@ typedef enum sg_rule {
     SG_RULE_COUNT
 } sg_rule;
 
-/* Which expression of a rule to compute. A unary rule's x is a. */
+/* Which expression of an elementwise rule to compute. The x of a unary rule is called a. */
 typedef enum sg_part { SG_RESULT, SG_GRAD_A, SG_GRAD_B, SG_PART_COUNT } sg_part;
 
-/* What a rule may read: strided, broadcast to the output, and NULL if the rule does not. */
+/* The arrays that a rule reads. They may be strided, and are broadcast to the output. An array that
+ * the rule does not use is NULL. */
 typedef struct sg_operands {
     const sg_array *a, *b, *y, *dy;
 } sg_operands;
 
-/* Element i is shift + scale * (random number first + i of the sequence that `key` names). */
+/* Random numbers to draw: out[i] = shift + scale * r[first + i], where r is the sequence that `key`
+ * selects. */
 typedef struct sg_draw {
-    bool normal; /* else uniform */
+    bool normal; /* true for a standard normal r, false for uniform in [0, 1) */
     double shift, scale;
     uint64_t key, first;
 } sg_draw;
 
-/* What cross-entropy keeps for backward. With top for a row's largest logit, exps is
- * exp(logit - top), and a total is the sum of those. A CPU keeps the exps, since exp is dear. A GPU
- * keeps the tops and works them out again, since memory is. */
-typedef struct sg_label_loss {
+/* What cross-entropy saves for backward. In each row, exps = exp(logits - maximum) and sum =
+ * sum(exps). The CPU saves the exps, because exp is slow there. A GPU saves the maxima and
+ * recomputes the exps, because memory traffic costs more there than arithmetic. */
+typedef struct sg_cross_entropy_saved {
     sg_array logits, exps;         /* (rows, classes) */
-    sg_array labels, tops, totals; /* (rows), and the labels are int64 */
+    sg_array labels, maxima, sums; /* (rows); the labels are int64 */
     sg_array counted;              /* one int64: how many rows are not ignored */
-} sg_label_loss;
+} sg_cross_entropy_saved;
 
-/* An optimizer's rule, and a parameter of `count` elements that it is to move. */
+/* An optimizer's algorithm and hyperparameters. */
 typedef struct sg_optimizer_rule {
-    bool adam; /* else SGD */
+    bool adam; /* true for Adam, false for SGD */
     double lr, momentum, beta1, beta2, eps, weight_decay;
 } sg_optimizer_rule;
 
+/* One parameter of `count` elements, with all that an optimizer step needs to update it. */
 typedef struct sg_param_update {
     sg_dtype dtype;
     int64_t count;
     void *data;
     const void *grad;
     void *mean, *square; /* running averages of grad and grad^2. SGD keeps momentum in `mean`. */
-    double correction1, correction2; /* 1 - beta^steps */
+    double correction1, correction2; /* Adam's bias corrections, 1 - beta^steps */
 } sg_param_update;
 
-/* Windows of rows x columns, `stride` apart, on planes of height x width with zeros round them. */
+/* The sliding windows of a convolution or a pooling layer. A plane is one channel of one image. The
+ * windows are `stride` apart, and each plane has `padding` zeros on every side. */
 typedef struct sg_windows {
     int64_t planes, height, width;
-    int64_t rows, columns, stride, padding;
-    int64_t down, across; /* how many fit */
+    int64_t kernel_height, kernel_width, stride, padding;
+    int64_t out_height, out_width; /* how many windows fit along each axis */
 } sg_windows;
 
-/* What a norm keeps for backward: z (rows, width), and each row's mean and variance, in float64. */
-typedef struct sg_norm {
-    sg_array z, means, variances;
-    double eps;
-} sg_norm;
+/* What layer norm and batch norm save for backward. */
+typedef struct sg_norm_saved {
+    sg_array z;                /* (rows, width): the normalized input */
+    sg_array means, variances; /* (rows), in float64 */
+} sg_norm_saved;
+
+/* The body of a parallel loop. It handles the items of a job from `start` up to `stop`. */
+typedef void sg_worker(const void *job, int64_t start, int64_t stop);
+
+/* The first item of part i, when the items are divided into parts as evenly as possible. */
+static inline int64_t sg_part_start(int64_t items, int64_t parts, int64_t i)
+{
+    return i * (items / parts) + sg_smaller(i, items % parts);
+}
 
 typedef struct sg_kernels {
-    bool keeps_exps; /* see sg_label_loss */
+    bool saves_exps; /* see sg_cross_entropy_saved */
 
-    /* Any types. copy casts, takes any strides on both sides, and broadcasts x to out. */
+    /* fill and copy accept any type. copy also casts, accepts any strides, and broadcasts x. */
     bool (*fill)(sg_call call, const sg_array *out, double number);
     bool (*copy)(sg_call call, const sg_array *out, const sg_array *x, sg_mode mode);
     bool (*random)(sg_call call, const sg_array *out, const sg_draw *draw);
 
+    /* Computes one part of an elementwise rule. */
     bool (*map)(sg_call call, const sg_array *out, sg_rule rule, sg_part part,
                 const sg_operands *in, sg_mode mode);
 
-    /* x (outer, length, inner) gives (outer, inner). max fills in whichever output is not NULL. */
+    /* Reductions from x (outer, length, inner) to (outer, inner). max skips an output that is
+     * NULL. */
     bool (*sum)(sg_call call, const sg_array *out, const sg_array *x, sg_split split,
                 double divisor, sg_mode mode);
-    bool (*max)(sg_call call, const sg_array *largest, const sg_array *place, const sg_array *x,
+    bool (*max)(sg_call call, const sg_array *largest, const sg_array *argmax, const sg_array *x,
                 sg_split split);
 
-    /* a (..., m, k) times b (..., k, n): strided, with batches that broadcast to out's. */
+    /* out = a (..., m, k) times b (..., k, n). The arrays may be strided, and the batch axes of a
+     * and b are broadcast to those of out. */
     bool (*matmul)(sg_call call, const sg_array *out, const sg_array *a, const sg_array *b,
                    sg_mode mode);
 
-    /* Along the last axis. */
+    /* Softmax along the last axis, or log-softmax if take_log is true. */
     bool (*softmax)(sg_call call, const sg_array *y, const sg_array *x, bool take_log);
     bool (*softmax_grad)(sg_call call, const sg_array *dx, const sg_array *y, const sg_array *dy,
                          bool take_log, sg_mode mode);
 
-    /* These two report a label or an index that is out of range. */
-    bool (*cross_entropy)(sg_call call, const sg_array *loss, const sg_label_loss *saved);
+    /* These two report a label or an index that is out of range. gather accepts a strided x of any
+     * type, and int64 ids. */
+    bool (*cross_entropy)(sg_call call, const sg_array *loss, const sg_cross_entropy_saved *saved);
     bool (*gather)(sg_call call, const sg_array *out, const sg_array *x, int axis,
-                   const sg_array *ids); /* any type; x strided, and ids int64 */
+                   const sg_array *ids);
 
-    /* And these two are their gradients. */
-    bool (*cross_entropy_grad)(sg_call call, const sg_array *dx, const sg_label_loss *saved,
-                               const sg_array *dy, sg_mode mode);
+    /* The gradients of cross_entropy and gather. */
+    bool (*cross_entropy_grad)(sg_call call, const sg_array *dx,
+                               const sg_cross_entropy_saved *saved, const sg_array *dy,
+                               sg_mode mode);
     bool (*scatter_add)(sg_call call, const sg_array *dx, const sg_array *dy, int axis,
                         const sg_array *ids);
 
-    /* Any types, strided and broadcast. */
+    /* out = mask ? a : b. The inputs may have any type and any strides, and are broadcast. */
     bool (*where)(sg_call call, const sg_array *out, const sg_array *mask, const sg_array *a,
                   const sg_array *b);
 
-    bool (*descend)(sg_call call, const sg_optimizer_rule *rule, const sg_param_update *movers,
-                    int64_t count);
+    /* Updates `count` parameters in one call. */
+    bool (*optimizer_step)(sg_call call, const sg_optimizer_rule *rule,
+                           const sg_param_update *updates, int64_t count);
 
-    /* x (planes, height, width) gives columns (planes, rows, columns, down, across). fold is its
-     * gradient, and may spoil `columns`. at_once says how many items make a tile (tiles.h). */
-    int64_t (*at_once)(int64_t bytes_each);
+    /* For tiles.h. tile_size is the number of items to process together. The other two use the
+     * host's threads, and are NULL on a device that has no use for them. A cost is a number of
+     * additions. */
+    int64_t (*tile_size)(int64_t bytes_each);
+    int (*thread_count)(sg_call call, double cost);
+    void (*parallel_for)(sg_call call, sg_worker *worker, const void *job, int64_t items,
+                         double cost);
+
+    /* unfold, also known as im2col, copies each window of x (planes, height, width) into columns
+     * (planes, kernel_height, kernel_width, out_height, out_width). fold is its gradient, and may
+     * overwrite `columns`. */
     bool (*unfold)(sg_call call, const sg_array *columns, const sg_array *x, const sg_windows *w);
     bool (*fold)(sg_call call, const sg_array *dx, const sg_array *columns, const sg_windows *w,
                  sg_mode mode);
 
-    /* The largest of each window, and in `winners`, int32, how far it lies from the window's first
-     * element. Without `winners`, the mean. */
-    bool (*pool)(sg_call call, const sg_array *y, const sg_array *winners, const sg_array *x,
+    /* Max pooling, or average pooling if argmax is NULL. argmax (int32) holds the offset of each
+     * maximum from the first element of its window. */
+    bool (*pool)(sg_call call, const sg_array *y, const sg_array *argmax, const sg_array *x,
                  const sg_windows *w);
-    bool (*pool_grad)(sg_call call, const sg_array *dx, const sg_array *dy, const sg_array *winners,
+    bool (*pool_grad)(sg_call call, const sg_array *dx, const sg_array *dy, const sg_array *argmax,
                       const sg_windows *w, sg_mode mode);
 
-    /* Fills in `saved`. If there is a weight (width), y = z weight + bias, where bias may be NULL.
-     */
-    bool (*normalize)(sg_call call, const sg_norm *saved, const sg_array *x, const sg_array *y,
-                      const sg_array *weight, const sg_array *bias);
-    bool (*normalize_grad)(sg_call call, const sg_array *dx, const sg_norm *saved,
+    /* Normalizes each row of x into `saved`. If weight (width) is not NULL, it also computes y = z
+     * weight + bias. The bias may be NULL. */
+    bool (*normalize)(sg_call call, const sg_norm_saved *saved, double eps, const sg_array *x,
+                      const sg_array *y, const sg_array *weight, const sg_array *bias);
+    bool (*normalize_grad)(sg_call call, const sg_array *dx, const sg_norm_saved *saved, double eps,
                            const sg_array *dy, const sg_array *weight, sg_mode mode);
 
-    /* Whole rows of a table, by int64 ids, which lookup checks. Its gradient is added. */
+    /* Embedding: lookup checks the int64 ids and copies those rows of the table. lookup_grad always
+     * adds to dtable. */
     bool (*lookup)(sg_call call, const sg_array *out, const sg_array *table, const sg_array *ids);
     bool (*lookup_grad)(sg_call call, const sg_array *dtable, const sg_array *dy,
                         const sg_array *ids);
 
-    /* A device may leave this NULL. It is matmul plus a bias, broadcast, in one pass. */
+    /* out = a b + bias in one pass, with the bias broadcast. A device may leave this NULL. */
     bool (*affine)(sg_call call, const sg_array *out, const sg_array *a, const sg_array *b,
                    const sg_array *bias);
 } sg_kernels;
-
-extern const sg_kernels sg_cpu_kernels;
 
 #endif

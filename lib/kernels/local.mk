@@ -6,11 +6,13 @@ lib_libparts_la_SOURCES += \
     lib/kernels/gpu_module.c \
     lib/kernels/gpu_module.h \
     lib/kernels/indices.c \
+    lib/kernels/indices.h \
     lib/kernels/kernels.h \
     lib/kernels/memory.c \
     lib/kernels/optimizer_rules.h \
     lib/kernels/random.h \
     lib/kernels/read.c \
+    lib/kernels/read.h \
     lib/kernels/rules.h \
     lib/kernels/tiles.c \
     lib/kernels/tiles.h \

@@ -1,16 +1,16 @@
-/* Cutting a batch into lanes and tiles. */
+/* Dividing a batch into chunks and tiles. */
 #include "kernels/tiles.h"
 
-#include "kernels/cpu/cpu.h"
-
-/* With fewer than two items for each thread, it is better that the kernels share out each one. */
+/* If there are fewer than two items for each thread, it is faster to keep one chunk and let each
+ * kernel use the threads. */
 sg_tiling sg_plan_tiles(sg_call call, int64_t items, int64_t bytes_each, double cost_each)
 {
     double cost = (double)items * cost_each;
-    int64_t threads = call.graph->device->gpu ? 1 : sg_threads_for(call, cost);
-    int64_t lanes = items >= 2 * threads ? threads : 1;
-    int64_t at_once = sg_smaller(items / lanes, sg_kernels_for(call)->at_once(bytes_each));
-    return (sg_tiling){items, at_once, lanes, cost};
+    const sg_kernels *kernels = sg_kernels_for(call);
+    int64_t threads = kernels->thread_count ? kernels->thread_count(call, cost) : 1;
+    int64_t chunks = items >= 2 * threads ? threads : 1;
+    int64_t tile_size = sg_smaller(items / chunks, kernels->tile_size(bytes_each));
+    return (sg_tiling){items, tile_size, chunks, cost};
 }
 
 typedef struct {
@@ -18,36 +18,36 @@ typedef struct {
     sg_tile_work *work;
     const void *job;
     sg_tile tile;
-} lanes_job;
+} chunks_job;
 
-static bool run_lane(const lanes_job *j, int64_t lane)
+static bool run_chunk(const chunks_job *j, int64_t chunk)
 {
-    int64_t start = sg_part_start(j->tiling.items, j->tiling.lanes, lane);
-    int64_t stop = sg_part_start(j->tiling.items, j->tiling.lanes, lane + 1);
+    int64_t start = sg_part_start(j->tiling.items, j->tiling.chunks, chunk);
+    int64_t stop = sg_part_start(j->tiling.items, j->tiling.chunks, chunk + 1);
     sg_tile tile = j->tile;
-    tile.room = lane * j->tiling.at_once;
+    tile.scratch_start = chunk * j->tiling.tile_size;
     for (tile.first = start; tile.first < stop; tile.first += tile.count) {
-        tile.count = sg_smaller(j->tiling.at_once, stop - tile.first);
-        tile.starts_lane = tile.first == start;
+        tile.count = sg_smaller(j->tiling.tile_size, stop - tile.first);
+        tile.starts_chunk = tile.first == start;
         if (!j->work(j->job, &tile))
             return false;
     }
     return true;
 }
 
-/* The CPU's arithmetic cannot fail. */
-static void run_lanes(const void *job, int64_t start, int64_t stop)
+/* Only the CPU has several chunks, and its arithmetic cannot fail. */
+static void run_chunks(const void *job, int64_t start, int64_t stop)
 {
-    for (int64_t lane = start; lane < stop; lane++)
-        run_lane(job, lane);
+    for (int64_t chunk = start; chunk < stop; chunk++)
+        run_chunk(job, chunk);
 }
 
 bool sg_each_tile(sg_call call, const sg_tiling *tiling, sg_tile_work *work, const void *job)
 {
-    lanes_job lanes = {*tiling, work, job, {.kernels = sg_kernels_for(call), .call = call}};
-    if (tiling->lanes == 1)
-        return run_lane(&lanes, 0);
-    lanes.tile.call.graph = NULL; /* so that a kernel keeps to the thread that it is on */
-    sg_parallel(call, run_lanes, &lanes, tiling->lanes, tiling->cost);
+    chunks_job chunks = {*tiling, work, job, {.kernels = sg_kernels_for(call), .call = call}};
+    if (tiling->chunks == 1)
+        return run_chunk(&chunks, 0);
+    chunks.tile.call.graph = NULL; /* without a graph, a kernel starts no threads of its own */
+    chunks.tile.kernels->parallel_for(call, run_chunks, &chunks, tiling->chunks, tiling->cost);
     return true;
 }

@@ -1,9 +1,9 @@
-/* Copies within a device, and between the host and a GPU. Only whole runs of bytes can cross, so
- * strides, casts and sums are left to the copy kernel on one side or the other. */
+/* Copies within a device, and between the host and a GPU. Only contiguous bytes can be transferred,
+ * so the copy kernel on one side or the other handles strides, casts and additions. */
 #include <stdlib.h>
 
+#include "kernels/compute.h"
 #include "kernels/cpu/cpu.h"
-#include "tensor/tensor.h"
 
 static bool is_plain_copy(const sg_array *out, const sg_array *x, sg_mode mode)
 {
@@ -11,43 +11,45 @@ static bool is_plain_copy(const sg_array *out, const sg_array *x, sg_mode mode)
            sg_is_contiguous(out) && sg_is_contiguous(x);
 }
 
-/* The call may be another graph's, or none's. The errors of x's own graph come to light here, and
- * the caller's graph keeps a note of them. */
+/* The call may belong to another graph, or to none. A download reveals any earlier error on the
+ * GPU. That error is reported to the graph that owns x, and is also recorded in the caller's
+ * graph. */
 static bool download(sg_call call, void *to, const sg_array *x)
 {
-    sg_call at_home = {x->home_->graph, call.site, call.name};
-    if (sg_write_owed_zeros(at_home, x->home_) &&
-        x->home_->module->download(at_home, to, x->data, sg_bytes_in(x)))
+    sg_call owner_call = {x->home_->graph, call.site, call.name};
+    if (sg_write_pending_zeros(owner_call, x->home_) &&
+        x->home_->module->download(owner_call, to, x->data, sg_bytes_in(x)))
         return true;
     sg_record_error(call, "the array's graph has met an error on the GPU");
     return false;
 }
 
-/* Into `room` if x fits there, so that reading a loss takes no malloc. */
-static bool fetch(sg_call call, const sg_array *x, sg_array *here, void *room, size_t room_size)
+/* Downloads x into `buffer` if it fits there, so that reading a loss does not call malloc. */
+static bool fetch(sg_call call, const sg_array *x, sg_array *on_host, void *buffer,
+                  size_t buffer_size)
 {
     sg_array span = sg_span_of(x);
-    bool fits = sg_bytes_in(&span) < room_size;
-    char *memory = fits ? room : malloc(sg_bytes_in(&span) + 1);
+    bool fits = sg_bytes_in(&span) < buffer_size;
+    char *memory = fits ? buffer : malloc(sg_bytes_in(&span) + 1);
     if (!memory)
         return SG_FAIL(call, "out of memory: no room to fetch %zu bytes from the GPU",
                        sg_bytes_in(&span));
-    *here = *x;
-    here->data = memory + ((char *)x->data - (char *)span.data);
-    here->device = SG_CPU;
-    here->home_ = NULL;
-    here->owned_ = fits ? NULL : memory;
+    *on_host = *x;
+    on_host->data = memory + ((char *)x->data - (char *)span.data);
+    on_host->device = SG_CPU;
+    on_host->home_ = NULL;
+    on_host->owned_ = fits ? NULL : memory;
     if (download(call, memory, &span))
         return true;
-    free(here->owned_);
+    free(on_host->owned_);
     return false;
 }
 
-bool sg_fetch(sg_call call, const sg_array *x, sg_array *here)
+bool sg_fetch(sg_call call, const sg_array *x, sg_array *on_host)
 {
-    *here = *x;
-    here->owned_ = NULL;
-    return !x->home_ || fetch(call, x, here, NULL, 0);
+    *on_host = *x;
+    on_host->owned_ = NULL;
+    return !x->home_ || fetch(call, x, on_host, NULL, 0);
 }
 
 static bool copy_to_gpu(sg_call call, const sg_array *out, sg_array x, sg_mode mode)
@@ -55,15 +57,16 @@ static bool copy_to_gpu(sg_call call, const sg_array *out, sg_array x, sg_mode m
     const sg_device *device = out->home_;
     if (mode == SG_WRITE && x.dtype == SG_F64 && sg_shape_count(&x.shape) == 1 &&
         sg_is_contiguous(out))
-        return device->kernels->fill(call, out, *(const double *)x.data); /* as backward starts */
+        return device->kernels->fill(
+            call, out, *(const double *)x.data); /* such as the 1 that starts backward */
     if (!sg_make_readable(call, &x, x.dtype))
         return false;
     if (is_plain_copy(out, &x, mode))
         return device->module->upload(call, out->data, x.data, sg_bytes_in(&x));
-    sg_array landed;
-    return sg_scratch(call, &landed, x.dtype, &x.shape) &&
-           device->module->upload(call, landed.data, x.data, sg_bytes_in(&x)) &&
-           device->kernels->copy(call, out, &landed, mode);
+    sg_array uploaded;
+    return sg_scratch(call, &uploaded, x.dtype, &x.shape) &&
+           device->module->upload(call, uploaded.data, x.data, sg_bytes_in(&x)) &&
+           device->kernels->copy(call, out, &uploaded, mode);
 }
 
 static bool copy_from_host(sg_call call, const sg_array *out, const sg_array *x, sg_mode mode)
@@ -79,12 +82,12 @@ bool sg_copy(sg_call call, const sg_array *out, const sg_array *x, sg_mode mode)
         return x->home_->kernels->copy(call, out, x, mode);
     if (!out->home_ && is_plain_copy(out, x, mode))
         return download(call, out->data, x);
-    sg_array here;
-    double room[32];
-    if (!fetch(call, x, &here, room, sizeof room))
+    sg_array on_host;
+    double buffer[32];
+    if (!fetch(call, x, &on_host, buffer, sizeof buffer))
         return false;
-    bool done = copy_from_host(call, out, &here, mode);
-    sg_array_free(here);
+    bool done = copy_from_host(call, out, &on_host, mode);
+    sg_array_free(on_host);
     return done;
 }
 

@@ -58,14 +58,14 @@ static bool make_room(sg_call call, optimizer *opt)
         return true;
     int64_t capacity = opt->graph->params.count + opt->capacity;
     history *histories = sg_alloc(call, &opt->graph->persistent, capacity * sizeof *histories);
-    sg_param_update *movers =
-        histories ? sg_alloc(call, &opt->graph->persistent, capacity * sizeof *movers) : NULL;
-    if (!movers)
+    sg_param_update *updates =
+        histories ? sg_alloc(call, &opt->graph->persistent, capacity * sizeof *updates) : NULL;
+    if (!updates)
         return false;
     for (int64_t i = 0; i < capacity; i++)
         histories[i] = i < opt->capacity ? opt->histories[i] : (history){0};
     opt->histories = histories;
-    opt->movers = movers;
+    opt->updates = updates;
     opt->capacity = capacity;
     return true;
 }
@@ -150,7 +150,7 @@ static bool prepare(sg_call call, optimizer *opt)
     return true;
 }
 
-static sg_param_update mover_for(const optimizer *opt, sg_node *param, history *h)
+static sg_param_update update_for(const optimizer *opt, sg_node *param, history *h)
 {
     sg_tensor *t = sg_as_tensor(param);
     sg_value *v = (sg_value *)param;
@@ -179,13 +179,13 @@ static bool update(sg_call call, optimizer *opt)
         sg_node *param = opt->graph->params.nodes[i];
         if (!sg_will_move(opt, i))
             continue;
-        opt->movers[sg_as_tensor(param) ? tensors++ : --first_value] =
-            mover_for(opt, param, &opt->histories[i]);
+        opt->updates[sg_as_tensor(param) ? tensors++ : --first_value] =
+            update_for(opt, param, &opt->histories[i]);
         sg_leaf_changed(param);
     }
-    return sg_kernels_for(call)->descend(call, &rule, opt->movers, tensors) &&
-           sg_cpu_kernels.descend(call, &rule, opt->movers + first_value,
-                                  opt->capacity - first_value);
+    return sg_kernels_for(call)->optimizer_step(call, &rule, opt->updates, tensors) &&
+           call.graph->device->host_kernels->optimizer_step(call, &rule, opt->updates + first_value,
+                                                            opt->capacity - first_value);
 }
 
 int sg_optimizer_update(sg_optimizer *opt, sg_site site)

@@ -19,7 +19,7 @@ typedef struct sg_whole_optimizer {
     bool adam;
     const char *only, *except; /* patterns, or NULL */
     sg_history *histories;     /* in the order of the graph's parameters */
-    sg_param_update *movers;   /* room to list them for the kernel */
+    sg_param_update *updates;  /* room to list them for the kernel */
     int64_t capacity;
     sg_stateful keeper;
 } sg_whole_optimizer;

@@ -1,8 +1,8 @@
-/* A tensor's gradient: where it is kept, and how it is passed on. */
+/* Storing a tensor's gradient, and passing it back to the inputs. */
 #include "tensor/tensor.h"
 
-/* Until backward reaches an inner node, its gradient is one zero, broadcast. That costs no memory
- * and no time, and still reads right. */
+/* Until backward reaches a computed node, its gradient is a single zero that is broadcast to its
+ * shape. This costs no memory and no time, and every element still reads as 0. */
 void sg_hide_grad(sg_tensor *t)
 {
     sg_tensor_body *body = (sg_tensor_body *)t;
@@ -10,7 +10,7 @@ void sg_hide_grad(sg_tensor *t)
     t->grad = (sg_array){.data = &body->zero, .dtype = t->data.dtype, .shape = t->data.shape};
 }
 
-/* Points t->grad at memory of its own, which a replay uses again. */
+/* The memory is allocated once, and later backward passes reuse it. */
 bool sg_open_grad(sg_call call, sg_tensor *t)
 {
     sg_tensor_body *body = (sg_tensor_body *)t;
@@ -25,8 +25,9 @@ bool sg_open_grad(sg_call call, sg_tensor *t)
     return true;
 }
 
-/* Readies a node for one more contribution. A value's gradient is always there to add to. */
-static bool receive(sg_call call, sg_node *node, sg_array *grad, sg_mode *mode)
+/* Prepares a node for one more contribution to its gradient. A tensor's first contribution is
+ * written. A value's gradient is always added to. */
+static bool prepare_grad(sg_call call, sg_node *node, sg_array *grad, sg_mode *mode)
 {
     sg_tensor *t = sg_as_tensor(node);
     if (t && !sg_open_grad(call, t))
@@ -43,14 +44,15 @@ bool sg_passes_grad(const sg_tensor *y, int i)
            i >= ((const sg_tensor_op *)y->node.op)->first_with_grad;
 }
 
-/* The mode is chosen for each edge, not each node: in x * x, one writes and the other adds. */
+/* The mode is chosen for each edge, and not for each node. In x * x, the first edge writes and the
+ * second adds. */
 bool sg_pass_grad(const sg_tensor *y, int i)
 {
     sg_call call = sg_call_of(&y->node);
     sg_array dx;
     sg_mode mode;
     sg_scratch_reset(call.graph);
-    return receive(call, y->node.inputs[i], &dx, &mode) &&
+    return prepare_grad(call, y->node.inputs[i], &dx, &mode) &&
            ((const sg_tensor_op *)y->node.op)->backward(call, y, (sg_edge){i, &dx, mode});
 }
 
@@ -66,7 +68,7 @@ static bool add_array_to_grad(sg_call call, sg_node *node, const sg_array *amoun
 {
     sg_array grad;
     sg_mode mode;
-    return receive(call, node, &grad, &mode) && sg_copy(call, &grad, amount, mode);
+    return prepare_grad(call, node, &grad, &mode) && sg_copy(call, &grad, amount, mode);
 }
 
 int sg_tensor_backward_with(sg_tensor *root, sg_array upstream, sg_site site)
@@ -76,7 +78,7 @@ int sg_tensor_backward_with(sg_tensor *root, sg_array upstream, sg_site site)
     if (!sg_check_node(call, node) ||
         !sg_check_fits(call, &upstream, root, "the upstream gradient"))
         return -1;
-    /* It is copied first, since it may be a gradient that backward is about to clear. */
+    /* The upstream array is copied first, because it may be a gradient that backward will clear. */
     sg_scratch_reset(call.graph);
     bool done = sg_copy_to_scratch(call, &upstream, upstream.dtype) &&
                 sg_backward_prepare(node, call) && add_array_to_grad(call, node, &upstream) &&
@@ -94,29 +96,25 @@ static bool zero_if_cleared(sg_call call, const sg_list *leaves)
     return true;
 }
 
-/* The next backward writes over a cleared gradient, so its zeros are seldom seen. A program can
- * see a GPU's memory only by passing an array to the library, so there they are put off until then.
- */
-bool sg_write_owed_zeros(sg_call call, sg_device *device)
+/* The next backward pass overwrites a cleared gradient, so its zeros are rarely read. A program can
+ * read GPU memory only through the library, so a GPU delays writing them until that happens. */
+static bool write_zeros(sg_call call, sg_device *device)
 {
-    if (!device || !device->owes_zeros)
-        return true;
-    device->owes_zeros = false;
     return zero_if_cleared(call, &device->graph->params) &&
            zero_if_cleared(call, &device->graph->vars);
 }
 
-/* What lib/graph/ asks of a node of any kind. */
+/* The functions of sg_kind, which every kind of node provides. */
 
 static void clear_grad(sg_node *node)
 {
     sg_tensor *t = (sg_tensor *)node;
     if (node->op->role == SG_COMPUTED)
         sg_hide_grad(t);
-    else if (t->grad.home_)
-        t->grad.home_->owes_zeros |= node->has_grad;
-    else
+    else if (!t->grad.home_)
         sg_fill(sg_call_of(node), &t->grad, 0);
+    else if (node->has_grad)
+        t->grad.home_->write_zeros = write_zeros;
     node->has_grad = false;
 }
 

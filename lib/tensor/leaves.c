@@ -1,5 +1,4 @@
 /* Tensor leaves. Each owns a row-major copy of the array that it was made from. */
-#include "runtime/runtime.h"
 #include "tensor/tensor.h"
 
 static const sg_tensor_op leaf_ops[] = {
@@ -81,7 +80,7 @@ int sg_node_set_array(sg_node *leaf, sg_array x, sg_site site)
     }
     if (!sg_check_fits(call, &x, t, "the array"))
         return -1;
-    /* x may be a view of this very leaf, such as its transpose. */
+    /* x may be a view of this same leaf, such as its transpose. */
     sg_scratch_reset(call.graph);
     if (sg_may_overlap(&x, &t->data) && !sg_copy_to_scratch(call, &x, x.dtype))
         return -1;

@@ -7,7 +7,7 @@ void sg_seed(sg_graph *g, uint64_t seed)
 {
     if (!sg_not_null((sg_call){.name = "seed"}, g, "the graph"))
         return;
-    g->device->key = sg_random_bits(seed, 0); /* so that nearby seeds lie far apart */
+    g->device->key = sg_random_bits(seed, 0); /* so that similar seeds give unrelated sequences */
     g->device->drawn = 0;
 }
 
@@ -31,24 +31,25 @@ typedef struct {
     sg_shape shape;
     sg_dtype type;
     bool normal;
-} random_settings;
+} random_attributes;
 
 static bool random_infer(sg_call call, sg_tensor *y)
 {
-    const random_settings *settings = sg_attributes(y);
-    return sg_check_arithmetic(call, settings->type) &&
-           sg_result(call, y, settings->type, &settings->shape);
+    const random_attributes *attributes = sg_attributes(y);
+    return sg_check_arithmetic(call, attributes->type) &&
+           sg_result(call, y, attributes->type, &attributes->shape);
 }
 
 static bool random_forward(sg_call call, sg_tensor *y)
 {
-    const random_settings *settings = sg_attributes(y);
-    return sg_fill_random(call, &y->data, (sg_draw){.normal = settings->normal, .scale = 1});
+    const random_attributes *attributes = sg_attributes(y);
+    return sg_fill_random(call, &y->data, (sg_draw){.normal = attributes->normal, .scale = 1});
 }
 
-static sg_tensor *draw(sg_graph *g, const sg_tensor_op *op, random_settings settings, sg_site site)
+static sg_tensor *draw(sg_graph *g, const sg_tensor_op *op, random_attributes attributes,
+                       sg_site site)
 {
-    sg_tensor *y = sg_tensor_new(g, op, 0, &settings, site);
+    sg_tensor *y = sg_tensor_new(g, op, 0, &attributes, site);
     return y ? sg_tensor_compute(y) : NULL;
 }
 
@@ -56,20 +57,20 @@ sg_tensor *sg_tensor_rand(sg_graph *g, sg_shape shape, sg_dtype type, sg_site si
 {
     static const sg_tensor_op op = {
         .op = {SG_NO_GRAD_OP("rand", "y is uniform in [0, 1)"), .random = true},
-        .attributes_size = sizeof(random_settings),
+        .attributes_size = sizeof(random_attributes),
         .infer = random_infer,
         .forward = random_forward,
     };
-    return draw(g, &op, (random_settings){shape, type, false}, site);
+    return draw(g, &op, (random_attributes){shape, type, false}, site);
 }
 
 sg_tensor *sg_tensor_randn(sg_graph *g, sg_shape shape, sg_dtype type, sg_site site)
 {
     static const sg_tensor_op op = {
         .op = {SG_NO_GRAD_OP("randn", "y is normal, with mean 0 and variance 1"), .random = true},
-        .attributes_size = sizeof(random_settings),
+        .attributes_size = sizeof(random_attributes),
         .infer = random_infer,
         .forward = random_forward,
     };
-    return draw(g, &op, (random_settings){shape, type, true}, site);
+    return draw(g, &op, (random_attributes){shape, type, true}, site);
 }

@@ -5,16 +5,20 @@
 
 #include "scalar/value.h"
 
-sg_tensor *sg_tensor_new(sg_graph *g, const sg_tensor_op *op, int input_count, const void *settings,
-                         sg_site site)
+sg_tensor *sg_tensor_new(sg_graph *g, const sg_tensor_op *op, int input_count,
+                         const void *attributes, sg_site site)
 {
-    size_t size = sizeof(sg_tensor_body) + (op->attributes_size + 7) / 8 * 8;
+    size_t size = sizeof(sg_tensor_body) + sg_round_up_to_8(op->attributes_size) +
+                  sg_round_up_to_8(op->saved_size);
     sg_tensor *y = (sg_tensor *)sg_graph_add_node(g, &op->op, size, input_count, site);
     if (!y)
         return NULL;
-    ((sg_tensor_body *)y)->grad_memory = NULL;
-    if (settings)
-        memcpy(sg_attributes(y), settings, op->attributes_size);
+    sg_tensor_body *body = (sg_tensor_body *)y;
+    body->grad_memory = NULL;
+    if (attributes)
+        memcpy(body + 1, attributes, op->attributes_size);
+    if (op->saved_size)
+        memset(sg_saved(y), 0, op->saved_size);
     return y;
 }
 
@@ -30,7 +34,7 @@ sg_tensor *sg_tensor_compute(sg_tensor *y)
     if (!((const sg_tensor_op *)y->node.op)->infer(sg_call_of(&y->node), y))
         return NULL;
     if (!sg_is_float(y->data.dtype))
-        y->node.wants_grad = false; /* an integer cannot be nudged */
+        y->node.wants_grad = false; /* an integer has no derivative */
     sg_hide_grad(y);
     return sg_compute(y->node.op, &y->node) ? y : NULL;
 }
@@ -44,12 +48,12 @@ sg_graph *sg_graph_of_tensors(sg_tensor *const *tensors, int64_t n)
 }
 
 sg_tensor *sg_tensor_apply(const sg_tensor_op *op, sg_tensor *const *inputs, int64_t n,
-                           const void *settings, sg_site site)
+                           const void *attributes, sg_site site)
 {
     sg_graph *g = sg_graph_of_tensors(inputs, n);
     if (!sg_check_list((sg_call){g, site, op->op.name}, inputs, n))
         return NULL;
-    sg_tensor *y = sg_tensor_new(g, op, (int)n, settings, site);
+    sg_tensor *y = sg_tensor_new(g, op, (int)n, attributes, site);
     for (int i = 0; y && i < n; i++)
         if (!sg_connect(&y->node, i, (sg_node *)inputs[i]))
             return NULL;
@@ -57,12 +61,12 @@ sg_tensor *sg_tensor_apply(const sg_tensor_op *op, sg_tensor *const *inputs, int
 }
 
 sg_tensor *sg_apply_with_bias(const sg_tensor_op *op, sg_tensor *x, sg_tensor *weight,
-                              sg_tensor *bias, const void *settings, sg_site site)
+                              sg_tensor *bias, const void *attributes, sg_site site)
 {
     if (x && !bias && sg_returned_null)
         sg_record_error(sg_call_on(&x->node, op->op.name, site),
                         "the bias is NULL, and may be the result of a call that failed");
-    return sg_tensor_apply(op, (sg_tensor *[]){x, weight, bias}, bias ? 3 : 2, settings, site);
+    return sg_tensor_apply(op, (sg_tensor *[]){x, weight, bias}, bias ? 3 : 2, attributes, site);
 }
 
 bool sg_result(sg_call call, sg_tensor *y, sg_dtype type, const sg_shape *shape)
@@ -161,6 +165,15 @@ sg_tensor *sg_as_tensor(sg_node *node)
 sg_tensor *sg_tensor_label(sg_tensor *x, const char *label, sg_site site)
 {
     return (sg_tensor *)sg_node_label((sg_node *)x, label, site);
+}
+
+int sg_node_print(FILE *file, const sg_node *node, sg_site site)
+{
+    sg_call call = sg_call_on(node, "print", site);
+    if (!sg_check_node(call, node))
+        return -1;
+    sg_array data = sg_data_of(node);
+    return sg_print_array(call, file, &data) ? 0 : -1;
 }
 
 int sg_read_tensor_at(sg_tensor *t, sg_dtype type, void *out, int64_t capacity, sg_site site)

@@ -1,5 +1,5 @@
-/* A tensor is the same node as a value, with an array where the value has a double. The search
- * and the walks of lib/graph/ serve it unchanged. This is what its ops have in common. */
+/* A tensor is a node that holds an array, where a value holds one double. The topological sort and
+ * the backward pass in lib/graph/ work on both. This header is what every tensor op uses. */
 #ifndef SG_TENSOR_TENSOR_H
 #define SG_TENSOR_TENSOR_H
 
@@ -7,7 +7,8 @@
 
 extern const sg_kind sg_tensor_kind;
 
-/* Where one input's share of a gradient goes. dx is contiguous, and shaped like that input. */
+/* Where backward puts its contribution to the gradient of one input. dx is contiguous, and has the
+ * shape of that input. */
 typedef struct sg_edge {
     int input;
     const sg_array *dx;
@@ -16,63 +17,64 @@ typedef struct sg_edge {
 
 typedef struct sg_tensor_op {
     sg_op op;
-    size_t attributes_size;  /* of a struct that each node keeps: its axis, say */
+    size_t attributes_size;  /* see sg_attributes */
+    size_t saved_size;       /* see sg_saved */
     const sg_causes *causes; /* of NaN and infinity in this op, or NULL */
     int first_with_grad;     /* inputs before this one, such as a mask, get no gradient */
 
-    /* Runs once. Checks the inputs, and calls sg_result, or makes y->data a view of an input. */
+    /* infer runs once. It checks the inputs, and then calls sg_result or makes y->data a view. */
     bool (*infer)(sg_call call, sg_tensor *y);
     bool (*forward)(sg_call call, sg_tensor *y); /* NULL for a view, which needs no computing */
     bool (*backward)(sg_call call, const sg_tensor *y, sg_edge edge);
 
-    /* For showing a step; either may be NULL. An elementwise op has a local derivative for each
-     * element of y. Bit k of summed_axes says that input i's gradient is summed over y's axis k. */
+    /* The debugger uses these two, and either may be NULL. `local` gives an elementwise op's local
+     * derivative at each element of y. Bit k of summed_axes is set if the gradient of input i is
+     * summed over axis k of y. */
     bool (*local)(sg_call call, const sg_tensor *y, int i, const sg_array *out);
     unsigned (*summed_axes)(const sg_tensor *y, int i);
 } sg_tensor_op;
 
-/* The fields of `op`, the part that lib/graph/ sees. */
+/* These fill in `op`, the part of the descriptor that lib/graph/ uses. */
 #define SG_NO_GRAD_OP(id, text) \
     .name = (id), .formula = (text), .kind = &sg_tensor_kind, .forward = sg_tensor_forward_step
 #define SG_TENSOR_OP(id, text) SG_NO_GRAD_OP(id, text), .backward = sg_tensor_backward_step
 
 bool sg_tensor_forward_step(sg_node *node);
 bool sg_tensor_backward_step(sg_node *node);
-bool sg_passes_grad(const sg_tensor *y, int i); /* whether backward takes this edge */
-bool sg_pass_grad(const sg_tensor *y, int i);   /* takes it */
+bool sg_passes_grad(const sg_tensor *y, int i); /* whether input i gets a gradient from y */
+bool sg_pass_grad(const sg_tensor *y, int i);   /* computes that contribution */
 
-/* The whole of a tensor. Its op's settings follow it in memory. */
+/* A tensor with its private fields. Its attributes and then its saved data follow it in memory. */
 typedef struct sg_tensor_body {
     sg_tensor tensor;
     void *grad_memory; /* NULL until a gradient is first needed */
-    int64_t zero;      /* what every element of `grad` points at while there is none */
+    int64_t zero;      /* all elements of `grad` point here until then */
 } sg_tensor_body;
 
-/* Builds y = op(inputs), and computes it at once. */
+/* Builds y = op(inputs) and computes it immediately. The attributes are copied into the node. */
 sg_tensor *sg_tensor_apply(const sg_tensor_op *op, sg_tensor *const *inputs, int64_t n,
-                           const void *settings, sg_site site);
+                           const void *attributes, sg_site site);
 
 /* The same for the inputs x, weight and, unless it is NULL, bias. */
 sg_tensor *sg_apply_with_bias(const sg_tensor_op *op, sg_tensor *x, sg_tensor *weight,
-                              sg_tensor *bias, const void *settings, sg_site site);
+                              sg_tensor *bias, const void *attributes, sg_site site);
 
-sg_graph *sg_graph_of_tensors(sg_tensor *const *tensors,
-                              int64_t n); /* the first that is not NULL */
+/* The graph of the first tensor that is not NULL. */
+sg_graph *sg_graph_of_tensors(sg_tensor *const *tensors, int64_t n);
 
-/* sg_tensor_apply in two halves, for an op that connects its own inputs in between. */
-sg_tensor *sg_tensor_new(sg_graph *g, const sg_tensor_op *op, int input_count, const void *settings,
-                         sg_site site);
+/* The two halves of sg_tensor_apply, for an op that connects its inputs itself in between. */
+sg_tensor *sg_tensor_new(sg_graph *g, const sg_tensor_op *op, int input_count,
+                         const void *attributes, sg_site site);
 sg_tensor *sg_tensor_compute(sg_tensor *y);
 
-/* For infer: gives y this type and shape, and memory. */
+/* Helpers for infer. sg_result sets the type and shape of y, and allocates its data. */
 bool sg_result(sg_call call, sg_tensor *y, sg_dtype type, const sg_shape *shape);
 bool sg_check_same_type(sg_call call, const sg_tensor *y, int first); /* the inputs from `first` */
 bool sg_check_operands(sg_call call, const sg_tensor *y); /* all float32, or all float64 */
 bool sg_check_indices(sg_call call, const sg_array *ids);
-bool sg_check_bias(sg_call call, const sg_tensor *y, int i,
-                   const sg_shape *weight); /* if there is one */
+bool sg_check_bias(sg_call call, const sg_tensor *y, int i, const sg_shape *weight); /* if any */
 bool sg_broadcast_inputs(sg_call call, const sg_tensor *y, sg_shape *shape);
-unsigned sg_broadcast_axes(const sg_tensor *y, int i); /* along which input i is repeated in y */
+unsigned sg_broadcast_axes(const sg_tensor *y, int i); /* the axes along which input i repeats */
 bool sg_check_one_number(sg_call call, const sg_tensor *t);
 bool sg_check_fits(sg_call call, const sg_array *x, const sg_tensor *t, const char *what);
 
@@ -81,16 +83,29 @@ sg_array sg_data_of(const sg_node *node);
 sg_array sg_grad_of(const sg_node *node);
 
 /* grad.c */
-void sg_hide_grad(sg_tensor *t);
-bool sg_open_grad(sg_call call, sg_tensor *t);
-bool sg_write_owed_zeros(sg_call call, sg_device *device); /* which may be NULL */
+void sg_hide_grad(sg_tensor *t); /* makes t->grad read as zeros, without using memory */
+bool sg_open_grad(sg_call call, sg_tensor *t); /* gives t->grad memory that can be written */
 
-/* leaves.c: a leaf whose data is still to be filled in, and which is not registered yet */
+/* leaves.c: a leaf whose data is uninitialized, and which is not registered yet */
 sg_tensor *sg_tensor_blank(sg_call call, sg_role role, sg_dtype type, const sg_shape *shape);
 
-static inline void *sg_attributes(const sg_tensor *y)
+static inline size_t sg_round_up_to_8(size_t size)
 {
-    return (sg_tensor_body *)y + 1;
+    return (size + 7) / 8 * 8;
+}
+
+/* The op's attributes: the arguments that are not tensors, such as an axis or a stride. They never
+ * change after the node is made. */
+static inline const void *sg_attributes(const sg_tensor *y)
+{
+    return (const sg_tensor_body *)y + 1;
+}
+
+/* What the op computes and saves for backward, such as a dropout mask. It starts as zeros. */
+static inline void *sg_saved(const sg_tensor *y)
+{
+    const sg_tensor_op *op = (const sg_tensor_op *)y->node.op;
+    return (char *)sg_attributes(y) + sg_round_up_to_8(op->attributes_size);
 }
 
 /* The data of y's input i. */

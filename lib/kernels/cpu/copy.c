@@ -44,7 +44,8 @@ bool sg_cpu_copy(sg_call call, const sg_array *out, const sg_array *x, sg_mode m
     job.mode = mode;
     sg_stream_open(&job.out, out, &out->shape);
     sg_stream_open(&job.in, x, &out->shape);
-    sg_parallel(call, copy_blocks, &job, sg_block_count(job.out.count), 2 * (double)job.out.count);
+    sg_cpu_parallel_for(call, copy_blocks, &job, sg_block_count(job.out.count),
+                        2 * (double)job.out.count);
     return true;
 }
 

@@ -15,18 +15,12 @@
 #define SG_VECTORISED
 #endif
 
-/* Does the items from `start` up to `stop` of some job. */
-typedef void sg_worker(const void *job, int64_t start, int64_t stop);
+extern const sg_kernels sg_cpu_kernels;
 
-/* Where part i begins, if the items are cut into parts as evenly as can be. */
-static inline int64_t sg_part_start(int64_t items, int64_t parts, int64_t i)
-{
-    return i * (items / parts) + sg_smaller(i, items % parts);
-}
-
-/* How many threads are worth waking for work that costs about as much as this many additions. */
-int sg_threads_for(sg_call call, double cost);
-void sg_parallel(sg_call call, sg_worker *worker, const void *job, int64_t items, double cost);
+/* parallel.c: how many threads to use for work that costs about `cost` additions */
+int sg_cpu_thread_count(sg_call call, double cost);
+void sg_cpu_parallel_for(sg_call call, sg_worker *worker, const void *job, int64_t items,
+                         double cost);
 
 /* copy.c */
 bool sg_cpu_fill(sg_call call, const sg_array *out, double number);
@@ -44,17 +38,17 @@ bool sg_cpu_where(sg_call call, const sg_array *out, const sg_array *mask, const
                   const sg_array *b);
 
 /* layers.c */
-int64_t sg_cpu_at_once(int64_t bytes_each);
+int64_t sg_cpu_tile_size(int64_t bytes_each);
 bool sg_cpu_unfold(sg_call call, const sg_array *columns, const sg_array *x, const sg_windows *w);
 bool sg_cpu_fold(sg_call call, const sg_array *dx, const sg_array *columns, const sg_windows *w,
                  sg_mode mode);
-bool sg_cpu_pool(sg_call call, const sg_array *y, const sg_array *winners, const sg_array *x,
+bool sg_cpu_pool(sg_call call, const sg_array *y, const sg_array *argmax, const sg_array *x,
                  const sg_windows *w);
-bool sg_cpu_pool_grad(sg_call call, const sg_array *dx, const sg_array *dy, const sg_array *winners,
+bool sg_cpu_pool_grad(sg_call call, const sg_array *dx, const sg_array *dy, const sg_array *argmax,
                       const sg_windows *w, sg_mode mode);
-bool sg_cpu_normalize(sg_call call, const sg_norm *saved, const sg_array *x, const sg_array *y,
-                      const sg_array *weight, const sg_array *bias);
-bool sg_cpu_normalize_grad(sg_call call, const sg_array *dx, const sg_norm *saved,
+bool sg_cpu_normalize(sg_call call, const sg_norm_saved *saved, double eps, const sg_array *x,
+                      const sg_array *y, const sg_array *weight, const sg_array *bias);
+bool sg_cpu_normalize_grad(sg_call call, const sg_array *dx, const sg_norm_saved *saved, double eps,
                            const sg_array *dy, const sg_array *weight, sg_mode mode);
 
 /* matmul.c */

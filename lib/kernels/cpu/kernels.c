@@ -43,7 +43,8 @@ static bool map(sg_call call, const sg_array *out, sg_rule rule, sg_part part,
             sg_stream_open(&job.in[i], operands[i], &out->shape);
         else
             job.in[i].data = NULL;
-    sg_parallel(call, map_blocks, &job, sg_block_count(job.out.count), 2 * (double)job.out.count);
+    sg_cpu_parallel_for(call, map_blocks, &job, sg_block_count(job.out.count),
+                        2 * (double)job.out.count);
     return true;
 }
 
@@ -53,9 +54,9 @@ static bool reduce(sg_call call, sg_worker *worker, sg_reduce_job *job)
     sg_split s = job->split;
     double cost = (double)(s.outer * s.length * s.inner);
     job->strip_width = SG_WIDEST_STRIP;
-    while (job->strip_width > 32 && s.outer * sg_strips_in(job) < sg_threads_for(call, cost))
+    while (job->strip_width > 32 && s.outer * sg_strips_in(job) < sg_cpu_thread_count(call, cost))
         job->strip_width /= 2;
-    sg_parallel(call, worker, job, s.outer * sg_strips_in(job), cost);
+    sg_cpu_parallel_for(call, worker, job, s.outer * sg_strips_in(job), cost);
     return true;
 }
 
@@ -83,7 +84,7 @@ static bool each_row(sg_call call, sg_worker *worker, const sg_shape *shape, sg_
     int64_t count = sg_shape_count(shape);
     job->width = sg_size_from_end(shape, 1);
     if (count > 0)
-        sg_parallel(call, worker, job, count / job->width, dear * (double)count);
+        sg_cpu_parallel_for(call, worker, job, count / job->width, dear * (double)count);
     return true;
 }
 
@@ -109,7 +110,7 @@ static int64_t rows_that_count(const sg_array *labels)
     return counted;
 }
 
-static bool cross_entropy(sg_call call, const sg_array *loss, const sg_label_loss *saved)
+static bool cross_entropy(sg_call call, const sg_array *loss, const sg_cross_entropy_saved *saved)
 {
     const sg_array *logits = &saved->logits;
     int64_t rows = sg_shape_count(&saved->labels.shape),
@@ -121,7 +122,7 @@ static bool cross_entropy(sg_call call, const sg_array *loss, const sg_label_los
     sg_rows_job job = {.x = logits->data,
                        .labels = saved->labels.data,
                        .exps = saved->exps.data,
-                       .totals = saved->totals.data,
+                       .sums = saved->sums.data,
                        .losses = losses.data};
     each_row(call, sg_loops_for(logits->dtype)->cross_entropy, &logits->shape, &job);
     double total = 0;
@@ -133,13 +134,14 @@ static bool cross_entropy(sg_call call, const sg_array *loss, const sg_label_los
     return true;
 }
 
-static bool cross_entropy_grad(sg_call call, const sg_array *dx, const sg_label_loss *saved,
-                               const sg_array *dy, sg_mode mode)
+static bool cross_entropy_grad(sg_call call, const sg_array *dx,
+                               const sg_cross_entropy_saved *saved, const sg_array *dy,
+                               sg_mode mode)
 {
     sg_rows_job job = {.out = dx->data,
                        .labels = saved->labels.data,
                        .exps = saved->exps.data,
-                       .totals = saved->totals.data,
+                       .sums = saved->sums.data,
                        .mode = mode};
     sg_widen(&job.scale, dy->data, dy->dtype, 1, false);
     job.scale /= (double)*(const int64_t *)saved->counted.data;
@@ -167,15 +169,15 @@ static bool fill_random(sg_call call, const sg_array *out, const sg_draw *draw)
 {
     random_job job = {.draw = *draw};
     sg_stream_open(&job.out, out, &out->shape);
-    sg_parallel(call, random_blocks, &job, sg_block_count(job.out.count),
-                dear * dear * (double)job.out.count);
+    sg_cpu_parallel_for(call, random_blocks, &job, sg_block_count(job.out.count),
+                        dear * dear * (double)job.out.count);
     return true;
 }
 
 /* Items are the elements of all the parameters, laid end to end. */
-static void descend_elements(const void *data, int64_t start, int64_t stop)
+static void update_elements(const void *data, int64_t start, int64_t stop)
 {
-    sg_descend_job job = *(const sg_descend_job *)data;
+    sg_optimizer_job job = *(const sg_optimizer_job *)data;
     for (int64_t first = 0; first < stop; first += job.mover->count, job.mover++) {
         const sg_loops *loops = sg_loops_for(job.mover->dtype);
         int64_t from = start > first ? start - first : 0;
@@ -187,19 +189,19 @@ static void descend_elements(const void *data, int64_t start, int64_t stop)
 
 /* The cost is set low on purpose. A second thread takes the weights out of the cache of the core
  * that uses them next, which pays only if they are too many to stay there anyway. */
-static bool descend(sg_call call, const sg_optimizer_rule *rule, const sg_param_update *movers,
-                    int64_t count)
+static bool optimizer_step(sg_call call, const sg_optimizer_rule *rule,
+                           const sg_param_update *updates, int64_t count)
 {
     int64_t elements = 0;
     for (int64_t i = 0; i < count; i++)
-        elements += movers[i].count;
-    sg_parallel(call, descend_elements, &(sg_descend_job){rule, movers}, elements,
-                (double)elements / 3);
+        elements += updates[i].count;
+    sg_cpu_parallel_for(call, update_elements, &(sg_optimizer_job){rule, updates}, elements,
+                        (double)elements / 3);
     return true;
 }
 
 const sg_kernels sg_cpu_kernels = {
-    .keeps_exps = true,
+    .saves_exps = true,
     .fill = sg_cpu_fill,
     .copy = sg_cpu_copy,
     .random = fill_random,
@@ -214,8 +216,10 @@ const sg_kernels sg_cpu_kernels = {
     .gather = sg_cpu_gather,
     .scatter_add = sg_cpu_scatter_add,
     .where = sg_cpu_where,
-    .descend = descend,
-    .at_once = sg_cpu_at_once,
+    .optimizer_step = optimizer_step,
+    .tile_size = sg_cpu_tile_size,
+    .thread_count = sg_cpu_thread_count,
+    .parallel_for = sg_cpu_parallel_for,
     .unfold = sg_cpu_unfold,
     .fold = sg_cpu_fold,
     .pool = sg_cpu_pool,

@@ -24,7 +24,7 @@ typedef struct sg_reduce_job {
 /* Items are rows. Each loop uses the fields that its kernel has arguments for. */
 typedef struct sg_rows_job {
     int64_t width;
-    void *out, *exps, *totals;
+    void *out, *exps, *sums;
     const void *x, *dy;
     const int64_t *labels;
     double *losses, scale;
@@ -33,22 +33,23 @@ typedef struct sg_rows_job {
 } sg_rows_job;
 
 /* Items are elements. */
-typedef struct sg_descend_job {
+typedef struct sg_optimizer_job {
     const sg_optimizer_rule *rule;
     const sg_param_update *mover;
-} sg_descend_job;
+} sg_optimizer_job;
 
 /* Items are planes. `results` are the columns, or pooling's y or dy. */
 typedef struct sg_windows_job {
     const sg_windows *windows;
     void *planes, *results;
-    int32_t *winners;
+    int32_t *argmax;
     sg_mode mode;
 } sg_windows_job;
 
 /* Items are rows. `in` and `out` are x and y, or dy and dx. */
 typedef struct sg_norm_job {
-    const sg_norm *saved;
+    const sg_norm_saved *saved;
+    double eps;
     void *out;
     const void *in, *weight, *bias;
     sg_mode mode;

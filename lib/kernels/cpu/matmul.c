@@ -118,10 +118,10 @@ static bool multiply(sg_call call, const sg_array *out, const sg_array *start, c
 
     /* Each result costs what it does in an elementwise op. Its terms stay in registers. */
     double cost = (double)count * (2 + (double)k / 24);
-    int64_t batch = count / (m * n), threads = sg_threads_for(call, cost);
+    int64_t batch = count / (m * n), threads = sg_cpu_thread_count(call, cost);
     int64_t pieces = sg_smaller((threads + batch - 1) / batch, m > n ? m : n);
     matmul_job job = {out, start, a, b, pieces, sg_vectors_here(), is_for_blas(a, b)};
-    sg_parallel(call, multiply_pieces, &job, batch * pieces, cost);
+    sg_cpu_parallel_for(call, multiply_pieces, &job, batch * pieces, cost);
     return true;
 }
 

@@ -14,7 +14,7 @@ static int team_size(sg_call call)
     return call.graph->device->threads ? call.graph->device->threads : omp_get_max_threads();
 }
 
-int sg_threads_for(sg_call call, double cost)
+int sg_cpu_thread_count(sg_call call, double cost)
 {
     return cost < 2 * least_per_thread ? 1 : (int)fmin(team_size(call), cost / least_per_thread);
 }
@@ -26,23 +26,24 @@ int sg_threads_for(sg_call call, double cost)
 static void keep_account(sg_device *device, double saved, double now)
 {
     const double most_credit = 0.01, overdraft = 0.001, longest_rest = 2;
-    device->team_credit = fmin(device->team_credit + saved, most_credit);
-    if (device->team_credit < -overdraft) {
-        device->team_rests_until = now + fmin(-50 * device->team_credit, longest_rest);
-        device->team_credit = 0;
+    device->seconds_saved = fmin(device->seconds_saved + saved, most_credit);
+    if (device->seconds_saved < -overdraft) {
+        device->serial_until = now + fmin(-50 * device->seconds_saved, longest_rest);
+        device->seconds_saved = 0;
     }
 }
 
-void sg_parallel(sg_call call, sg_worker *worker, const void *job, int64_t items, double cost)
+void sg_cpu_parallel_for(sg_call call, sg_worker *worker, const void *job, int64_t items,
+                         double cost)
 {
-    int64_t parts = sg_smaller(sg_threads_for(call, cost), items);
+    int64_t parts = sg_smaller(sg_cpu_thread_count(call, cost), items);
     if (parts == 1)
         worker(job, 0, items);
     if (parts <= 1)
         return;
     sg_device *device = call.graph->device;
     double begun = omp_get_wtime(), quickest = INFINITY;
-    bool together = begun >= device->team_rests_until;
+    bool together = begun >= device->serial_until;
 
     /* The team keeps its size even if some sit idle: a smaller one would end its spare threads. */
 #pragma omp parallel for if (together) num_threads(team_size(call)) schedule(static, 1) \
@@ -62,13 +63,14 @@ void sg_parallel(sg_call call, sg_worker *worker, const void *job, int64_t items
 
 #else
 
-int sg_threads_for(sg_call call, double cost)
+int sg_cpu_thread_count(sg_call call, double cost)
 {
     (void)call, (void)cost;
     return 1;
 }
 
-void sg_parallel(sg_call call, sg_worker *worker, const void *job, int64_t items, double cost)
+void sg_cpu_parallel_for(sg_call call, sg_worker *worker, const void *job, int64_t items,
+                         double cost)
 {
     (void)call, (void)cost;
     if (items > 0)

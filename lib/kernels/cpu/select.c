@@ -111,7 +111,7 @@ bool sg_cpu_where(sg_call call, const sg_array *out, const sg_array *mask, const
     sg_stream_open(&job.mask, mask, &out->shape);
     sg_stream_open(&job.a, a, &out->shape);
     sg_stream_open(&job.b, b, &out->shape);
-    sg_parallel(call, where_blocks, &job, sg_block_count(job.out.count),
-                4.0 * (double)job.out.count);
+    sg_cpu_parallel_for(call, where_blocks, &job, sg_block_count(job.out.count),
+                        4.0 * (double)job.out.count);
     return true;
 }

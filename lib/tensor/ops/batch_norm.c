@@ -1,20 +1,25 @@
-/* Batch norm is layer norm turned on its side. A row is one channel, across the whole batch:
+/* Batch norm normalizes each channel over the whole batch. It uses the kernels of layer norm, with
+ * one row for each channel:
  *
- *     x (batch, channels, ...)   is laid out as   (channels, batch * ...)
+ *     x (batch, channels, ...)   is rearranged as   (channels, batch * ...)
  *
- * An example's result then depends on the others in its batch, which would not do in evaluation. So
- * training keeps running averages of the mean and the variance, and evaluation uses those. */
-#include "runtime/runtime.h"
+ * The result for one example then depends on the others in its batch, which is not acceptable in
+ * evaluation. So training keeps running averages of the mean and the variance, and evaluation uses
+ * those. */
 #include "tensor/ops/norm.h"
 
 enum { X, WEIGHT, BIAS };
 
 typedef struct {
     sg_running running;
-    sg_norm saved;
-    bool training;    /* in the last forward */
-    sg_array spreads; /* sqrt(running variance + eps), if that was not training */
-} batch_norm;
+    double eps;
+} batch_norm_attributes;
+
+typedef struct {
+    sg_norm_saved norm;
+    bool training;   /* the mode of the last forward pass */
+    sg_array stddev; /* sqrt(running variance + eps), in evaluation mode */
+} batch_norm_saved;
 
 static bool check_running(sg_call call, const sg_tensor *t, const sg_tensor *y, const char *what)
 {
@@ -27,7 +32,8 @@ static bool check_running(sg_call call, const sg_tensor *t, const sg_tensor *y, 
 
 static bool batch_norm_infer(sg_call call, sg_tensor *y)
 {
-    batch_norm *b = sg_attributes(y);
+    const batch_norm_attributes *a = sg_attributes(y);
+    batch_norm_saved *saved = sg_saved(y);
     const sg_array *x = sg_input_array(y, X);
     const sg_shape *weight = &sg_input_array(y, WEIGHT)->shape;
     if (!sg_check_operands(call, y))
@@ -37,20 +43,21 @@ static bool batch_norm_infer(sg_call call, sg_tensor *y)
                        "input %s and weight %s do not fit: they must be (batch, channels, ...) and "
                        "(channels,)",
                        sg_shape_text(&x->shape).text, sg_shape_text(weight).text);
-    if (!(b->running.momentum >= 0 && b->running.momentum <= 1))
+    if (!(a->running.momentum >= 0 && a->running.momentum <= 1))
         return SG_FAIL(call, "the momentum is %s, and must be from 0 to 1",
-                       sg_number_text('g', 6, b->running.momentum).text);
+                       sg_number_text('g', 6, a->running.momentum).text);
     sg_split split = sg_split_at(&x->shape, 1, 2);
     return sg_check_bias(call, y, BIAS, weight) &&
-           check_running(call, b->running.mean, y, "the running mean") &&
-           check_running(call, b->running.variance, y, "the running variance") &&
-           sg_prepare_norm(call, &b->saved, x->dtype, split.length, split.outer * split.inner) &&
-           sg_allocate(call, SG_FOR_STEP, &b->spreads, x->dtype, weight) &&
+           check_running(call, a->running.mean, y, "the running mean") &&
+           check_running(call, a->running.variance, y, "the running variance") &&
+           sg_prepare_norm(call, &saved->norm, a->eps, x->dtype, split.length,
+                           split.outer * split.inner) &&
+           sg_allocate(call, SG_FOR_STEP, &saved->stddev, x->dtype, weight) &&
            sg_result(call, y, x->dtype, &x->shape);
 }
 
-/* Views that broadcast against x: of a number for each channel, and of rows that are laid out as z.
- */
+/* Two views that broadcast against x. The first is of an array (channels), and the second is of an
+ * array (channels, batch * ...). */
 static sg_array per_channel(const sg_tensor *y, const sg_array *numbers)
 {
     sg_array view = *numbers;
@@ -61,88 +68,100 @@ static sg_array per_channel(const sg_tensor *y, const sg_array *numbers)
 
 static sg_array like_x(const sg_tensor *y, const sg_array *rows)
 {
-    sg_array turned = sg_transposed(&y->data, 0, 1), view = sg_reshaped(rows, &turned.shape);
+    sg_array transposed = sg_transposed(&y->data, 0, 1),
+             view = sg_reshaped(rows, &transposed.shape);
     return sg_transposed(&view, 0, 1);
 }
 
-/* running += momentum (factor measured - running) is a step of SGD with a weight decay of 1. So the
- * optimizers' kernel takes it, which on a GPU holds still after a bad index, as the averages must.
- */
-static bool pull(sg_call call, sg_tensor *running, sg_array measured, double factor,
-                 sg_param_update *mover)
+/* Prepares the update running += momentum (factor measured - running). That is an SGD step with a
+ * weight decay of 1, so the optimizer kernel can do it. On a GPU that kernel also skips its work
+ * after a bad index, which keeps the running averages correct. */
+static bool prepare_average(sg_call call, sg_tensor *running, sg_array measured, double factor,
+                            sg_param_update *update)
 {
     sg_dtype type = running->data.dtype;
-    sg_array by;
+    sg_array scale;
     sg_leaf_changed(&running->node);
-    if (!sg_copy_to_scratch(call, &measured, type) || !sg_scratch_number(call, &by, type, -factor))
+    if (!sg_copy_to_scratch(call, &measured, type) ||
+        !sg_scratch_number(call, &scale, type, -factor))
         return false;
-    *mover = (sg_param_update){type, sg_count(measured), running->data.data, .grad = measured.data};
-    return sg_map_binary(call, &measured, SG_RULE_mul, &measured, &by, SG_WRITE);
+    *update =
+        (sg_param_update){type, sg_count(measured), running->data.data, .grad = measured.data};
+    return sg_map_binary(call, &measured, SG_RULE_mul, &measured, &scale, SG_WRITE);
 }
 
 static bool count_batch(sg_call call, sg_tensor *batches)
 {
-    sg_array count = batches->data, down;
+    sg_array count = batches->data, minus_one;
     sg_leaf_changed(&batches->node);
-    return sg_copy_to_scratch(call, &count, SG_F64) && sg_scratch_number(call, &down, SG_F64, -1) &&
-           sg_kernels_for(call)->descend(
+    return sg_copy_to_scratch(call, &count, SG_F64) &&
+           sg_scratch_number(call, &minus_one, SG_F64, -1) &&
+           sg_kernels_for(call)->optimizer_step(
                call, &(sg_optimizer_rule){.lr = 1},
-               &(sg_param_update){SG_F64, 1, count.data, .grad = down.data}, 1) &&
+               &(sg_param_update){SG_F64, 1, count.data, .grad = minus_one.data}, 1) &&
            sg_copy(call, &batches->data, &count, SG_WRITE);
 }
 
-/* A sample of n varies less than what it was drawn from, by (n - 1) / n. */
-static bool update_running(sg_call call, const batch_norm *b)
+/* The variance of n samples underestimates the true variance scale a factor of (n - 1) / n, so the
+ * running variance uses Bessel's correction. */
+static bool update_running(sg_call call, const sg_tensor *y)
 {
-    const sg_running *r = &b->running;
-    double n = (double)b->saved.z.shape.dim[1];
-    sg_param_update movers[2];
-    return pull(call, r->mean, b->saved.means, 1, &movers[0]) &&
-           pull(call, r->variance, b->saved.variances, n / (n - 1), &movers[1]) &&
-           sg_kernels_for(call)->descend(
-               call, &(sg_optimizer_rule){.lr = r->momentum, .weight_decay = 1}, movers, 2) &&
+    const batch_norm_attributes *a = sg_attributes(y);
+    const batch_norm_saved *saved = sg_saved(y);
+    const sg_running *r = &a->running;
+    double n = (double)saved->norm.z.shape.dim[1];
+    sg_param_update updates[2];
+    return prepare_average(call, r->mean, saved->norm.means, 1, &updates[0]) &&
+           prepare_average(call, r->variance, saved->norm.variances, n / (n - 1), &updates[1]) &&
+           sg_kernels_for(call)->optimizer_step(
+               call, &(sg_optimizer_rule){.lr = r->momentum, .weight_decay = 1}, updates, 2) &&
            (!r->count || count_batch(call, r->count));
 }
 
-/* Both of these leave z in y->data, and in b->saved. */
-static bool normalize_by_batch(sg_call call, sg_tensor *y, const batch_norm *b)
+/* Both of the next two functions put z in y->data and in saved->norm. */
+static bool normalize_by_batch(sg_call call, sg_tensor *y)
 {
-    if (b->saved.z.shape.dim[1] < 2)
+    const batch_norm_attributes *a = sg_attributes(y);
+    const batch_norm_saved *saved = sg_saved(y);
+    if (saved->norm.z.shape.dim[1] < 2)
         return SG_FAIL(call,
                        "training needs more than one number for each channel, and the input is %s: "
                        "use a larger batch, or sg_training(g, false)",
                        sg_shape_text(&y->data.shape).text);
-    sg_array rows = sg_transposed(sg_input_array(y, X), 0, 1), z = like_x(y, &b->saved.z);
+    sg_array rows = sg_transposed(sg_input_array(y, X), 0, 1), z = like_x(y, &saved->norm.z);
     return sg_make_contiguous(call, &rows, rows.dtype) &&
-           sg_kernels_for(call)->normalize(call, &b->saved, &rows, NULL, NULL, NULL) &&
+           sg_kernels_for(call)->normalize(call, &saved->norm, a->eps, &rows, NULL, NULL, NULL) &&
            sg_copy(call, &y->data, &z, SG_WRITE) &&
-           (call.graph->random_frozen || update_running(call, b));
+           (call.graph->random_frozen || update_running(call, y));
 }
 
-static bool normalize_by_running(sg_call call, sg_tensor *y, const batch_norm *b)
+static bool normalize_by_running(sg_call call, sg_tensor *y)
 {
-    sg_array eps, z = like_x(y, &b->saved.z), means = per_channel(y, &b->running.mean->data),
-                  spreads = per_channel(y, &b->spreads);
-    return sg_scratch_number(call, &eps, z.dtype, b->saved.eps) &&
-           sg_map_binary(call, &b->spreads, SG_RULE_add, &b->running.variance->data, &eps,
+    const batch_norm_attributes *a = sg_attributes(y);
+    const batch_norm_saved *saved = sg_saved(y);
+    sg_array eps, z = like_x(y, &saved->norm.z), means = per_channel(y, &a->running.mean->data),
+                  stddev = per_channel(y, &saved->stddev);
+    return sg_scratch_number(call, &eps, z.dtype, a->eps) &&
+           sg_map_binary(call, &saved->stddev, SG_RULE_add, &a->running.variance->data, &eps,
                          SG_WRITE) &&
-           sg_map_binary(call, &b->spreads, SG_RULE_sqrt, &b->spreads, NULL, SG_WRITE) &&
+           sg_map_binary(call, &saved->stddev, SG_RULE_sqrt, &saved->stddev, NULL, SG_WRITE) &&
            sg_map_binary(call, &y->data, SG_RULE_sub, sg_input_array(y, X), &means, SG_WRITE) &&
-           sg_map_binary(call, &y->data, SG_RULE_div, &y->data, &spreads, SG_WRITE) &&
+           sg_map_binary(call, &y->data, SG_RULE_div, &y->data, &stddev, SG_WRITE) &&
            sg_copy(call, &z, &y->data, SG_WRITE);
 }
 
 static bool batch_norm_forward(sg_call call, sg_tensor *y)
 {
-    batch_norm *b = sg_attributes(y);
-    bool training = call.graph->random_frozen ? b->training : call.graph->training;
-    bool averages_moved =
-        b->running.mean->node.time > y->node.time || b->running.variance->node.time > y->node.time;
-    if (training != b->training || (!training && averages_moved))
-        y->node.time = call.graph->clock; /* so that other roots that use this node will notice */
-    b->training = training;
+    const batch_norm_attributes *a = sg_attributes(y);
+    batch_norm_saved *saved = sg_saved(y);
+    bool training = call.graph->random_frozen ? saved->training : call.graph->training;
+    bool averages_changed = sg_changed_after(&a->running.mean->node, &y->node) ||
+                            sg_changed_after(&a->running.variance->node, &y->node);
+    if (training != saved->training || (!training && averages_changed))
+        sg_result_changed(&y->node);
+    saved->training = training;
     sg_array weight = per_channel(y, sg_input_array(y, WEIGHT));
-    if (!(b->training ? normalize_by_batch : normalize_by_running)(call, y, b) ||
+    if (!(saved->training ? normalize_by_batch : normalize_by_running)(call, y) ||
         !sg_map_binary(call, &y->data, SG_RULE_mul, &y->data, &weight, SG_WRITE))
         return false;
     if (y->node.input_count <= BIAS)
@@ -151,16 +170,18 @@ static bool batch_norm_forward(sg_call call, sg_tensor *y)
     return sg_copy(call, &y->data, &bias, SG_ADD);
 }
 
-/* The running averages are constants, so in evaluation dx is just dz / spread. */
+/* In evaluation the running averages are constants, so dx = dz / stddev. */
 static bool grad_of_input(sg_call call, const sg_tensor *y, const sg_array *dz, sg_edge edge)
 {
-    const batch_norm *b = sg_attributes(y);
-    sg_array spreads = per_channel(y, &b->spreads), rows = sg_transposed(dz, 0, 1), dx;
-    if (!b->training)
-        return sg_map_binary(call, edge.dx, SG_RULE_div, dz, &spreads, edge.mode);
+    const batch_norm_attributes *a = sg_attributes(y);
+    const batch_norm_saved *saved = sg_saved(y);
+    sg_array stddev = per_channel(y, &saved->stddev), rows = sg_transposed(dz, 0, 1), dx;
+    if (!saved->training)
+        return sg_map_binary(call, edge.dx, SG_RULE_div, dz, &stddev, edge.mode);
     if (!sg_make_contiguous(call, &rows, dz->dtype) ||
-        !sg_scratch(call, &dx, dz->dtype, &b->saved.z.shape) ||
-        !sg_kernels_for(call)->normalize_grad(call, &dx, &b->saved, &rows, NULL, SG_WRITE))
+        !sg_scratch(call, &dx, dz->dtype, &saved->norm.z.shape) ||
+        !sg_kernels_for(call)->normalize_grad(call, &dx, &saved->norm, a->eps, &rows, NULL,
+                                              SG_WRITE))
         return false;
     dx = like_x(y, &dx);
     return sg_copy(call, edge.dx, &dx, edge.mode);
@@ -168,9 +189,9 @@ static bool grad_of_input(sg_call call, const sg_tensor *y, const sg_array *dz, 
 
 static bool batch_norm_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
-    const batch_norm *b = sg_attributes(y);
+    const batch_norm_saved *saved = sg_saved(y);
     sg_array product = y->grad, other = edge.input == X ? per_channel(y, sg_input_array(y, WEIGHT))
-                                                        : like_x(y, &b->saved.z);
+                                                        : like_x(y, &saved->norm.z);
     if (edge.input != BIAS &&
         !(sg_scratch(call, &product, other.dtype, &y->grad.shape) &&
           sg_map_binary(call, &product, SG_RULE_mul, &y->grad, &other, SG_WRITE)))
@@ -187,13 +208,13 @@ sg_tensor *sg_batch_norm_with(sg_tensor *x, sg_running running, sg_tensor *weigh
     static const sg_tensor_op op = {
         .op = {SG_TENSOR_OP("batch_norm",
                             "y = W * (x - mean) / sqrt(variance + eps) + b, for each channel")},
-        .attributes_size = sizeof(batch_norm),
+        .attributes_size = sizeof(batch_norm_attributes),
+        .saved_size = sizeof(batch_norm_saved),
         .infer = batch_norm_infer,
         .forward = batch_norm_forward,
         .backward = batch_norm_backward,
     };
-    return sg_apply_with_bias(&op, x, weight, bias,
-                              &(batch_norm){.running = running, .saved.eps = eps}, site);
+    return sg_apply_with_bias(&op, x, weight, bias, &(batch_norm_attributes){running, eps}, site);
 }
 
 sg_tensor *sg_tensor_batch_norm(sg_tensor *x, sg_tensor *running_mean, sg_tensor *running_var,

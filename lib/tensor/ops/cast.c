@@ -1,4 +1,4 @@
-/* Two copies: one in another type, and one that stops the gradient. */
+/* Two ops that copy their input. cast changes the type, and detach stops the gradient. */
 #include "tensor/tensor.h"
 
 static bool cast_infer(sg_call call, sg_tensor *y)
@@ -12,7 +12,7 @@ static bool cast_forward(sg_call call, sg_tensor *y)
     return sg_copy(call, &y->data, sg_input_array(y, 0), SG_WRITE);
 }
 
-/* Rounding is treated as if it had slope 1, so the gradient is only cast back. */
+/* The derivative of rounding is taken to be 1, so the gradient is only cast back. */
 static bool cast_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
     return sg_copy(call, edge.dx, &y->grad, edge.mode);

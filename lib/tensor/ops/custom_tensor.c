@@ -1,5 +1,5 @@
-/* A user's op on tensors. It is spared strides, devices, and the choice between writing and adding.
- */
+/* A user-defined op on tensors. The user's functions get contiguous arrays on the host, so they
+ * need not handle strides, devices, or the choice between writing and adding a gradient. */
 #include "tensor/ops/custom.h"
 #include "tensor/tensor.h"
 
@@ -31,8 +31,8 @@ static bool custom_infer(sg_call call, sg_tensor *y)
     }
     sg_tensor_call user = call_for(y);
     user.y = op->x[0];
-    const char *refusal = op->custom.infer ? op->custom.infer(&user) : NULL;
-    return refusal ? SG_FAIL(call, "%s", refusal) : sg_result(call, y, user.y.dtype, &user.y.shape);
+    const char *problem = op->custom.infer ? op->custom.infer(&user) : NULL;
+    return problem ? SG_FAIL(call, "%s", problem) : sg_result(call, y, user.y.dtype, &user.y.shape);
 }
 
 static bool gather_inputs(sg_call call, const sg_tensor *y)

@@ -1,5 +1,5 @@
-/* An embedding is a table with a row for each word. ids (...) pick rows, and give y (..., width).
- */
+/* An embedding is a table (rows, width) with one row for each token. The indices ids (...) select
+ * rows, and give y (..., width). */
 #include "tensor/tensor.h"
 
 enum { TABLE, IDS };
@@ -28,7 +28,8 @@ static bool embedding_forward(sg_call call, sg_tensor *y)
            sg_kernels_for(call)->lookup(call, &y->data, &table, &ids);
 }
 
-/* A row that was picked twice gets both gradients, and one that was not picked gets 0. */
+/* A row that was selected twice gets the sum of both gradients. A row that was not selected gets
+ * 0. */
 static bool embedding_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
     sg_array ids = *sg_input_array(y, IDS);

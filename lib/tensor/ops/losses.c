@@ -1,4 +1,5 @@
-/* Losses. Each is one node, and a mean, so that it does not grow with the batch. */
+/* Loss functions. Each is a single node, and takes a mean, so that it does not grow with the batch
+ * size. */
 #include "tensor/tensor.h"
 
 enum { PREDICTION, TARGET };
@@ -13,7 +14,7 @@ static bool mean_of_rule(sg_call call, sg_tensor *y, sg_rule rule, const sg_arra
            sg_kernels_for(call)->sum(call, &y->data, &terms, all, (double)n, SG_WRITE);
 }
 
-/* Each term gets dy / n, and the rule takes it from there. */
+/* Each term gets the gradient dy / n, and the rule passes that on to a or b. */
 static bool mean_of_rule_grad(sg_call call, const sg_tensor *y, sg_rule rule, const sg_array *a,
                               int64_t n, sg_edge edge)
 {
@@ -23,8 +24,8 @@ static bool mean_of_rule_grad(sg_call call, const sg_tensor *y, sg_rule rule, co
            sg_kernels_for(call)->map(call, edge.dx, rule, sg_grad_part(edge.input), &in, edge.mode);
 }
 
-/* Broadcasting a prediction (n, 1) against targets (n) would compare every pair, and train to
- * nonsense without a word. So the shapes must be equal. */
+/* Broadcasting predictions (n, 1) against targets (n) would compare every pair, and the model would
+ * silently learn the wrong thing. So the shapes must be equal. */
 static bool paired_infer(sg_call call, sg_tensor *y)
 {
     const sg_array *x = sg_input_array(y, PREDICTION), *target = sg_input_array(y, TARGET);
@@ -74,9 +75,9 @@ sg_tensor *sg_tensor_binary_cross_entropy(sg_tensor *logits, sg_tensor *y, sg_si
                            site);
 }
 
-/* Cross-entropy is -log of the probability that softmax gives the right class. Done in one op it
- * never takes the log of a probability that has rounded to 0, and its gradient is simple:
- * what was predicted, less what is true. */
+/* Cross-entropy is the negative log-likelihood: -log of the probability that softmax gives to the
+ * correct class. As a single op, it never takes the log of a probability that has rounded to 0. Its
+ * gradient is simple: the predicted probabilities minus the true ones. */
 
 static sg_split rows_of(const sg_tensor *y)
 {
@@ -84,7 +85,7 @@ static sg_split rows_of(const sg_tensor *y)
     return sg_split_at(logits, logits->rank - 1, logits->rank);
 }
 
-static bool fail_to_fit(sg_call call, const sg_tensor *y)
+static bool report_bad_targets(sg_call call, const sg_tensor *y)
 {
     const sg_array *logits = sg_input_array(y, PREDICTION), *targets = sg_input_array(y, TARGET);
     if (logits->shape.rank == 0)
@@ -100,30 +101,30 @@ static bool fail_to_fit(sg_call call, const sg_tensor *y)
 
 static bool labels_infer(sg_call call, sg_tensor *y)
 {
-    sg_label_loss *saved = sg_attributes(y);
+    sg_cross_entropy_saved *saved = sg_saved(y);
     const sg_array *logits = sg_input_array(y, PREDICTION);
     if (logits->shape.rank == 0)
-        return fail_to_fit(call, y);
+        return report_bad_targets(call, y);
     sg_shape labels = sg_without_axis(logits->shape, logits->shape.rank - 1);
     if (!sg_same_shape(&sg_input_array(y, TARGET)->shape, &labels))
-        return fail_to_fit(call, y);
-    bool keeps_exps = sg_kernels_for(call)->keeps_exps;
+        return report_bad_targets(call, y);
+    bool saves_exps = sg_kernels_for(call)->saves_exps;
     saved->logits = *logits;
     return sg_check_arithmetic(call, logits->dtype) &&
            (sg_is_contiguous(logits) ||
             sg_allocate(call, SG_FOR_STEP, &saved->logits, logits->dtype, &logits->shape)) &&
-           (!keeps_exps ||
+           (!saves_exps ||
             sg_allocate(call, SG_FOR_STEP, &saved->exps, logits->dtype, &logits->shape)) &&
-           (keeps_exps || sg_allocate(call, SG_FOR_STEP, &saved->tops, logits->dtype, &labels)) &&
+           (saves_exps || sg_allocate(call, SG_FOR_STEP, &saved->maxima, logits->dtype, &labels)) &&
            sg_allocate(call, SG_FOR_STEP, &saved->labels, SG_I64, &labels) &&
-           sg_allocate(call, SG_FOR_STEP, &saved->totals, logits->dtype, &labels) &&
+           sg_allocate(call, SG_FOR_STEP, &saved->sums, logits->dtype, &labels) &&
            sg_allocate(call, SG_FOR_STEP, &saved->counted, SG_I64, &SG_SCALAR) &&
            sg_result(call, y, logits->dtype, &SG_SCALAR);
 }
 
 static bool labels_forward(sg_call call, sg_tensor *y)
 {
-    const sg_label_loss *saved = sg_attributes(y);
+    const sg_cross_entropy_saved *saved = sg_saved(y);
     const sg_array *logits = sg_input_array(y, PREDICTION);
     return (sg_is_contiguous(logits) || sg_copy(call, &saved->logits, logits, SG_WRITE)) &&
            sg_copy(call, &saved->labels, sg_input_array(y, TARGET), SG_WRITE) &&
@@ -132,25 +133,25 @@ static bool labels_forward(sg_call call, sg_tensor *y)
 
 static bool labels_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
-    return sg_kernels_for(call)->cross_entropy_grad(call, edge.dx, sg_attributes(y), &y->grad,
+    return sg_kernels_for(call)->cross_entropy_grad(call, edge.dx, sg_saved(y), &y->grad,
                                                     edge.mode);
 }
 
-/* With probabilities t for targets, y = mean over the rows of sum(-t * log_softmax(x)). */
+/* When the targets t are probabilities, y is the mean over the rows of sum(-t * log_softmax(x)). */
 static bool probabilities_infer(sg_call call, sg_tensor *y)
 {
-    sg_array *log_p = sg_attributes(y);
+    sg_array *log_p = sg_saved(y);
     const sg_array *logits = sg_input_array(y, PREDICTION);
     if (logits->shape.rank == 0 ||
         !sg_same_shape(&logits->shape, &sg_input_array(y, TARGET)->shape))
-        return fail_to_fit(call, y);
+        return report_bad_targets(call, y);
     return paired_infer(call, y) &&
            sg_allocate(call, SG_FOR_STEP, log_p, logits->dtype, &logits->shape);
 }
 
 static bool probabilities_forward(sg_call call, sg_tensor *y)
 {
-    const sg_array *log_p = sg_attributes(y);
+    const sg_array *log_p = sg_saved(y);
     sg_array logits = *sg_input_array(y, PREDICTION);
     return sg_make_contiguous(call, &logits, logits.dtype) &&
            sg_kernels_for(call)->softmax(call, log_p, &logits, true) &&
@@ -159,7 +160,7 @@ static bool probabilities_forward(sg_call call, sg_tensor *y)
 
 static bool probabilities_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
-    const sg_array *log_p = sg_attributes(y);
+    const sg_array *log_p = sg_saved(y);
     int64_t rows = rows_of(y).outer;
     if (edge.input == TARGET)
         return mean_of_rule_grad(call, y, SG_RULE_surprise, log_p, rows, edge);
@@ -180,7 +181,7 @@ sg_tensor *sg_tensor_cross_entropy(sg_tensor *logits, sg_tensor *targets, sg_sit
             "cross_entropy",
             "y = mean of -log_softmax(x)[label], dx = dy * (softmax(x) - one_hot) / n")},
         .causes = &cross_entropy_causes,
-        .attributes_size = sizeof(sg_label_loss),
+        .saved_size = sizeof(sg_cross_entropy_saved),
         .infer = labels_infer,
         .forward = labels_forward,
         .backward = labels_backward,
@@ -190,7 +191,7 @@ sg_tensor *sg_tensor_cross_entropy(sg_tensor *logits, sg_tensor *targets, sg_sit
             "cross_entropy",
             "y = mean of -sum(t * log_softmax(x)), dx = dy * (softmax(x) - t) / n")},
         .causes = &cross_entropy_causes,
-        .attributes_size = sizeof(sg_array),
+        .saved_size = sizeof(sg_array),
         .infer = probabilities_infer,
         .forward = probabilities_forward,
         .backward = probabilities_backward,

@@ -5,7 +5,8 @@
  */
 #include "tensor/tensor.h"
 
-/* Views x (..., width) as one matrix (rows, width). One large product beats many small ones. */
+/* Views x (..., width) as one matrix (rows, width). One large product is faster than many small
+ * ones. */
 static bool stack_rows(sg_call call, sg_array *x)
 {
     if (x->shape.rank == 2)
@@ -26,7 +27,8 @@ static bool product_shape(sg_shape a, sg_shape b, sg_shape *y)
     return sg_broadcast_shape(y, &b); /* (m, 1) and (1, n) give (m, n) */
 }
 
-/* A vector counts as a matrix: on the left of one row, on the right of one column. */
+/* A vector is treated as a matrix: one row if it is on the left, one column if it is on the
+ * right. */
 static void factors(const sg_tensor *y, sg_array *a, sg_array *b)
 {
     *a = sg_input_array(y, 0)->shape.rank == 1 ? sg_unsqueezed(sg_input_array(y, 0), 0)
@@ -53,14 +55,14 @@ static bool matmul_infer(sg_call call, sg_tensor *y)
     if (!product_shape(a.shape, b.shape, &shape))
         return SG_FAIL(call, "%s @ %s: the batch sizes do not broadcast", sg_shape_text(left).text,
                        sg_shape_text(right).text);
-    if (left->rank == 1) /* the axis that made a vector a matrix goes again */
+    if (left->rank == 1) /* remove the axis that made the vector a matrix */
         shape = sg_without_axis(shape, shape.rank - 2);
     if (right->rank == 1)
         shape = sg_without_axis(shape, shape.rank - 1);
     return sg_result(call, y, a.dtype, &shape);
 }
 
-/* The factors as the kernel takes them, and `result`, y's data or gradient, shaped to match. */
+/* Shapes the factors for the kernel, and reshapes `result` (y's data or gradient) to match. */
 static bool as_matrices(sg_call call, const sg_tensor *y, sg_array *a, sg_array *b,
                         sg_array *result)
 {
@@ -94,13 +96,13 @@ static bool matmul_backward(sg_call call, const sg_tensor *y, sg_edge edge)
     product_shape(left.shape, right.shape, &shape);
     if (sg_same_shape(&shape, &dx.shape))
         return kernels->matmul(call, &dx, &left, &right, edge.mode);
-    sg_array shares; /* a matrix that served a whole batch gets the sum over the batch */
-    return sg_check_shape(call, &shape) && sg_scratch(call, &shares, dx.dtype, &shape) &&
-           kernels->matmul(call, &shares, &left, &right, SG_WRITE) &&
-           sg_unbroadcast(call, &dx, &shares, edge.mode);
+    sg_array products; /* a matrix that was broadcast gets the sum over the batch */
+    return sg_check_shape(call, &shape) && sg_scratch(call, &products, dx.dtype, &shape) &&
+           kernels->matmul(call, &products, &left, &right, SG_WRITE) &&
+           sg_unbroadcast(call, &dx, &products, edge.mode);
 }
 
-/* The batch axes come first in y, so they are those of the two batches, broadcast. */
+/* The first axes of y are the batch axes of the two factors, broadcast together. */
 static unsigned matmul_summed_axes(const sg_tensor *y, int i)
 {
     sg_array factor[2];
@@ -144,8 +146,8 @@ sg_tensor *sg_tensor_dot(sg_tensor *a, sg_tensor *b, sg_site site)
     return sg_tensor_apply(&op, (sg_tensor *[]){a, b}, 2, NULL, site);
 }
 
-/* x (rows, in) times weight (out, in) transposed, plus bias (out) in every row, is y (rows, out).
- */
+/* The linear layer: x (rows, in) times weight (out, in) transposed, plus bias (out) in every row,
+ * gives y (rows, out). */
 enum { X, WEIGHT, BIAS };
 
 static bool linear_infer(sg_call call, sg_tensor *y)

@@ -2,7 +2,7 @@
  *
  *     z = (x - mean) / sqrt(variance + eps)        y = z weight + bias
  *
- * Each x also moves the mean and the variance of its row, which gives dx its last two terms:
+ * Each x also affects the mean and the variance of its row, which gives dx its last two terms:
  *
  *     dz = dy weight        dx = (dz - mean(dz) - z mean(dz z)) / sqrt(variance + eps)
  */
@@ -10,11 +10,12 @@
 
 enum { X, WEIGHT, BIAS };
 
-bool sg_prepare_norm(sg_call call, sg_norm *saved, sg_dtype type, int64_t rows, int64_t width)
+bool sg_prepare_norm(sg_call call, sg_norm_saved *saved, double eps, sg_dtype type, int64_t rows,
+                     int64_t width)
 {
-    if (!(saved->eps >= 0 && saved->eps < INFINITY))
+    if (!(eps >= 0 && eps < INFINITY))
         return SG_FAIL(call, "eps is %s, and must be finite and at least 0",
-                       sg_number_text('g', 6, saved->eps).text);
+                       sg_number_text('g', 6, eps).text);
     return sg_allocate(call, SG_FOR_STEP, &saved->z, type, &SG_SHAPE(rows, width)) &&
            sg_allocate(call, SG_FOR_STEP, &saved->means, SG_F64, &SG_SHAPE(rows)) &&
            sg_allocate(call, SG_FOR_STEP, &saved->variances, SG_F64, &SG_SHAPE(rows));
@@ -30,6 +31,7 @@ static bool ends_with(const sg_shape *whole, const sg_shape *end)
 
 static bool layer_norm_infer(sg_call call, sg_tensor *y)
 {
+    const double *eps = sg_attributes(y);
     const sg_array *x = sg_input_array(y, X);
     const sg_shape *weight = &sg_input_array(y, WEIGHT)->shape;
     if (!sg_check_operands(call, y))
@@ -44,34 +46,36 @@ static bool layer_norm_infer(sg_call call, sg_tensor *y)
                        sg_shape_text(weight).text,
                        sg_shape_text(&sg_input_array(y, BIAS)->shape).text);
     sg_split split = sg_split_at(&x->shape, x->shape.rank - weight->rank, x->shape.rank);
-    return sg_prepare_norm(call, sg_attributes(y), x->dtype, split.outer, split.length) &&
+    return sg_prepare_norm(call, sg_saved(y), *eps, x->dtype, split.outer, split.length) &&
            sg_result(call, y, x->dtype, &x->shape);
 }
 
 static bool layer_norm_forward(sg_call call, sg_tensor *y)
 {
+    const double *eps = sg_attributes(y);
     bool has_bias = y->node.input_count > BIAS;
     sg_array x = *sg_input_array(y, X), weight = *sg_input_array(y, WEIGHT),
              bias = has_bias ? *sg_input_array(y, BIAS) : weight;
     return sg_make_contiguous(call, &x, x.dtype) && sg_make_contiguous(call, &weight, x.dtype) &&
            sg_make_contiguous(call, &bias, x.dtype) &&
-           sg_kernels_for(call)->normalize(call, sg_attributes(y), &x, &y->data, &weight,
+           sg_kernels_for(call)->normalize(call, sg_saved(y), *eps, &x, &y->data, &weight,
                                            has_bias ? &bias : NULL);
 }
 
 static bool layer_norm_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
-    const sg_norm *saved = sg_attributes(y);
-    sg_array weight = *sg_input_array(y, WEIGHT), z = sg_reshaped(&saved->z, &y->grad.shape),
-             shares;
+    const double *eps = sg_attributes(y);
+    const sg_norm_saved *saved = sg_saved(y);
+    sg_array weight = *sg_input_array(y, WEIGHT), z = sg_reshaped(&saved->z, &y->grad.shape), terms;
     if (edge.input == BIAS)
         return sg_unbroadcast(call, edge.dx, &y->grad, edge.mode);
     if (edge.input == WEIGHT)
-        return sg_scratch(call, &shares, z.dtype, &z.shape) &&
-               sg_map_binary(call, &shares, SG_RULE_mul, &y->grad, &z, SG_WRITE) &&
-               sg_unbroadcast(call, edge.dx, &shares, edge.mode);
+        return sg_scratch(call, &terms, z.dtype, &z.shape) &&
+               sg_map_binary(call, &terms, SG_RULE_mul, &y->grad, &z, SG_WRITE) &&
+               sg_unbroadcast(call, edge.dx, &terms, edge.mode);
     return sg_make_contiguous(call, &weight, z.dtype) &&
-           sg_kernels_for(call)->normalize_grad(call, edge.dx, saved, &y->grad, &weight, edge.mode);
+           sg_kernels_for(call)->normalize_grad(call, edge.dx, saved, *eps, &y->grad, &weight,
+                                                edge.mode);
 }
 
 sg_tensor *sg_tensor_layer_norm(sg_tensor *x, sg_tensor *weight, sg_tensor *bias, double eps,
@@ -82,11 +86,12 @@ sg_tensor *sg_tensor_layer_norm(sg_tensor *x, sg_tensor *weight, sg_tensor *bias
         .op = {SG_TENSOR_OP("layer_norm",
                             "y = W * (x - mean) / sqrt(variance + eps) + b, along each row")},
         .causes = &causes,
-        .attributes_size = sizeof(sg_norm),
+        .attributes_size = sizeof eps,
+        .saved_size = sizeof(sg_norm_saved),
         .infer = layer_norm_infer,
         .forward = layer_norm_forward,
         .backward = layer_norm_backward,
         .summed_axes = sg_broadcast_axes,
     };
-    return sg_apply_with_bias(&op, x, weight, bias, &(sg_norm){.eps = eps}, site);
+    return sg_apply_with_bias(&op, x, weight, bias, &eps, site);
 }

@@ -4,12 +4,14 @@
 
 #include "tensor/tensor.h"
 
-/* Checks saved->eps, and finds room for the rest, for a matrix of this shape. */
-bool sg_prepare_norm(sg_call call, sg_norm *saved, sg_dtype type, int64_t rows, int64_t width);
+/* Checks eps, and allocates the saved arrays for an input (rows, width). */
+bool sg_prepare_norm(sg_call call, sg_norm_saved *saved, double eps, sg_dtype type, int64_t rows,
+                     int64_t width);
 
-/* sg_tensor_batch_norm, for a layer, which also counts its training batches in an int64 buffer. */
+/* The running statistics of batch norm. `count` is an int64 buffer that counts the training
+ * batches, as PyTorch's num_batches_tracked does. */
 typedef struct sg_running {
-    sg_tensor *mean, *variance, *count; /* the last may be NULL */
+    sg_tensor *mean, *variance, *count; /* count may be NULL */
     double momentum;
 } sg_running;
 

@@ -1,31 +1,45 @@
-/* Ops that pick elements of their inputs. A gradient goes back to where its element came from. */
+/* Ops that select elements of their inputs. Each gradient goes back to the element that was
+ * selected. */
 #include "tensor/tensor.h"
 
+/* The attribute of concat and gather is an axis of their first input. */
+static bool check_axis(sg_call call, const sg_tensor *y)
+{
+    const int *axis = sg_attributes(y);
+    return sg_check_axis(call, &sg_input_array(y, 0)->shape, *axis);
+}
+
+static int axis_of(const sg_tensor *y)
+{
+    const int *axis = sg_attributes(y);
+    return sg_resolve_axis(&sg_input_array(y, 0)->shape, *axis);
+}
+
 typedef struct {
-    int axis;
     int64_t *starts; /* where each input begins in y */
-} concat_settings;
+} concat_saved;
 
 static bool concat_infer(sg_call call, sg_tensor *y)
 {
-    concat_settings *s = sg_attributes(y);
+    concat_saved *saved = sg_saved(y);
     sg_shape shape = sg_input_array(y, 0)->shape;
-    if (!sg_check_same_type(call, y, 0) || !sg_check_axis(call, &shape, &s->axis))
+    if (!sg_check_same_type(call, y, 0) || !check_axis(call, y))
         return false;
-    s->starts = sg_alloc(call, &call.graph->step, y->node.input_count * sizeof(int64_t));
-    if (!s->starts)
+    saved->starts = sg_alloc(call, &call.graph->step, y->node.input_count * sizeof(int64_t));
+    if (!saved->starts)
         return false;
-    shape.dim[s->axis] = 0;
+    int axis = axis_of(y);
+    shape.dim[axis] = 0;
     for (int i = 0; i < y->node.input_count; i++) {
         sg_shape part = sg_input_array(y, i)->shape;
-        s->starts[i] = shape.dim[s->axis];
+        saved->starts[i] = shape.dim[axis];
         if (part.rank == shape.rank)
-            shape.dim[s->axis] = part.dim[s->axis] += s->starts[i];
+            shape.dim[axis] = part.dim[axis] += saved->starts[i];
         if (!sg_same_shape(&part, &shape))
             return SG_FAIL(call,
                            "input 0 is %s and input %d is %s: they may differ along axis %d only",
                            sg_shape_text(&sg_input_array(y, 0)->shape).text, i,
-                           sg_shape_text(&sg_input_array(y, i)->shape).text, s->axis);
+                           sg_shape_text(&sg_input_array(y, i)->shape).text, axis);
         if (!sg_check_shape(call, &shape))
             return false;
     }
@@ -35,8 +49,9 @@ static bool concat_infer(sg_call call, sg_tensor *y)
 /* The part of y's data, or of its gradient, that belongs to input i. */
 static sg_array part_of(const sg_tensor *y, const sg_array *whole, int i)
 {
-    const concat_settings *s = sg_attributes(y);
-    return sg_sliced(whole, s->axis, s->starts[i], sg_input_array(y, i)->shape.dim[s->axis]);
+    const concat_saved *saved = sg_saved(y);
+    int axis = axis_of(y);
+    return sg_sliced(whole, axis, saved->starts[i], sg_input_array(y, i)->shape.dim[axis]);
 }
 
 static bool concat_forward(sg_call call, sg_tensor *y)
@@ -59,46 +74,45 @@ sg_tensor *sg_tensor_concat(sg_tensor *const *x, int64_t n, int axis, sg_site si
 {
     static const sg_tensor_op op = {
         .op = {SG_TENSOR_OP("concat", "y = the inputs end to end, and each gets its part of dy")},
-        .attributes_size = sizeof(concat_settings),
+        .attributes_size = sizeof axis,
+        .saved_size = sizeof(concat_saved),
         .infer = concat_infer,
         .forward = concat_forward,
         .backward = concat_backward,
     };
-    return sg_tensor_apply(&op, x, n, &(concat_settings){.axis = axis}, site);
+    return sg_tensor_apply(&op, x, n, &axis, site);
 }
 
 static bool gather_infer(sg_call call, sg_tensor *y)
 {
     const sg_array *x = sg_input_array(y, 0), *ids = sg_input_array(y, 1);
-    int *axis = sg_attributes(y);
-    if (!sg_check_axis(call, &x->shape, axis) || !sg_check_indices(call, ids))
+    if (!check_axis(call, y) || !sg_check_indices(call, ids))
         return false;
+    int axis = axis_of(y);
     bool fits = ids->shape.rank == x->shape.rank;
     for (int i = 0; fits && i < x->shape.rank; i++)
-        fits = i == *axis || ids->shape.dim[i] <= x->shape.dim[i];
+        fits = i == axis || ids->shape.dim[i] <= x->shape.dim[i];
     if (!fits)
         return SG_FAIL(call,
                        "indices %s do not fit input %s: they need its rank, and may be "
                        "longer along axis %d only",
-                       sg_shape_text(&ids->shape).text, sg_shape_text(&x->shape).text, *axis);
+                       sg_shape_text(&ids->shape).text, sg_shape_text(&x->shape).text, axis);
     return sg_result(call, y, x->dtype, &ids->shape);
 }
 
 static bool gather_forward(sg_call call, sg_tensor *y)
 {
-    const int *axis = sg_attributes(y);
     sg_array ids = *sg_input_array(y, 1);
     return sg_make_contiguous(call, &ids, SG_I64) &&
-           sg_kernels_for(call)->gather(call, &y->data, sg_input_array(y, 0), *axis, &ids);
+           sg_kernels_for(call)->gather(call, &y->data, sg_input_array(y, 0), axis_of(y), &ids);
 }
 
-/* An element may be picked twice, so its gradients add up even on the first write. */
+/* An element may be selected twice, so the kernel always adds, even in SG_WRITE mode. */
 static bool gather_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
-    const int *axis = sg_attributes(y);
     sg_array ids = *sg_input_array(y, 1);
     return sg_make_contiguous(call, &ids, SG_I64) && sg_zero_if_writing(call, edge.dx, edge.mode) &&
-           sg_kernels_for(call)->scatter_add(call, edge.dx, &y->grad, *axis, &ids);
+           sg_kernels_for(call)->scatter_add(call, edge.dx, &y->grad, axis_of(y), &ids);
 }
 
 sg_tensor *sg_tensor_gather(sg_tensor *x, int axis, sg_tensor *ids, sg_site site)
@@ -128,17 +142,17 @@ static bool where_forward(sg_call call, sg_tensor *y)
                                        sg_input_array(y, A), sg_input_array(y, B));
 }
 
-/* Choosing, unlike multiplying by the mask, keeps an infinite dy away from the other input. */
+/* dy is selected by the mask and not multiplied by it. An infinite dy times 0 would give NaN. */
 static bool where_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
     const sg_array *dy = &y->grad;
-    sg_array zero, shares;
+    sg_array zero, selected;
     return sg_scratch_number(call, &zero, dy->dtype, 0) &&
-           sg_scratch(call, &shares, dy->dtype, &dy->shape) &&
-           sg_kernels_for(call)->where(call, &shares, sg_input_array(y, MASK),
+           sg_scratch(call, &selected, dy->dtype, &dy->shape) &&
+           sg_kernels_for(call)->where(call, &selected, sg_input_array(y, MASK),
                                        edge.input == A ? dy : &zero,
                                        edge.input == B ? dy : &zero) &&
-           sg_unbroadcast(call, edge.dx, &shares, edge.mode);
+           sg_unbroadcast(call, edge.dx, &selected, edge.mode);
 }
 
 sg_tensor *sg_tensor_where(sg_tensor *mask, sg_tensor *a, sg_tensor *b, sg_site site)

@@ -1,34 +1,34 @@
-/* Softmax turns each line of scores into probabilities, p = exp(x) / sum(exp(x)).
+/* Softmax turns the scores along one axis into probabilities, p = exp(x) / sum(exp(x)).
  *
  *     y = p         dx = p (dy - sum(p dy))
  *     y = log(p)    dx = dy - p sum(dy)
  *
- * The kernels work along the last axis. Any other axis is swapped with it, and back again. */
+ * The kernels work along the last axis. For any other axis, they get transposed views. */
 #include "tensor/tensor.h"
 
 typedef struct {
     int axis;
     bool take_log;
-} softmax_settings;
+} softmax_attributes;
 
 static bool softmax_infer(sg_call call, sg_tensor *y)
 {
-    softmax_settings *s = sg_attributes(y);
+    const softmax_attributes *s = sg_attributes(y);
     const sg_array *x = sg_input_array(y, 0);
-    return sg_check_operands(call, y) && sg_check_axis(call, &x->shape, &s->axis) &&
+    return sg_check_operands(call, y) && sg_check_axis(call, &x->shape, s->axis) &&
            sg_result(call, y, x->dtype, &x->shape);
 }
 
 static sg_array axis_last(const sg_tensor *y, const sg_array *x)
 {
-    const softmax_settings *s = sg_attributes(y);
-    return sg_transposed(x, s->axis, x->shape.rank - 1);
+    const softmax_attributes *s = sg_attributes(y);
+    return sg_transposed(x, sg_resolve_axis(&x->shape, s->axis), x->shape.rank - 1);
 }
 
 static bool softmax_forward(sg_call call, sg_tensor *y)
 {
     const sg_kernels *kernels = sg_kernels_for(call);
-    const softmax_settings *s = sg_attributes(y);
+    const softmax_attributes *s = sg_attributes(y);
     sg_array x = axis_last(y, sg_input_array(y, 0)), out = axis_last(y, &y->data), rows;
     if (!sg_make_contiguous(call, &x, x.dtype))
         return false;
@@ -41,7 +41,7 @@ static bool softmax_forward(sg_call call, sg_tensor *y)
 static bool softmax_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
     const sg_kernels *kernels = sg_kernels_for(call);
-    const softmax_settings *s = sg_attributes(y);
+    const softmax_attributes *s = sg_attributes(y);
     sg_array out = axis_last(y, &y->data), dy = axis_last(y, &y->grad);
     sg_array dx = axis_last(y, edge.dx), rows;
     if (sg_is_contiguous(&dx))
@@ -60,12 +60,12 @@ sg_tensor *sg_tensor_softmax(sg_tensor *x, int axis, sg_site site)
     static const sg_tensor_op op = {
         .op = {SG_TENSOR_OP("softmax", "y = exp(x) / sum(exp(x)), dx = y * (dy - sum(y * dy))")},
         .causes = &softmax_causes,
-        .attributes_size = sizeof(softmax_settings),
+        .attributes_size = sizeof(softmax_attributes),
         .infer = softmax_infer,
         .forward = softmax_forward,
         .backward = softmax_backward,
     };
-    return sg_tensor_apply(&op, &x, 1, &(softmax_settings){axis, false}, site);
+    return sg_tensor_apply(&op, &x, 1, &(softmax_attributes){axis, false}, site);
 }
 
 sg_tensor *sg_tensor_log_softmax(sg_tensor *x, int axis, sg_site site)
@@ -73,10 +73,10 @@ sg_tensor *sg_tensor_log_softmax(sg_tensor *x, int axis, sg_site site)
     static const sg_tensor_op op = {
         .op = {SG_TENSOR_OP("log_softmax", "y = x - log(sum(exp(x))), dx = dy - exp(y) * sum(dy)")},
         .causes = &softmax_causes,
-        .attributes_size = sizeof(softmax_settings),
+        .attributes_size = sizeof(softmax_attributes),
         .infer = softmax_infer,
         .forward = softmax_forward,
         .backward = softmax_backward,
     };
-    return sg_tensor_apply(&op, &x, 1, &(softmax_settings){axis, true}, site);
+    return sg_tensor_apply(&op, &x, 1, &(softmax_attributes){axis, true}, site);
 }

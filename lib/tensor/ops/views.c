@@ -1,39 +1,39 @@
-/* Ops that only look at their input in another way. Forward is free, since y shares x's memory.
- * Backward looks at dx in that same way, and copies dy there. */
+/* Ops whose result is a view of their input. Forward costs nothing, because y shares x's memory.
+ * Backward takes the same view of dx, and copies dy into it. */
 #include "tensor/tensor.h"
 
-/* Works out a size of -1 from the others. */
+/* Infers a size of -1 from the other sizes. */
 static bool resolve_shape(sg_call call, sg_shape *shape, const sg_shape *from)
 {
     sg_shape known = *shape;
-    int open = -1;
+    int unknown = -1;
     for (int i = 0; i < known.rank && i < SG_MAX_RANK; i++) {
-        if (known.dim[i] == -1 && open >= 0)
+        if (known.dim[i] == -1 && unknown >= 0)
             return SG_FAIL(call, "only one size of %s may be -1", sg_shape_text(shape).text);
         if (known.dim[i] == -1)
-            known.dim[open = i] = 1;
+            known.dim[unknown = i] = 1;
     }
     if (!sg_check_shape(call, &known))
         return false;
     int64_t count = sg_shape_count(from), rest = sg_shape_count(&known);
-    if (open < 0 ? rest != count : rest == 0 || count % rest != 0)
+    if (unknown < 0 ? rest != count : rest == 0 || count % rest != 0)
         return SG_FAIL(call, "shape %s has %" PRId64 " elements, and cannot become %s",
                        sg_shape_text(from).text, count, sg_shape_text(shape).text);
-    if (open >= 0)
-        shape->dim[open] = count / rest;
+    if (unknown >= 0)
+        shape->dim[unknown] = count / rest;
     return true;
 }
 
-/* Strides cannot describe every reshape of a view, so one that is not contiguous is copied. */
+/* Strides cannot describe every reshape of a view, so an input that is not contiguous is copied. */
 static bool reshape_infer(sg_call call, sg_tensor *y)
 {
     const sg_array *x = sg_input_array(y, 0);
-    sg_shape *shape = sg_attributes(y);
-    if (!resolve_shape(call, shape, &x->shape))
+    sg_shape shape = *(const sg_shape *)sg_attributes(y);
+    if (!resolve_shape(call, &shape, &x->shape))
         return false;
     if (!sg_is_contiguous(x))
-        return sg_result(call, y, x->dtype, shape);
-    y->data = sg_reshaped(x, shape);
+        return sg_result(call, y, x->dtype, &shape);
+    y->data = sg_reshaped(x, &shape);
     return true;
 }
 
@@ -87,20 +87,27 @@ sg_tensor *sg_tensor_unsqueeze(sg_tensor *x, int axis, sg_site site)
     return sg_tensor_apply(&op, &x, 1, &axis, site);
 }
 
+/* Swaps y's two axes in x, which is the input or its gradient. */
+static sg_array transpose_view(const sg_tensor *y, const sg_array *x)
+{
+    const int *axes = sg_attributes(y);
+    return sg_transposed(x, sg_resolve_axis(&x->shape, axes[0]),
+                         sg_resolve_axis(&x->shape, axes[1]));
+}
+
 static bool transpose_infer(sg_call call, sg_tensor *y)
 {
     const sg_array *x = sg_input_array(y, 0);
-    int *axes = sg_attributes(y);
-    if (!sg_check_axis(call, &x->shape, &axes[0]) || !sg_check_axis(call, &x->shape, &axes[1]))
+    const int *axes = sg_attributes(y);
+    if (!sg_check_axis(call, &x->shape, axes[0]) || !sg_check_axis(call, &x->shape, axes[1]))
         return false;
-    y->data = sg_transposed(x, axes[0], axes[1]);
+    y->data = transpose_view(y, x);
     return true;
 }
 
 static bool transpose_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
-    const int *axes = sg_attributes(y);
-    sg_array dx = sg_transposed(edge.dx, axes[0], axes[1]);
+    sg_array dx = transpose_view(y, edge.dx);
     return sg_copy(call, &dx, &y->grad, edge.mode);
 }
 
@@ -118,29 +125,37 @@ sg_tensor *sg_tensor_transpose(sg_tensor *x, int axis1, int axis2, sg_site site)
 typedef struct {
     int axis;
     int64_t start, stop;
-} slice_settings;
+} slice_attributes;
+
+/* y's attributes, with a negative axis, start or stop counted from the end. */
+static slice_attributes resolve_slice(const sg_tensor *y)
+{
+    const slice_attributes *given = sg_attributes(y);
+    const sg_shape *shape = &sg_input_array(y, 0)->shape;
+    int axis = sg_resolve_axis(shape, given->axis);
+    int64_t size = shape->dim[axis];
+    return (slice_attributes){axis, given->start < 0 ? given->start + size : given->start,
+                              given->stop < 0 ? given->stop + size : given->stop};
+}
 
 static bool slice_infer(sg_call call, sg_tensor *y)
 {
     const sg_array *x = sg_input_array(y, 0);
-    slice_settings *s = sg_attributes(y);
-    if (!sg_check_axis(call, &x->shape, &s->axis))
+    const slice_attributes *given = sg_attributes(y);
+    if (!sg_check_axis(call, &x->shape, given->axis))
         return false;
-    int64_t size = x->shape.dim[s->axis];
-    int64_t start = s->start < 0 ? s->start + size : s->start;
-    int64_t stop = s->stop < 0 ? s->stop + size : s->stop;
-    if (start < 0 || start > stop || stop > size)
+    slice_attributes s = resolve_slice(y);
+    if (s.start < 0 || s.start > s.stop || s.stop > x->shape.dim[s.axis])
         return SG_FAIL(call, "%" PRId64 ":%" PRId64 " is out of range for axis %d of shape %s",
-                       s->start, s->stop, s->axis, sg_shape_text(&x->shape).text);
-    *s = (slice_settings){s->axis, start, stop};
-    y->data = sg_sliced(x, s->axis, start, stop - start);
+                       given->start, given->stop, s.axis, sg_shape_text(&x->shape).text);
+    y->data = sg_sliced(x, s.axis, s.start, s.stop - s.start);
     return true;
 }
 
 static bool slice_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
-    const slice_settings *s = sg_attributes(y);
-    sg_array dx = sg_sliced(edge.dx, s->axis, s->start, s->stop - s->start);
+    slice_attributes s = resolve_slice(y);
+    sg_array dx = sg_sliced(edge.dx, s.axis, s.start, s.stop - s.start);
     return sg_zero_if_writing(call, edge.dx, edge.mode) && sg_copy(call, &dx, &y->grad, edge.mode);
 }
 
@@ -148,9 +163,9 @@ sg_tensor *sg_tensor_slice(sg_tensor *x, int axis, int64_t start, int64_t stop, 
 {
     static const sg_tensor_op op = {
         .op = {SG_TENSOR_OP("slice", "y = x[start:stop], dx = dy there, and 0 elsewhere")},
-        .attributes_size = sizeof(slice_settings),
+        .attributes_size = sizeof(slice_attributes),
         .infer = slice_infer,
         .backward = slice_backward,
     };
-    return sg_tensor_apply(&op, &x, 1, &(slice_settings){axis, start, stop}, site);
+    return sg_tensor_apply(&op, &x, 1, &(slice_attributes){axis, start, stop}, site);
 }

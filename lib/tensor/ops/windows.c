@@ -16,14 +16,15 @@ bool sg_fit_windows(sg_call call, const sg_shape *x, sg_windows *w, sg_shape *y)
     w->height = sg_size_from_end(x, 2);
     w->width = sg_size_from_end(x, 1);
     int64_t height = w->height + 2 * w->padding, width = w->width + 2 * w->padding;
-    if (w->rows < 1 || w->columns < 1 || w->rows > height || w->columns > width)
+    if (w->kernel_height < 1 || w->kernel_width < 1 || w->kernel_height > height ||
+        w->kernel_width > width)
         return SG_FAIL(call,
                        "a window of %" PRId64 " x %" PRId64
                        " does not fit the pictures of %s, which are %" PRId64 " x %" PRId64 "%s",
-                       w->rows, w->columns, sg_shape_text(x).text, height, width,
+                       w->kernel_height, w->kernel_width, sg_shape_text(x).text, height, width,
                        w->padding ? " with their padding" : "");
     *y = *x;
-    y->dim[x->rank - 2] = w->down = (height - w->rows) / w->stride + 1;
-    y->dim[x->rank - 1] = w->across = (width - w->columns) / w->stride + 1;
+    y->dim[x->rank - 2] = w->out_height = (height - w->kernel_height) / w->stride + 1;
+    y->dim[x->rank - 1] = w->out_width = (width - w->kernel_width) / w->stride + 1;
     return true;
 }

@@ -13,7 +13,7 @@ SG_VECTORISED static void normalize_rows(const void *data, int64_t start, int64_
         real *z = (real *)job->saved->z.data + r * width;
         double mean = row_sum(x, width) / (double)width, squares;
         ADD_UP(squares, i, width, (x[i] - mean) * (x[i] - mean));
-        double variance = squares / (double)width, scale = 1 / sqrt(variance + job->saved->eps);
+        double variance = squares / (double)width, scale = 1 / sqrt(variance + job->eps);
         ((double *)job->saved->means.data)[r] = mean;
         ((double *)job->saved->variances.data)[r] = variance;
 #pragma omp simd
@@ -45,8 +45,7 @@ SG_INLINE void normalize_grad_row(const sg_norm_job *job, int64_t r, bool weight
     ADD_UP(sum, i, width, weighted ? dy[i] * weight[i] : dy[i]);
     ADD_UP(sum_by_z, i, width, (weighted ? dy[i] * weight[i] : dy[i]) * z[i]);
     real mean = (real)(sum / (double)width), mean_by_z = (real)(sum_by_z / (double)width);
-    real scale =
-        (real)(1 / sqrt(((const double *)job->saved->variances.data)[r] + job->saved->eps));
+    real scale = (real)(1 / sqrt(((const double *)job->saved->variances.data)[r] + job->eps));
 #pragma omp simd
     for (int64_t i = 0; i < width; i++)
         store(dx + i, ((weighted ? dy[i] * weight[i] : dy[i]) - mean - z[i] * mean_by_z) * scale,

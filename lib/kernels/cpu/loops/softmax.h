@@ -94,7 +94,7 @@ SG_VECTORISED static void cross_entropy_rows(const void *data, int64_t start, in
         exponentiate(&g, (real *)job->exps + start * width, x, stop - start, width);
         for (int64_t r = 0; r < g.rows; r++, x += width) {
             int64_t label = job->labels[start + r];
-            ((real *)job->totals)[start + r] = g.total[r];
+            ((real *)job->sums)[start + r] = g.total[r];
             job->losses[start + r] =
                 label == SG_IGNORE ? 0 : ((double)g.top[r] - x[label]) + g.log_total[r];
         }
@@ -110,7 +110,7 @@ SG_VECTORISED static void cross_entropy_grad_rows(const void *data, int64_t star
     real scale = (real)job->scale;
     for (int64_t r = start; r < stop; r++) {
         const real *exps = (const real *)job->exps + r * width;
-        real *dx = (real *)job->out + r * width, total = ((const real *)job->totals)[r];
+        real *dx = (real *)job->out + r * width, total = ((const real *)job->sums)[r];
         int64_t label = job->labels[r];
         if (label == SG_IGNORE) {
             for (int64_t i = 0; i < width; i++)

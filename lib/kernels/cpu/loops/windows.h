@@ -13,7 +13,7 @@ typedef struct {
 
 SG_INLINE tap tap_at(const sg_windows *w, int64_t row, int64_t column)
 {
-    tap t = {row - w->padding, column - w->padding, 0, w->across};
+    tap t = {row - w->padding, column - w->padding, 0, w->out_width};
     while (t.first < t.end && t.first * w->stride + t.right < 0)
         t.first++;
     while (t.end > t.first && (t.end - 1) * w->stride + t.right >= w->width)
@@ -25,11 +25,11 @@ SG_INLINE tap tap_at(const sg_windows *w, int64_t row, int64_t column)
 SG_INLINE void clear_sides(real *line, const sg_windows *w, tap t)
 {
     for (int64_t j = 0; j < t.first; j++)
-        for (int64_t i = 0; i < w->down; i++)
-            line[i * w->across + j] = 0;
-    for (int64_t j = t.end; j < w->across; j++)
-        for (int64_t i = 0; i < w->down; i++)
-            line[i * w->across + j] = 0;
+        for (int64_t i = 0; i < w->out_height; i++)
+            line[i * w->out_width + j] = 0;
+    for (int64_t j = t.end; j < w->out_width; j++)
+        for (int64_t i = 0; i < w->out_height; i++)
+            line[i * w->out_width + j] = 0;
 }
 
 /* Copies `count` numbers to the line, or when folding, adds them to the plane. */
@@ -51,10 +51,10 @@ SG_INLINE void pass_run(real *line, real *plane, int64_t count, int64_t stride, 
 SG_INLINE void pass_rows(real *line, real *plane, const sg_windows *w, tap t, bool folding)
 {
     if (!folding)
-        memset(line, 0, w->down * w->across * sizeof(real));
-    for (int64_t i = 0, row = t.down; i < w->down && t.first < t.end; i++, row += w->stride)
+        memset(line, 0, w->out_height * w->out_width * sizeof(real));
+    for (int64_t i = 0, row = t.down; i < w->out_height && t.first < t.end; i++, row += w->stride)
         if (row >= 0 && row < w->height)
-            pass_run(line + i * w->across + t.first,
+            pass_run(line + i * w->out_width + t.first,
                      plane + row * w->width + t.first * w->stride + t.right, t.end - t.first,
                      w->stride, folding);
 }
@@ -63,7 +63,7 @@ SG_INLINE void pass_rows(real *line, real *plane, const sg_windows *w, tap t, bo
  * row into the next is padding, and is cleared. */
 SG_INLINE void pass_shifted(real *line, real *plane, const sg_windows *w, tap t, bool folding)
 {
-    int64_t places = w->down * w->across, shift = t.down * w->width + t.right;
+    int64_t places = w->out_height * w->out_width, shift = t.down * w->width + t.right;
     int64_t start = sg_smaller(shift < 0 ? -shift : 0, places),
             stop = sg_smaller(places, w->height * w->width - shift);
     stop = stop < start ? start : stop;
@@ -81,14 +81,14 @@ SG_INLINE void pass_shifted(real *line, real *plane, const sg_windows *w, tap t,
 SG_INLINE void pass_planes(const sg_windows_job *job, int64_t start, int64_t stop, bool folding)
 {
     const sg_windows w = *job->windows;
-    int64_t area = w.height * w.width, places = w.down * w.across;
-    real *line = (real *)job->results + start * w.rows * w.columns * places;
+    int64_t area = w.height * w.width, places = w.out_height * w.out_width;
+    real *line = (real *)job->results + start * w.kernel_height * w.kernel_width * places;
     for (real *plane = (real *)job->planes + start * area; start < stop; start++, plane += area) {
         if (folding && job->mode == SG_WRITE)
             memset(plane, 0, area * sizeof(real));
-        for (int64_t row = 0; row < w.rows; row++)
-            for (int64_t column = 0; column < w.columns; column++, line += places)
-                if (w.stride == 1 && w.across == w.width)
+        for (int64_t row = 0; row < w.kernel_height; row++)
+            for (int64_t column = 0; column < w.kernel_width; column++, line += places)
+                if (w.stride == 1 && w.out_width == w.width)
                     pass_shifted(line, plane, &w, tap_at(&w, row, column), folding);
                 else
                     pass_rows(line, plane, &w, tap_at(&w, row, column), folding);
@@ -106,7 +106,7 @@ SG_VECTORISED static void fold_planes(const void *job, int64_t start, int64_t st
 }
 
 /* `count` windows side by side. Only a larger number takes over, or a NaN, so that it shows. */
-SG_INLINE void largest_in_each(real *y, int32_t *winners, const real *x, int64_t count,
+SG_INLINE void largest_in_each(real *y, int32_t *argmax, const real *x, int64_t count,
                                int32_t width, int32_t size, int64_t stride)
 {
     for (int64_t k = 0; k < count; k++) {
@@ -120,17 +120,17 @@ SG_INLINE void largest_in_each(real *y, int32_t *winners, const real *x, int64_t
                 winner = wins ? i * width + j : winner;
             }
         y[k] = top;
-        winners[k] = winner;
+        argmax[k] = winner;
     }
 }
 
 SG_INLINE void mean_of_each(real *y, const real *x, const sg_windows *w)
 {
-    for (int64_t k = 0; k < w->across; k++) {
+    for (int64_t k = 0; k < w->out_width; k++) {
         double total = 0;
-        for (int64_t i = 0; i < w->rows; i++)
-            total += row_sum(x + i * w->width + k * w->stride, w->columns);
-        y[k] = (real)(total / (double)(w->rows * w->columns));
+        for (int64_t i = 0; i < w->kernel_height; i++)
+            total += row_sum(x + i * w->width + k * w->stride, w->kernel_width);
+        y[k] = (real)(total / (double)(w->kernel_height * w->kernel_width));
     }
 }
 
@@ -151,7 +151,7 @@ SG_INLINE void challenge(lanes *top, masks *winner, const real *x, int32_t offse
 }
 
 /* Where a row is not a multiple of four, the last four overlap those before. */
-SG_INLINE void largest_of_four(real *y, int32_t *winners, const real *x, int64_t count,
+SG_INLINE void largest_of_four(real *y, int32_t *argmax, const real *x, int64_t count,
                                int32_t width)
 {
     for (int64_t next = 0; next < count; next += LANES) {
@@ -164,7 +164,7 @@ SG_INLINE void largest_of_four(real *y, int32_t *winners, const real *x, int64_t
         challenge(&top, &winner, corner, width + 1);
         memcpy(y + first, &top, sizeof top);
         for (int k = 0; k < LANES; k++)
-            winners[first + k] = (int32_t)winner[k];
+            argmax[first + k] = (int32_t)winner[k];
     }
 }
 
@@ -173,25 +173,25 @@ SG_VECTORISED static void pool_planes(const void *data, int64_t start, int64_t s
     const sg_windows_job *job = data;
     const sg_windows w = *job->windows;
     for (int64_t plane = start; plane < stop; plane++)
-        for (int64_t i = 0; i < w.down; i++) {
+        for (int64_t i = 0; i < w.out_height; i++) {
             const real *x = (const real *)job->planes + (plane * w.height + i * w.stride) * w.width;
-            int64_t first = (plane * w.down + i) * w.across;
+            int64_t first = (plane * w.out_height + i) * w.out_width;
             real *y = (real *)job->results + first;
-            if (!job->winners)
+            if (!job->argmax)
                 mean_of_each(y, x, &w);
-            else if (w.rows == 2 && w.stride == 2 && w.across >= LANES)
-                largest_of_four(y, job->winners + first, x, w.across, (int32_t)w.width);
+            else if (w.kernel_height == 2 && w.stride == 2 && w.out_width >= LANES)
+                largest_of_four(y, job->argmax + first, x, w.out_width, (int32_t)w.width);
             else
-                largest_in_each(y, job->winners + first, x, w.across, (int32_t)w.width,
-                                (int32_t)w.rows, w.stride);
+                largest_in_each(y, job->argmax + first, x, w.out_width, (int32_t)w.width,
+                                (int32_t)w.kernel_height, w.stride);
         }
 }
 
 SG_INLINE void share_out(real *corner, real dy, const sg_windows *w)
 {
-    real share = dy / (real)(w->rows * w->columns);
-    for (int64_t i = 0; i < w->rows; i++)
-        for (int64_t j = 0; j < w->columns; j++)
+    real share = dy / (real)(w->kernel_height * w->kernel_width);
+    for (int64_t i = 0; i < w->kernel_height; i++)
+        for (int64_t j = 0; j < w->kernel_width; j++)
             corner[i * w->width + j] += share;
 }
 
@@ -200,16 +200,16 @@ static void pool_grad_planes(const void *data, int64_t start, int64_t stop)
     const sg_windows_job *job = data;
     const sg_windows w = *job->windows;
     const real *dy = job->results;
-    const int32_t *winners = job->winners;
-    for (int64_t plane = start, k = start * w.down * w.across; plane < stop; plane++) {
+    const int32_t *argmax = job->argmax;
+    for (int64_t plane = start, k = start * w.out_height * w.out_width; plane < stop; plane++) {
         real *dx = (real *)job->planes + plane * w.height * w.width;
         if (job->mode == SG_WRITE)
             memset(dx, 0, w.height * w.width * sizeof(real));
-        for (int64_t i = 0; i < w.down; i++)
-            for (int64_t j = 0; j < w.across; j++, k++) {
+        for (int64_t i = 0; i < w.out_height; i++)
+            for (int64_t j = 0; j < w.out_width; j++, k++) {
                 real *corner = dx + (i * w.width + j) * w.stride;
-                if (winners)
-                    corner[winners[k]] += dy[k];
+                if (argmax)
+                    corner[argmax[k]] += dy[k];
                 else
                     share_out(corner, dy[k], &w);
             }
