@@ -1,6 +1,6 @@
 #!/bin/sh
-# Takes the whole course from an installed stepgrad:  course.sh PREFIX SOURCE_FOLDER
-# The source is only compared with. It is not the one that this copy was built from.
+# Works through the whole course with an installed stepgrad:  course.sh PREFIX SOURCE_FOLDER
+# SOURCE_FOLDER is only for comparison. The installed copy was built from another folder.
 prefix=$1 top_srcdir=$2
 # shellcheck source=tests/support/checks.sh
 . "$top_srcdir/tests/support/checks.sh"
@@ -33,7 +33,7 @@ take_course gcc g++
 # The program finds the lessons beside itself, so their path has spaces too.
 cp -R "$prefix" "$scratch/a moved copy"
 stepgrad="$scratch/a moved copy/bin/stepgrad" CC=clang CXX=clang++
-check "by clang too, the workspace gets every mark" prints "^my work with gcc(,1){$count}," "$stepgrad" grade .
+check "with clang too, the workspace passes every lesson" prints "^my work with gcc(,1){$count}," "$stepgrad" grade .
 check "a moved copy uses its own lessons" fails 'a moved copy/share/stepgrad/tutorials has no lesson' \
     learn verify nothing
 finish

@@ -1,6 +1,6 @@
 #!/bin/sh
-# The emulation names each fault with the learner's line, and passes right answers of other kinds
-# than the solutions. Each compiler reports reads and writes in its own way, so both are tried:
+# The emulator reports each fault with the student's line, and accepts correct answers that differ
+# from the solutions. Each compiler instruments reads and writes differently, so both are tested:
 # kernels.sh BUILD_FOLDER SOURCE_FOLDER [COMPILER...]
 cd "$1" || exit 1
 top_srcdir=$2
@@ -13,7 +13,7 @@ shift 2
 export CUDA_VISIBLE_DEVICES=-1 CXX
 cd "$scratch" && learn init work >/dev/null && cd work || exit 1
 
-# with_sum BLOCK_SUM [KERNEL [LAUNCH]]   They are lines 3, 6 and 9 of the exercise.
+# with_sum BLOCK_SUM [KERNEL [LAUNCH]]   These become lines 3, 6 and 9 of the exercise.
 with_sum() {
     cat >24-reduce/exercise.cu <<END
 #include "gpu_sum.h" /* not a launch: <<< */
@@ -38,7 +38,7 @@ finds() {
 
 accepts() {
     with_sum "$@"
-    check "$CXX: $* is right" prints '^✓ passed all' learn check 24
+    check "$CXX: $* is accepted" prints '^✓ passed all' learn check 24
 }
 
 at='at 24-reduce/exercise.cu' wait='__syncthreads();'
@@ -55,12 +55,12 @@ for CXX in "$@"; do
     check "$CXX: both threads have their line" said "thread 0 .* $at:3, and thread 128 .* $at:3"
     finds 'That is a race\.' "$one_place p[0] += mine; $wait $result"
     finds 'race between blocks' "static float p[THREADS]; p[t] = mine; $wait $rounds $result"
-    finds 'Shared memory starts as rubbish' "__shared__ float p[1]; atomicAdd(p, mine); $wait $result"
+    finds 'Shared memory is uninitialized' "__shared__ float p[1]; atomicAdd(p, mine); $wait $result"
     finds "writes p\\[128\\] $at:3, but p has only 128" '__shared__ float p[128]; p[t] = mine;'
     finds "never reach, $at:3" "if (t < 9) $wait"
     finds "thread 9 waits in another place $at:3" "if (t < 9) $wait else $wait"
     finds "waits $at:6, and thread 1 waits in another place $at:6" '' 'if (i < n) block_sum(x[i]); else block_sum(0);'
-    finds "memory that is not there $at:6" '' 'int k; if (n < 0) k = i; atomicAdd(total, x[k]);'
+    finds "an invalid address $at:6" '' 'int k; if (n < 0) k = i; atomicAdd(total, x[k]);'
     finds "the host reads total $at:9" '' '' 'printf("%g", *total);'
     finds "pointer to the host's memory" '' '' 'float s = 0; add<<<1, THREADS>>>(&s, x, n);'
     finds 'at most 1024 threads' '' '' 'add<<<1, n + 1024>>>(total, x, n);'
@@ -70,7 +70,7 @@ for CXX in "$@"; do
     finds "exercise.cu:9:.*three brackets" '' '' 'add<<1, THREADS>>(total, x, n);'
     finds "exercise.cu:9:.*three brackets" '' '' 'add<<<1, THREADS>>(total, x, n);'
     finds "exercise.cu:6:.*put & before it" '' 'atomicAdd(total[0], x[i]);'
-    finds 'cannot be given a first value' '__shared__ float s = 0;'
+    finds 'cannot have an initializer' '__shared__ float s = 0;'
     mark='' && finds 'add is launched, so it must be marked __global__' && unset mark
 
     accepts "$one_place atomicAdd(p, mine + spare); $wait $result"
@@ -84,9 +84,16 @@ for CXX in "$@"; do
         'add <<< dim3(min(4, blocks_for(n))), THREADS, THREADS * sizeof(float) >>> (total, x, n);'
 done
 
-check "reset keeps the ending" prints 'exercise.backup-1.cu\.$' learn reset 24
+check "reset keeps the extension" prints 'exercise.backup-1.cu\.$' learn reset 24
+
+# An instructor may have copied the lessons of release 0.1, whose kit has the emulator in cuda/.
+mkdir -p ../copied/kit/cuda && cp -R "$source/tutorials/22-threads" ../copied
+echo '#error' | tee ../copied/kit/card.h >../copied/kit/cuda/dialect.h
+learn solution 22 >22-threads/exercise.cu
+check "the kit in an instructor's folder is ignored" prints '^work,1,' "$stepgrad" grade . --lessons ../copied
+
 CXX=no-such-c++
 check "a missing C++ compiler is named" fails 'no-such-c\+\+, which was not found' learn check 24
-check "the lessons in C do without it" fails 'is not written yet' learn check 1
-check "verify says what it leaves out" prints '^SKIPPED 24-reduce: it needs a C\+\+' learn verify 24
+check "the C lessons work without a C++ compiler" fails 'is not written yet' learn check 1
+check "verify says what it skips" prints '^SKIPPED 24-reduce: it needs a C\+\+' learn verify 24
 finish

@@ -1,6 +1,6 @@
 #!/bin/sh
-# The lessons in CUDA must be real CUDA, and not only what the emulation takes. This needs nvcc, and
-# no card:  nvcc.sh BUILD_FOLDER SOURCE_FOLDER
+# The CUDA lessons must compile with nvcc, not only with the emulator. This needs nvcc, but
+# no GPU:  nvcc.sh BUILD_FOLDER SOURCE_FOLDER
 cd "$1" || exit 1
 top_srcdir=$2 PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin:/usr/local/cuda/bin
 # shellcheck source=tests/support/checks.sh
@@ -9,7 +9,7 @@ top_srcdir=$2 PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin:/usr/local/cuda/bin
 . "$top_srcdir/tests/support/learn.sh"
 
 cd "$source/tutorials" || exit 1
-# Warning 177 is of a kernel that is never launched, as in every starter.
+# Warning 177 is about a kernel that is never launched, as in every starter.
 compile_all() {
     includes=$(printf -- '-I%s ' kit [0-9]*/given)
     # shellcheck disable=SC2086 # a list of flags
@@ -19,12 +19,12 @@ compile_all() {
 }
 check "nvcc compiles every exercise and solution" compile_all
 
-# Told that there is a card, the runner builds with nvcc, and gets as far as asking the driver.
+# With a fake nvidia-smi, stepgrad builds with nvcc and runs the program until it calls the driver.
 cd "$scratch" && mkdir bin && learn init work >/dev/null && cd work || exit 1
-printf '#!/bin/sh\necho "GPU 0: a stand-in"\n' >../bin/nvidia-smi && chmod +x ../bin/nvidia-smi
+printf '#!/bin/sh\necho "GPU 0: a fake"\n' >../bin/nvidia-smi && chmod +x ../bin/nvidia-smi
 learn solution loss-kernel >25-loss-kernel/exercise.cu
 PATH=$scratch/bin:$PATH CUDA_VISIBLE_DEVICES=99 learn check loss-kernel >"$scratch/output" 2>&1
-check "the emulation comes first" said '^✓ passed all'
-check "and then the card" said 'The kernels run on your card'
-check "the program is linked, and finds no card" said 'CUDA reports: .*(driver|no CUDA-capable device)'
+check "the check runs in the emulator first" said '^✓ passed all'
+check "the check then runs on the GPU" said 'The kernels run on your GPU'
+check "the program is linked, and finds no GPU" said 'CUDA reports: .*(driver|no CUDA-capable device)'
 finish

@@ -1,4 +1,4 @@
-/* The subcommands. Each takes the arguments after its name, and gives the exit status. */
+/* The subcommands. Each takes the arguments after its name, and returns the exit status. */
 #ifndef CLI_COMMANDS_H
 #define CLI_COMMANDS_H
 
@@ -10,6 +10,7 @@ int predict_command(int count, char **arguments);
 int show_command(int count, char **arguments);
 int train_command(int count, char **arguments);
 
+/* From now on, an error in the library prints its cause and ends the program. */
 void end_on_library_errors(void);
 
 #endif

@@ -1,4 +1,4 @@
-/* The stepgrad program: finds the subcommand. */
+/* The stepgrad program. This file finds the subcommand and runs it. */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,13 +13,13 @@ static const struct {
     const char *name, *summary;
     int (*run)(int count, char **arguments);
 } commands[] = {
-    {"learn", "take the course: build an engine of your own, lesson by lesson", learn_command},
-    {"grade", "mark a class's workspaces, as CSV or for Gradescope", grade_command},
+    {"learn", "take the course: write your own autodiff engine, lesson by lesson", learn_command},
+    {"grade", "grade students' workspaces, and write CSV or Gradescope results", grade_command},
     {"explain", "differentiate an expression, step by step", explain_command},
     {"train", "train a network on a CSV file, and save it", train_command},
     {"predict", "apply a saved network to a CSV file", predict_command},
-    {"show", "list what a data file or a model holds", show_command},
-    {"info", "show how stepgrad was built, and what it finds here", info_command},
+    {"show", "describe the contents of a data file or a model", show_command},
+    {"info", "show how stepgrad was built, and which devices it finds", info_command},
 };
 
 enum { COMMAND_COUNT = sizeof commands / sizeof commands[0] };
@@ -36,7 +36,8 @@ static void usage(FILE *file)
           file);
 }
 
-/* The library's own line would mean nothing here, so only the cause is shown. */
+/* The library's message names a line of this program. That would not help the user, so only the
+ * cause is printed. */
 static void fail(const char *message, void *user)
 {
     const char *name = strstr(message, "sg_"), *cause = name ? strstr(name, ": ") : NULL;

@@ -1,14 +1,14 @@
-# A lesson is a folder, and needs no line here.
+# The whole folder is distributed, so a new lesson needs no line here.
 EXTRA_DIST += tutorials tools/cuda-emulator
 CLEANFILES += cli/source-lessons
 
-# By this link, the program in the build folder finds the lessons in the source.
+# The program in the build folder finds the lessons in the source through this link.
 EXTRA_cli_stepgrad_DEPENDENCIES = cli/source-lessons
 cli/source-lessons:
 	@$(MKDIR_P) cli && rm -f $@ && case '$(top_srcdir)' in \
 	    /*) ln -s '$(top_srcdir)/tutorials' $@ ;; *) ln -s '../$(top_srcdir)/tutorials' $@ ;; esac
 
-# The runner compiles the CUDA emulator with the lessons, so its sources are installed beside them.
+# stepgrad compiles the CUDA emulator with the lessons, so its sources are installed beside them.
 course_files = (cd '$(top_srcdir)' && find tutorials tools/cuda-emulator -type f ! -name '.*' \
     ! -name '*~' ! -name local.mk ! -name '*.emulated')
 

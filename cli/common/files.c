@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LARGEST_FILE = 16 << 20 };
+enum { MAX_FILE_SIZE = 16 << 20 };
 static const char *problem;
 
 char *path_in(const char *folder, const char *name)
@@ -43,7 +43,7 @@ bool is_folder(const char *path)
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-static char *refuse(const char *why)
+static char *fail_with(const char *why)
 {
     problem = why;
     return NULL;
@@ -58,16 +58,17 @@ static char *read_bytes(const char *path, size_t *size)
 {
     struct stat status;
     if (stat(path, &status) != 0)
-        return refuse(strerror(errno));
-    if (!S_ISREG(status.st_mode) || status.st_size > LARGEST_FILE)
-        return refuse(S_ISREG(status.st_mode) ? "it is over 16 MB" : "it is not a plain file");
+        return fail_with(strerror(errno));
+    if (!S_ISREG(status.st_mode) || status.st_size > MAX_FILE_SIZE)
+        return fail_with(S_ISREG(status.st_mode) ? "it is larger than 16 MB"
+                                                 : "it is not a regular file");
     FILE *file = fopen(path, "rb");
     if (!file)
-        return refuse(strerror(errno));
+        return fail_with(strerror(errno));
     char *bytes = take((size_t)status.st_size + 1);
     *size = fread(bytes, 1, (size_t)status.st_size, file);
     if (ferror(file))
-        bytes = refuse(strerror(errno));
+        bytes = fail_with(strerror(errno));
     fclose(file);
     return bytes;
 }
@@ -77,9 +78,9 @@ char *read_text(const char *path)
     size_t size = 0;
     char *bytes = read_bytes(path, &size);
     if (bytes && strlen(bytes) != size)
-        return refuse("it holds zero bytes, as UTF-16 does: save it as UTF-8");
+        return fail_with("it contains zero bytes, so it may be UTF-16. Save it as UTF-8");
     if (bytes && strchr(bytes, '\r') && !strchr(bytes, '\n'))
-        return refuse("its lines end in CR alone: save it with LF or CRLF");
+        return fail_with("its lines end in CR only. Save it with LF or CRLF");
     return bytes && starts_with(bytes, "\xef\xbb\xbf") ? bytes + 3 : bytes;
 }
 
@@ -91,7 +92,7 @@ char *must_read(const char *path)
     return contents;
 }
 
-words typed_lines(const char *path)
+words read_lines(const char *path)
 {
     char *contents = must_read(path), *end = contents;
     for (const char *c = contents; *c; c++) {
@@ -105,13 +106,13 @@ words typed_lines(const char *path)
 
 static void write_bytes(const char *path, const char *bytes, size_t size)
 {
-    const char *beside = text("%s.%ld.new", path, (long)getpid());
-    FILE *file = fopen(beside, "wb");
+    const char *temporary_path = text("%s.%ld.new", path, (long)getpid());
+    FILE *file = fopen(temporary_path, "wb");
     bool written = file && fwrite(bytes, 1, size, file) == size;
-    if (file && fclose(file) == 0 && written && rename(beside, path) == 0)
+    if (file && fclose(file) == 0 && written && rename(temporary_path, path) == 0)
         return;
     const char *cause = strerror(errno);
-    remove(beside);
+    remove(temporary_path);
     die("cannot write %s: %s", path, cause);
 }
 
@@ -157,7 +158,7 @@ void make_folder(const char *path)
     for (size_t n = 1; n <= strlen(path) && !is_folder(path); n++) {
         const char *part = path[n] == '/' || !path[n] ? text("%.*s", (int)n, path) : NULL;
         if (part && mkdir(part, 0777) != 0) {
-            const char *cause = errno == EEXIST ? "a file has that name" : strerror(errno);
+            const char *cause = errno == EEXIST ? "a file with that name exists" : strerror(errno);
             if (!is_folder(part))
                 die("cannot make the folder %s: %s", part, cause);
         }
@@ -185,8 +186,8 @@ void remove_folder(const char *path)
     nftw(path, remove_one, 16, FTW_DEPTH | FTW_PHYS);
 }
 
-static const char *temporary; /* while it exists */
-static pid_t temporary_owner; /* a child inherits the call at exit, and must leave the folder */
+static const char *temporary; /* NULL if there is none */
+static pid_t temporary_owner; /* a child inherits the atexit handler, but must not remove it */
 
 const char *make_temporary_folder(void)
 {

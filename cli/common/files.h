@@ -1,4 +1,5 @@
-/* Whole files, and folders. What cannot be written ends the program, with the cause. */
+/* Reads and writes whole files and folders. A failed write prints its cause and ends the
+ * program. */
 #ifndef CLI_COMMON_FILES_H
 #define CLI_COMMON_FILES_H
 
@@ -6,25 +7,26 @@
 
 char *path_in(const char *folder, const char *name);
 char *folder_of(const char *path);
-char *full_path(const char *path); /* absolute, with no links; NULL if there is no such file */
+char *full_path(const char *path); /* absolute, with links resolved; NULL if the file is missing */
 bool exists(const char *path);
 bool is_folder(const char *path);
 
-/* Without a byte-order mark. NULL if it is not a text file: read_problem then says why. */
+/* Returns the text without its byte-order mark. Returns NULL if the file cannot be read or is not
+ * text, and read_problem then gives the reason. must_read ends the program instead. */
 char *read_text(const char *path);
 const char *read_problem(void);
 char *must_read(const char *path);
-words typed_lines(const char *path); /* with plain spaces for the no-break ones of pasted text */
+words read_lines(const char *path); /* replaces no-break spaces with plain ones */
 
-void write_text(const char *path, const char *contents); /* all of it, or nothing */
+void write_text(const char *path, const char *contents); /* atomic: all or nothing */
 bool copy_if_missing(const char *from, const char *to);  /* true if it copied */
 
 words names_in(const char *folder, const char *ending); /* sorted, without the hidden ones */
-void make_folder(const char *path);                     /* and those above it */
+void make_folder(const char *path);                     /* and its missing parents */
 char *make_scratch_folder(const char *in);
 void remove_folder(const char *path);
 
-/* One scratch folder under TMPDIR. If the program dies before it is removed, it goes then. */
+/* One temporary folder under TMPDIR. It is also removed when the program exits. */
 const char *make_temporary_folder(void);
 void remove_temporary_folder(void);
 

@@ -20,7 +20,7 @@ void catch_interrupts(on_interrupt waits)
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
         if (sigaction(numbers[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
             sigaction(numbers[i], &action, NULL);
-    signal(SIGCHLD, SIG_DFL); /* if it is ignored, no child has an exit status */
+    signal(SIGCHLD, SIG_DFL); /* if it were ignored, wait could not return an exit status */
 }
 
 bool interrupted(void)

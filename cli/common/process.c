@@ -23,7 +23,7 @@ static void limit(int resource, rlim_t soft, rlim_t hard)
     setrlimit(resource, &(struct rlimit){soft, hard});
 }
 
-static _Noreturn void become(job j, int output)
+static _Noreturn void exec_in_child(job j, int output)
 {
     setpgid(0, 0);
     dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
@@ -35,19 +35,20 @@ static _Noreturn void become(job j, int output)
     setenv("ASAN_OPTIONS",
            text("detect_leaks=0:detect_stack_use_after_return=1:handle_abort=0:color=never:"
                 "hard_rss_limit_mb=%d:max_allocation_size_mb=%d",
-                MOST_MEGABYTES, MOST_MEGABYTES),
+                MAX_MEGABYTES, MAX_MEGABYTES),
            1);
     setenv("UBSAN_OPTIONS", "color=never", 1);
 #ifdef __APPLE__
-    setenv("MallocNanoZone", "0", 1); /* or malloc complains of AddressSanitizer, in the output */
+    setenv("MallocNanoZone", "0", 1); /* or malloc prints a warning about AddressSanitizer */
 #endif
-    setenv("LC_ALL", "C", 1); /* the messages of the compiler are searched for English words */
+    setenv("LC_ALL", "C", 1); /* we search the compiler's messages for English words */
 #ifdef __linux__
     /* Older sanitizers crash at random under the address randomisation of newer kernels. */
     personality(ADDR_NO_RANDOMIZE | (unsigned)personality(0xffffffff));
 #endif
-    if (j.limit_memory) /* last: a runner that has sanitizers itself can allocate no more */
-        limit(RLIMIT_AS, (rlim_t)MOST_MEGABYTES << 20, (rlim_t)MOST_MEGABYTES << 20);
+    /* This comes last. If stepgrad itself has sanitizers, it cannot allocate after this. */
+    if (j.limit_memory)
+        limit(RLIMIT_AS, (rlim_t)MAX_MEGABYTES << 20, (rlim_t)MAX_MEGABYTES << 20);
     if (!j.folder || chdir(j.folder) == 0)
         execvp(j.command.at[0], j.command.at);
     dprintf(STDERR_FILENO, "cannot start %s: %s\n", j.command.at[0], strerror(errno));
@@ -56,13 +57,13 @@ static _Noreturn void become(job j, int output)
 
 typedef struct {
     char *bytes;
-    size_t size, room, shown;
+    size_t size, capacity, shown;
 } capture;
 
-/* False at the end of the output. */
+/* Returns false at the end of the output. */
 static bool read_more(capture *c, int input, void (*on_line)(const char *line))
 {
-    ssize_t got = read(input, c->bytes + c->size, c->room - c->size);
+    ssize_t got = read(input, c->bytes + c->size, c->capacity - c->size);
     for (ssize_t i = 0; i < got; i++, c->size++) {
         if (c->bytes[c->size] == '\0')
             c->bytes[c->size] = '?';
@@ -87,7 +88,7 @@ static double milliseconds(void)
     return 1e3 * (double)now.tv_sec + 1e-6 * (double)now.tv_nsec;
 }
 
-/* 0 where the system does not tell. */
+/* Returns 0 on a system that does not report this. */
 static double cpu_milliseconds(pid_t child)
 {
     struct timespec used = {0};
@@ -101,17 +102,18 @@ static double cpu_milliseconds(pid_t child)
     return 1e3 * (double)used.tv_sec + 1e-6 * (double)used.tv_nsec;
 }
 
-/* A child that gets even a fiftieth of a core is slowed by a busy machine, and is not asleep. */
-static bool is_asleep(job j, pid_t child, double waited)
+/* A child that gets at least 1/50 of a core is only slowed down by a busy machine. It is not
+ * blocked. */
+static bool is_blocked(job j, pid_t child, double waited)
 {
     double overdue = waited - 1e3 * (10 + 5 * j.seconds);
     return overdue > 0 && overdue > 50 * fmin(cpu_milliseconds(child), 1e3 * j.seconds);
 }
 
-/* EXITED stands for any end that the child came to by itself. The pipe may close before the child
- * ends, or stay open after, so both are watched. No wait counts for more than was asked, so
- * a runner that was suspended does not blame the child. */
-static ending follow(job j, pid_t child, int input, capture *c)
+/* Returns EXITED whenever the child ended by itself. The pipe may close before the child ends, or
+ * stay open after it, so both are checked. Each poll counts for at most its timeout, so that the
+ * time in which stepgrad was suspended does not count against the child. */
+static ending monitor_child(job j, pid_t child, int input, capture *c)
 {
     struct pollfd pipe_end = {.fd = input, .events = POLLIN};
     for (double waited = 0; !interrupted();) {
@@ -121,12 +123,12 @@ static ending follow(job j, pid_t child, int input, capture *c)
         waited += fmin(milliseconds() - start, wait);
         if (ready > 0 && !read_more(c, input, j.on_line))
             pipe_end.fd = -1;
-        if (c->size == c->room)
-            return FLOODED;
+        if (c->size == c->capacity)
+            return TOO_MUCH_OUTPUT;
         if (ready == 0 && ended)
             return EXITED;
-        if (is_asleep(j, child, waited))
-            return ASLEEP;
+        if (is_blocked(j, child, waited))
+            return BLOCKED;
     }
     return INTERRUPTED;
 }
@@ -140,7 +142,7 @@ running start_job(job j)
         die("cannot start %s: %s", j.command.at[0], strerror(errno));
     if (child == 0) {
         close(ends[0]);
-        become(j, ends[1]);
+        exec_in_child(j, ends[1]);
     }
     setpgid(child, child);
     close(ends[1]);
@@ -152,11 +154,11 @@ outcome finish_job(running r)
     job j = r.job;
     pid_t child = r.child;
     int status = 0;
-    capture c = {.room = (size_t)j.output_megabytes << 20};
-    if (!(c.bytes = calloc(c.room + 1, 1)))
+    capture c = {.capacity = (size_t)j.output_megabytes << 20};
+    if (!(c.bytes = calloc(c.capacity + 1, 1)))
         die("out of memory");
-    outcome o = {follow(j, child, r.output, &c), 0, text("%s", c.bytes)};
-    if (j.on_line && c.shown < c.size && o.ending != FLOODED)
+    outcome o = {monitor_child(j, child, r.output, &c), 0, text("%s", c.bytes)};
+    if (j.on_line && c.shown < c.size && o.ending != TOO_MUCH_OUTPUT)
         j.on_line(c.bytes + c.shown);
     free(c.bytes);
     kill(-child, SIGKILL);

@@ -1,4 +1,4 @@
-/* Running a program that may crash, loop, sleep, flood its output, or start others. */
+/* Runs a program that may crash, loop forever, block, print too much, or start other programs. */
 #ifndef CLI_COMMON_PROCESS_H
 #define CLI_COMMON_PROCESS_H
 
@@ -7,30 +7,31 @@
 #include "interrupts.h"
 #include "text.h"
 
-enum { MOST_MEGABYTES = 1024 }; /* of memory */
+enum { MAX_MEGABYTES = 1024 }; /* of memory */
 
 typedef struct {
     words command;
-    const char *folder; /* to run in; NULL for this one */
-    int seconds;        /* of CPU time, so that a busy machine changes no verdict */
+    const char *folder; /* the working directory, or NULL for the current one */
+    int seconds;        /* of CPU time, so that a busy machine does not change the result */
     int output_megabytes;
-    bool limit_memory;                 /* not with AddressSanitizer, which has its own way */
-    void (*on_line)(const char *line); /* is given each line as it comes, unless NULL */
+    bool limit_memory;                 /* false with AddressSanitizer, which has its own limit */
+    void (*on_line)(const char *line); /* if not NULL, it is called for each output line */
 } job;
 
-typedef enum { EXITED, SIGNALLED, OUT_OF_TIME, ASLEEP, FLOODED, INTERRUPTED } ending;
+typedef enum { EXITED, SIGNALLED, OUT_OF_TIME, BLOCKED, TOO_MUCH_OUTPUT, INTERRUPTED } ending;
 
 typedef struct {
     ending ending;
     int code;     /* the exit status, or the signal */
-    char *output; /* standard output and error, in their order */
+    char *output; /* standard output and standard error, in the order of writing */
 } outcome;
 
-/* With nothing to read, and leaving none of its process group behind. An interrupt ends it. */
+/* The program gets an empty standard input. Its whole process group is killed when it ends, or when
+ * the user interrupts. */
 outcome run_job(job j);
 bool succeeded(outcome o);
 
-/* run_job in two halves, so that several can run at once. */
+/* run_job in two steps, so that several jobs can run at the same time. */
 typedef struct {
     job job;
     pid_t child;

@@ -42,20 +42,20 @@ words chosen_tool(const char *variable, const char *usual)
     return command;
 }
 
-/* Links stay, since a compiler such as ccache goes by the name that it is called by. */
-static void anchor_tool(const char *variable)
+/* Symbolic links are not resolved, because ccache acts on the name that it is called by. */
+static void make_tool_absolute(const char *variable)
 {
     words command = chosen_tool(variable, "");
     const char *path = command.count > 0 ? command.at[0] : "", *here = full_path(".");
     if (!here || path[0] == '/' || !strchr(path, '/') || !find_program(path))
         return;
     command.at[0] = path_in(here, path);
-    for (int i = 0; i < command.count; i++) /* in the quotes that words_of reads */
+    for (int i = 0; i < command.count; i++) /* quoted, so that words_of can split it again */
         command.at[i] = text("'%s'", replaced(command.at[i], '\'', "'\"'\"'"));
     setenv(variable, joined(command, " "), 1);
 }
 
-static void anchor_file(const char *variable)
+static void make_file_absolute(const char *variable)
 {
     const char *given = getenv(variable), *path = given ? full_path(given) : NULL;
     if (path)
@@ -65,8 +65,8 @@ static void anchor_file(const char *variable)
 void anchor_paths(void)
 {
     program_name = own_program();
-    anchor_tool("CC");
-    anchor_tool("CXX");
-    anchor_file("STEPGRAD_DATA");
-    anchor_file("STEPGRAD_WORDS");
+    make_tool_absolute("CC");
+    make_tool_absolute("CXX");
+    make_file_absolute("STEPGRAD_DATA");
+    make_file_absolute("STEPGRAD_WORDS");
 }

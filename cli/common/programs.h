@@ -1,20 +1,21 @@
-/* Finding programs: this one, and the tools that it runs. */
+/* Finds programs: stepgrad itself, and the tools that it runs. */
 #ifndef CLI_COMMON_PROGRAMS_H
 #define CLI_COMMON_PROGRAMS_H
 
 #include "text.h"
 
-extern const char *program_name; /* by which this one was started */
-const char *own_program(void);   /* its full path */
+extern const char *program_name; /* argv[0] */
+const char *own_program(void);   /* the full path of stepgrad */
 
-char *find_program(const char *name); /* as a shell would, or NULL */
+char *find_program(const char *name); /* searches PATH; NULL if it is not found */
 
-/* The command in a variable such as CC, whether or not it can be found. If the variable is empty,
- * the first of the `usual` names that can, or no word at all. */
+/* Returns the command in an environment variable such as CC, even if that program is missing. If
+ * the variable is empty, returns the first of the `usual` programs that exists, or an empty
+ * list. */
 words chosen_tool(const char *variable, const char *usual);
 
-/* Before a change of folder: makes this program's path absolute, and those in the variables that
- * name the compilers and the data. */
+/* Call this before changing directory. It makes relative paths absolute: the path of stepgrad, and
+ * those in the variables that name the compilers and the data. */
 void anchor_paths(void);
 
 #endif

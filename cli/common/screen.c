@@ -12,10 +12,10 @@ bool is_terminal(FILE *file)
     return isatty(fileno(file));
 }
 
-const char *painted(FILE *file, colour c, const char *string)
+const char *coloured(FILE *file, colour c, const char *string)
 {
-    const char *refusal = getenv("NO_COLOR");
-    if (c == PLAIN || !is_terminal(file) || (refusal && *refusal) || same(getenv("TERM"), "dumb"))
+    const char *no_color = getenv("NO_COLOR");
+    if (c == PLAIN || !is_terminal(file) || (no_color && *no_color) || same(getenv("TERM"), "dumb"))
         return string;
     return text("\033[%dm%s\033[0m", (int)c, string);
 }
@@ -57,7 +57,7 @@ static words wrapped(const char *lead, words parts, const char *gap, int columns
 static void print_lines(FILE *file, colour c, words lines)
 {
     for (int i = 0; i < lines.count; i++)
-        fprintf(file, "%s\n", painted(file, c, lines.at[i]));
+        fprintf(file, "%s\n", coloured(file, c, lines.at[i]));
 }
 
 void print_wrapped(FILE *file, colour c, const char *lead, const char *string)
@@ -70,7 +70,8 @@ void print_choices(FILE *file, colour c, words choices)
     print_lines(file, c, wrapped("", choices, "   ", columns_of(file)));
 }
 
-/* Of the "- " or "12. " that starts an item of a list, with its indent. Otherwise 0. */
+/* If the line starts a list item, returns the length of its "- " or "12. " with the indent.
+ * Otherwise returns 0. */
 static size_t marker_length(const char *line)
 {
     size_t indent = strspn(line, " "), digits = strspn(line + indent, "0123456789");
@@ -80,23 +81,23 @@ static size_t marker_length(const char *line)
     return is_item ? indent + digits + 2 : 0;
 }
 
-/* Not a blank, a heading, a row of a table, a quotation or a fence. */
+/* False for a blank line, a heading, a table row, a quotation, or the ``` around a code block. */
 static bool is_prose(const char *line)
 {
     line += strspn(line, " ");
     return *line && !strchr("#|>", *line) && !starts_with(line, "```");
 }
 
-const char *fitted(FILE *file, const char *markdown)
+const char *wrap_markdown(FILE *file, const char *markdown)
 {
     int columns = columns_of(file);
     words lines = lines_of(markdown), shown = {0};
-    bool fenced = false;
+    bool in_code_block = false;
     for (int i = 0; i < lines.count; i++) {
         const char *line = lines.at[i];
-        fenced ^= starts_with(trimmed(line), "```");
+        in_code_block ^= starts_with(trimmed(line), "```");
         size_t lead = marker_length(line);
-        if (!columns || fenced || !is_prose(line) || (!lead && starts_with(line, "    "))) {
+        if (!columns || in_code_block || !is_prose(line) || (!lead && starts_with(line, "    "))) {
             add_word(&shown, line);
             continue;
         }
@@ -112,7 +113,7 @@ const char *fitted(FILE *file, const char *markdown)
 
 void print_excerpt(FILE *file, const char *output, const char *lead, int first, int last)
 {
-    enum { LONGEST = 300 };
+    enum { MAX_LINE = 300 };
     words lines = lines_of(output);
     for (int i = 0; i < lines.count; i++) {
         if (i == first && lines.count - last > first + 1) {
@@ -123,7 +124,7 @@ void print_excerpt(FILE *file, const char *output, const char *lead, int first, 
         for (char *c = lines.at[i]; *c; c++)
             if (((unsigned char)*c < ' ' && *c != '\t') || *c == 0x7f)
                 *c = '?';
-        fprintf(file, "%s%.*s%s\n", lead, LONGEST, lines.at[i],
-                strlen(lines.at[i]) > LONGEST ? "..." : "");
+        fprintf(file, "%s%.*s%s\n", lead, MAX_LINE, lines.at[i],
+                strlen(lines.at[i]) > MAX_LINE ? "..." : "");
     }
 }

@@ -10,7 +10,7 @@ typedef struct block {
     max_align_t bytes[];
 } block;
 
-static block *pile;
+static block *arena;
 static const char blanks[] = " \t\r\n";
 
 void *take(size_t size)
@@ -18,22 +18,22 @@ void *take(size_t size)
     block *top = calloc(1, sizeof *top + size);
     if (!top)
         die("out of memory");
-    top->below = pile;
-    pile = top;
+    top->below = arena;
+    arena = top;
     return top->bytes;
 }
 
 void *pile_top(void)
 {
-    return pile;
+    return arena;
 }
 
 void give_back(void *top)
 {
-    while (pile != top) {
-        block *below = pile->below;
-        free(pile);
-        pile = below;
+    while (arena != top) {
+        block *below = arena->below;
+        free(arena);
+        arena = below;
     }
 }
 
@@ -89,7 +89,7 @@ bool same(const char *a, const char *b)
     return a && b && strcmp(a, b) == 0;
 }
 
-/* The bytes that only continue a UTF-8 letter take no room. */
+/* UTF-8 continuation bytes do not count. */
 int width_of(const char *string)
 {
     int width = 0;
@@ -98,7 +98,7 @@ int width_of(const char *string)
     return width;
 }
 
-/* FNV-1a, the closing zero included. */
+/* FNV-1a over the string and its terminating zero. */
 uint64_t hash(uint64_t so_far, const char *string)
 {
     do
@@ -107,7 +107,7 @@ uint64_t hash(uint64_t so_far, const char *string)
     return so_far;
 }
 
-/* The room doubles whenever the count is a power of two. */
+/* The capacity doubles whenever the count is a power of two. */
 void add_word(words *list, const char *word)
 {
     if ((list->count & (list->count - 1)) == 0) {

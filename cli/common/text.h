@@ -1,5 +1,5 @@
-/* Strings, and lists of them. All are kept in one pile, which is given back from the top, so that
- * nothing is freed by itself. Running out of memory ends the program. */
+/* Strings, and lists of strings. They are allocated from one arena, which frees in stack order, so
+ * no string is freed on its own. Running out of memory ends the program. */
 #ifndef CLI_COMMON_TEXT_H
 #define CLI_COMMON_TEXT_H
 
@@ -9,14 +9,14 @@
 
 #define PRINTF_LIKE(first) __attribute__((format(printf, first, (first) + 1)))
 
-void *take(size_t size); /* zeros */
-void *pile_top(void);
-void give_back(void *top); /* all that was taken since pile_top gave this */
+void *take(size_t size);   /* allocates zeroed memory from the arena */
+void *pile_top(void);      /* marks the current top of the arena */
+void give_back(void *top); /* frees everything that was allocated after that mark */
 
-/* For a fault that the command cannot go on from. */
+/* Prints an error message, and ends the program with status 1. */
 PRINTF_LIKE(1) _Noreturn void die(const char *format, ...);
 
-PRINTF_LIKE(1) char *text(const char *format, ...);
+PRINTF_LIKE(1) char *text(const char *format, ...); /* sprintf into a new string */
 char *trimmed(const char *string);
 bool starts_with(const char *string, const char *start);
 bool ends_with(const char *string, const char *end);
@@ -25,7 +25,7 @@ int width_of(const char *string);        /* in characters */
 uint64_t hash(uint64_t so_far, const char *string);
 
 typedef struct {
-    char **at; /* ends in NULL, as execvp wants, once it holds a word */
+    char **at; /* if the list is not empty, it ends in NULL, as execvp needs */
     int count;
 } words;
 
@@ -34,9 +34,9 @@ void add_words(words *list, words more);
 words one_word(const char *word);
 words split(const char *string, char separator);
 words lines_of(const char *string); /* without their line ends and trailing blanks */
-words words_of(const char *string); /* parted by blanks, except within quotes */
+words words_of(const char *string); /* splits at white space, except inside quotes */
 char *joined(words list, const char *separator);
 char *replaced(const char *string, char old, const char *replacement);
-char *quoted(const char *word); /* as a shell needs it */
+char *quoted(const char *word); /* quoted for a shell, if that is needed */
 
 #endif

@@ -12,7 +12,7 @@
 #include "library.h"
 #include "rewrite.h"
 
-/* What C only warns of, and a beginner never means, is an error. */
+/* Some warnings are errors here, because in a beginner's code they are always bugs. */
 #define LANGUAGE                                                                               \
     "-std=gnu11 -ffp-contract=off -Wall -Wextra -Wno-unused-parameter -Wno-unused-function "   \
     "-Wno-sign-compare -Wno-missing-field-initializers -Werror=implicit-function-declaration " \
@@ -46,20 +46,22 @@ static words find_compiler(void)
 {
     words compiler = chosen_tool("CC", "cc gcc clang");
     if (compiler.count > 0 && !find_program(compiler.at[0]))
-        die("CC names the compiler %s, which was not found", compiler.at[0]);
+        die("CC names the compiler %s, which was not found. Install it, or change CC.",
+            compiler.at[0]);
     if (compiler.count == 0)
-        die("the lessons need a C compiler. Install gcc or clang, or name yours in CC.");
+        die("the lessons need a C compiler. Install gcc or clang, or set CC to your compiler.");
     return compiler;
 }
 
-/* Tries each set of guards on an empty program. Only success with the sanitizers is remembered,
- * since a learner may yet install them. */
-static const char *find_guards(const builder *b)
+/* Tries each set of flags on an empty program. The result is cached only if the sanitizers work,
+ * because the student may still install them. */
+static const char *find_safety_flags(const builder *b)
 {
-    const char *memo = text("%s/%016" PRIx64 ".flags", b->cache, hash(1, b->version));
-    const char *choices[] = {SANITIZERS " " GARBAGE, SANITIZERS, GARBAGE, ""}, *found = NULL;
+    const char *flags_file = text("%s/%016" PRIx64 ".flags", b->cache, hash(1, b->version));
+    const char *choices[] = {SANITIZERS " " POISON_LOCALS, SANITIZERS, POISON_LOCALS, ""},
+               *found = NULL;
     for (int i = 0; i < 2; i++)
-        if (same(read_text(memo), choices[i]))
+        if (same(read_text(flags_file), choices[i]))
             return choices[i];
 
     const char *scratch = make_scratch_folder(b->cache);
@@ -76,9 +78,9 @@ static const char *find_guards(const builder *b)
     remove_folder(scratch);
     pass_on_interrupt();
     if (!found)
-        die("%s cannot build and run even an empty program:\n%s", b->compiler.at[0], o.output);
+        die("%s cannot build and run an empty program:\n%s", b->compiler.at[0], o.output);
     if (starts_with(found, SANITIZERS))
-        write_text(memo, found);
+        write_text(flags_file, found);
     return found;
 }
 
@@ -88,8 +90,8 @@ builder new_builder(const course *c, const char *cache)
     builder b = {.course = c, .cache = full_path(cache), .compiler = find_compiler()};
     b.version =
         text("%s\n%s", joined(b.compiler, " "), run_compiler(&b, "--version", (words){0}).output);
-    b.guards = find_guards(&b);
-    b.sanitizers = starts_with(b.guards, SANITIZERS);
+    b.safety_flags = find_safety_flags(&b);
+    b.sanitizers = starts_with(b.safety_flags, SANITIZERS);
     return b;
 }
 
@@ -98,7 +100,7 @@ source lesson_source(const lesson *l, const char *name)
     return (source){l, file_of(l, name), must_read(file_of(l, name)), true};
 }
 
-/* The course's own headers count, whatever became of the copies in the workspace. */
+/* The build uses the course's original headers, not their copies in the workspace. */
 static words header_folders(const builder *b, const lesson *l)
 {
     words folders = {0};
@@ -106,7 +108,7 @@ static words header_folders(const builder *b, const lesson *l)
         if (is_folder(file_of(l->pieces[i], "given")))
             add_word(&folders, file_of(l->pieces[i], "given"));
     add_word(&folders, b->course->kit);
-    if (b->cuda && !b->uses_card)
+    if (b->cuda && !b->uses_gpu)
         add_word(&folders, b->course->emulator);
     return folders;
 }
@@ -119,20 +121,20 @@ static bool is_c(const builder *b, const source *s)
 static const char *flags_for(const builder *b, const source *s, purpose why)
 {
     if (is_c(b, s))
-        return why == FINALE ? LANGUAGE " -O3" : text("%s -g %s", LANGUAGE, b->guards);
-    if (b->uses_card)
+        return why == FINALE ? LANGUAGE " -O3" : text("%s -g %s", LANGUAGE, b->safety_flags);
+    if (b->uses_gpu)
         return text("%s -O3", b->cuda->language);
-    if (ends_with(s->path, ".cc")) /* the emulation itself */
+    if (ends_with(s->path, ".cc")) /* the emulator itself */
         return text("%s -O1", b->cuda->language);
     return text("%s -x c++ -include dialect.h %s", b->cuda->language,
-                why == FINALE ? "-O3" : b->cuda->watching);
+                why == FINALE ? "-O3" : b->cuda->instrumentation);
 }
 
-/* What the compiler is given. */
+/* The code that the compiler gets. */
 static const char *code_of(const builder *b, const source *s)
 {
-    bool is_emulated = !is_c(b, s) && !b->uses_card && ends_with(s->path, ".cu");
-    return is_emulated ? rewritten_for_emulation(s->code) : s->code;
+    bool is_emulated = !is_c(b, s) && !b->uses_gpu && ends_with(s->path, ".cu");
+    return is_emulated ? rewrite_for_emulator(s->code) : s->code;
 }
 
 static const char *cached_object(const builder *b, const source *s, const char *flags)
@@ -149,15 +151,15 @@ static const char *cached_object(const builder *b, const source *s, const char *
     return text("%s/%016" PRIx64 ".o", b->cache, key);
 }
 
-/* One source on its way to an object file. */
+/* One source file, and the object file that it is compiled to. */
 typedef struct {
     const source *source;
     const char *flags;
-    const char *object, *kept; /* the latter is its place in the cache, or NULL */
+    const char *object, *cache_path; /* cache_path is NULL if it is not to be cached */
     running compiler;
-} part;
+} compile_unit;
 
-static running start_compiler(const builder *b, const part *p)
+static running start_compiler(const builder *b, const compile_unit *p)
 {
     const source *s = p->source;
     const char *copy = text("%s%s", p->object, is_c(b, s) ? ".c" : strrchr(s->path, '.'));
@@ -168,36 +170,37 @@ static running start_compiler(const builder *b, const part *p)
     for (int i = 0; i < folders.count; i++)
         add_word(&files, text("-I%s", folders.at[i]));
     add_words(&files, b->includes);
-    add_words(&files, fairness_flags(b, s, p->object));
-    add_word(&files, b->uses_card && !is_c(b, s) ? "-I" : "-idirafter");
+    add_words(&files, cheat_check_flags(b, s, p->object));
+    add_word(&files, b->uses_gpu && !is_c(b, s) ? "-I" : "-idirafter");
     add_word(&files, folder_of(s->path));
     words compiler = is_c(b, s) ? b->compiler : b->cuda->compiler;
     return start_job(compiler_job(compiler, text("%s -c", p->flags), files));
 }
 
 /* Only the first source that fails is reported. */
-static void finish_compiler(part *p, program *whole)
+static void finish_compiler(compile_unit *p, program *whole)
 {
     outcome o = finish_job(p->compiler);
-    if (succeeded(o) && p->kept && rename(p->object, p->kept) == 0)
-        p->object = p->kept;
+    if (succeeded(o) && p->cache_path && rename(p->object, p->cache_path) == 0)
+        p->object = p->cache_path;
     if (whole->failed)
         return;
-    if (!succeeded(o) || !p->kept)
+    if (!succeeded(o) || !p->cache_path)
         whole->messages = text("%s%s%s", whole->messages, o.output,
                                o.ending == EXITED ? "" : "The compiler did not finish.\n");
     if (!succeeded(o))
         whole->failed = p->source;
 }
 
-/* On every core. It goes on after a failure, so that the next save finds the cache full. */
-static void compile(const builder *b, part **parts, int count, program *whole)
+/* Compiles on all cores. It continues after a failure, so that the other files are in the cache for
+ * the next build. */
+static void compile(const builder *b, compile_unit **units, int count, program *whole)
 {
     int cores = core_count();
     for (int started = 0, finished = 0; finished < count; finished++) {
         for (; started < count && started < finished + cores; started++)
-            parts[started]->compiler = start_compiler(b, parts[started]);
-        finish_compiler(parts[finished], whole);
+            units[started]->compiler = start_compiler(b, units[started]);
+        finish_compiler(units[finished], whole);
     }
 }
 
@@ -212,10 +215,11 @@ static words given_sources(const lesson *l)
 static source *with_given_sources(const builder *b, const lesson *l, const source *sources,
                                   int *count, purpose why)
 {
-    int room = *count + 4; /* for the kit */
+    int capacity = *count + 4; /* for the kit */
     for (int i = 0; i < l->piece_count; i++)
-        room += given_sources(l->pieces[i]).count;
-    source *all = memcpy(take((size_t)room * sizeof *all), sources, (size_t)*count * sizeof *all);
+        capacity += given_sources(l->pieces[i]).count;
+    source *all =
+        memcpy(take((size_t)capacity * sizeof *all), sources, (size_t)*count * sizeof *all);
     for (int i = 0; i < l->piece_count; i++) {
         words names = given_sources(l->pieces[i]);
         for (int k = 0; k < names.count; k++)
@@ -224,8 +228,8 @@ static source *with_given_sources(const builder *b, const lesson *l, const sourc
     words kit = words_of(why == CHECKING ? "lesson.c judge.c" : "lesson.c");
     if (b->cuda)
         add_word(&kit, "card.cu");
-    if (b->cuda && !b->uses_card)
-        all[(*count)++] = emulation_source(b->course);
+    if (b->cuda && !b->uses_gpu)
+        all[(*count)++] = emulator_source(b->course);
     for (int i = 0; i < kit.count; i++) {
         const char *path = path_in(b->course->kit, kit.at[i]);
         all[(*count)++] = (source){NULL, path, must_read(path), true};
@@ -236,7 +240,7 @@ static source *with_given_sources(const builder *b, const lesson *l, const sourc
 static outcome run_linker(const builder *b, purpose why, words files)
 {
     if (!b->cuda)
-        return run_compiler(b, why == FINALE ? "-O3" : text("-g %s", b->guards), files);
+        return run_compiler(b, why == FINALE ? "-O3" : text("-g %s", b->safety_flags), files);
     add_words(&files, words_of(b->cuda->linking));
     return run_job(compiler_job(b->cuda->compiler, "", files));
 }
@@ -248,21 +252,22 @@ program build_program(const builder *b, const lesson *l, const source *sources, 
         return (program){.messages = "", .obstacle = cuda_obstacle()};
     b = with_cuda(with_library(b, l), l);
     const source *all = with_given_sources(b, l, sources, &count, why);
-    part *parts = take((size_t)count * sizeof *parts),
-         **missing = take((size_t)count * sizeof(part *));
+    compile_unit *units = take((size_t)count * sizeof *units),
+                 **missing = take((size_t)count * sizeof(compile_unit *));
     int missing_count = 0;
     for (int i = 0; i < count; i++) {
         const char *flags = flags_for(b, &all[i], why);
-        const char *kept = all[i].keep ? cached_object(b, &all[i], flags) : NULL;
-        bool cached = kept && exists(kept);
-        parts[i] =
-            (part){&all[i], flags, cached ? kept : text("%s/part%d.o", scratch, i), .kept = kept};
+        const char *cache_path = all[i].keep ? cached_object(b, &all[i], flags) : NULL;
+        bool cached = cache_path && exists(cache_path);
+        units[i] =
+            (compile_unit){&all[i], flags, cached ? cache_path : text("%s/part%d.o", scratch, i),
+                           .cache_path = cache_path};
         if (!cached)
-            missing[missing_count++] = &parts[i];
+            missing[missing_count++] = &units[i];
     }
     program p = {.messages = ""};
     p.allows_memory_limit =
-        (why == FINALE || !b->sanitizers) && !b->uses_card && !library_brings_sanitizers(l);
+        (why == FINALE || !b->sanitizers) && !b->uses_gpu && !library_brings_sanitizers(l);
     compile(b, missing, missing_count, &p);
     if (p.failed)
         return p;
@@ -271,7 +276,7 @@ program build_program(const builder *b, const lesson *l, const source *sources, 
     words files = words_of("-o");
     add_word(&files, path);
     for (int i = 0; i < count; i++)
-        add_word(&files, parts[i].object);
+        add_word(&files, units[i].object);
     add_words(&files, b->libraries);
     add_word(&files, "-lm");
     outcome linked = run_linker(b, why, files);

@@ -1,4 +1,4 @@
-/* Making a program of lessons' code, with the learner's compiler. */
+/* Compiles and links the code of lessons with the student's compiler. */
 #ifndef CLI_COURSE_BUILD_H
 #define CLI_COURSE_BUILD_H
 
@@ -6,46 +6,46 @@
 
 typedef struct {
     const course *course;
-    const char *cache; /* object files, named by a hash of all that went into them */
+    const char *cache; /* a folder of object files, each named by a hash of its inputs */
     words compiler;
     const char *version;
-    const char *guards; /* the flags that catch bad memory accesses, as far as it has them */
+    const char *safety_flags; /* the flags that catch memory errors, if the compiler has them */
     bool sanitizers;
-    const char
-        *secret; /* for grading, with a cache of its own: see cheat_checks.h. Otherwise NULL. */
-    words includes, libraries;     /* more flags, for compiling and for linking */
+    const char *secret;            /* NULL except when grading: see cheat_checks.h */
+    words includes, libraries;     /* extra flags for compiling and for linking */
     const struct cuda_tools *cuda; /* for lessons in CUDA, or NULL */
-    bool uses_card;                /* for those, and not the emulation */
+    bool uses_gpu;                 /* they run on a real GPU, not on the emulator */
 } builder;
 
-/* The flag by which an unset variable is never 0 by luck. */
-#define GARBAGE "-ftrivial-auto-var-init=pattern"
+/* Fills uninitialized variables with a pattern, so that they are never 0 by luck. */
+#define POISON_LOCALS "-ftrivial-auto-var-init=pattern"
 
 builder new_builder(const course *c, const char *cache);
 
-/* One file of C or CUDA. It is compiled from `code`, so that a save in the meantime cannot mix two
- * states. */
+/* One C or CUDA file. The compiler gets `code` and does not read `path` again, so saving the file
+ * during a build cannot mix two versions. */
 typedef struct {
-    const lesson *lesson; /* whose headers it may include */
+    const lesson *lesson; /* it may include this lesson's headers */
     const char *path, *code;
-    bool keep; /* in the cache: it is not being worked on, and its warnings are no news */
+    bool keep; /* cache its object and hide its warnings, because nobody is editing it */
 } source;
 
 source lesson_source(const lesson *l, const char *name);
 
-typedef enum { CHECKING, DEMO, FINALE } purpose; /* a finale is built for speed, without guards */
+typedef enum { CHECKING, DEMO, FINALE } purpose; /* a finale is built for speed */
 
 typedef struct {
     const char *path;     /* NULL if it could not be built */
     const char *messages; /* the compiler's */
-    const source *failed; /* NULL if it was the linking that failed */
-    const char *obstacle; /* if nothing was tried, for want of a C++ compiler: what to do */
+    const source *failed; /* the file that did not compile, or NULL if linking failed */
+    const char *obstacle; /* advice if the C++ compiler is missing, and otherwise NULL */
 
-    /* AddressSanitizer and a card's driver reserve far more than they use. */
+    /* False with AddressSanitizer or a GPU driver, which reserve far more memory than they use. */
     bool allows_memory_limit;
 } program;
 
-/* Of the sources, the kit, and what the lesson and its pieces give. */
+/* Builds the sources together with the kit, and with the given/ files of the lesson and of the
+ * lessons that it uses. */
 program build_program(const builder *b, const lesson *l, const source *sources, int count,
                       purpose why, const char *scratch);
 

@@ -14,9 +14,10 @@ const char *new_secret(void)
     return text("%016" PRIx64, bits);
 }
 
-/* The course's own files know the secret. With it the check signs its pass, and hides the one
- * function that could loosen it. Of any other file, the compiler lists what it includes. */
-words fairness_flags(const builder *b, const source *s, const char *object)
+/* Only the course's own files get the secret. The check prints it when the exercise passes. It is
+ * also added to the name of set_tolerance, so that an exercise cannot call that function. For the
+ * student's file, the compiler writes a list of the files that it includes. */
+words cheat_check_flags(const builder *b, const source *s, const char *object)
 {
     words flags = {0};
     if (b->secret && s->keep) {
@@ -29,7 +30,7 @@ words fairness_flags(const builder *b, const source *s, const char *object)
     return flags;
 }
 
-/* The list is a rule for make, which writes a space in a name as "\ ", # as "\#" and $ as "$$". */
+/* The list is a make rule. In a file name, a space is written as "\ ", # as "\#" and $ as "$$". */
 static words names_in_rule(const char *rule)
 {
     char *lines = take(strlen(rule) + 1), *end = lines;
@@ -41,7 +42,7 @@ static words names_in_rule(const char *rule)
     return split(lines, '\n');
 }
 
-const char *foreign_source(const char *scratch)
+const char *outside_source(const char *scratch)
 {
     const char *here = path_in(full_path("."), "");
     words rules = names_in(scratch, ".d");

@@ -1,15 +1,17 @@
-/* What a builder with a secret adds, against the cheap ways to a pass. An exercise shares its
- * process with the check, so none of this stops one that sets out to read or change the check. */
+/* Checks against simple ways to cheat. They are on when the builder has a secret. An exercise runs
+ * in the same process as its check, so they cannot stop code that reads or changes the check's
+ * memory. */
 #ifndef CLI_COURSE_CHEAT_CHECKS_H
 #define CLI_COURSE_CHEAT_CHECKS_H
 
 #include "build.h"
 
-const char *new_secret(void); /* letters and digits, which no submission can have known */
+const char *new_secret(void); /* a random string that no submission can know */
 
-words fairness_flags(const builder *b, const source *s, const char *object);
+words cheat_check_flags(const builder *b, const source *s, const char *object);
 
-/* A source outside the current folder that the exercise built in `scratch` included, or NULL. */
-const char *foreign_source(const char *scratch);
+/* If the exercise that was built in `scratch` included a source file from outside the current
+ * folder, returns the path of that file. Otherwise returns NULL. */
+const char *outside_source(const char *scratch);
 
 #endif

@@ -1,10 +1,10 @@
-/* Plain words for what the compiler or the linker refused. */
+/* Explains compile errors and link errors in plain words. */
 #include <string.h>
 
 #include "verdict.h"
 
-/* A linker's own words are of files and sections that the learner has never seen, so only the name
- * is kept. It follows one of these phrases, of GNU's linkers, LLVM's or Apple's. */
+/* A linker's message mentions files and sections that the student has never seen, so only the
+ * symbol's name is kept. In the GNU, LLVM and Apple linkers it follows one of these phrases. */
 static const char *name_after(const char *messages, const char *phrases)
 {
     words starts = split(phrases, '|');
@@ -21,15 +21,15 @@ static const char *name_after(const char *messages, const char *phrases)
     return NULL;
 }
 
-/* As gcc and clang put it. */
-static bool has_foreign_character(const char *messages)
+/* These are the messages of gcc and clang. */
+static bool has_non_ascii_error(const char *messages)
 {
     return strstr(messages, "error: stray '\\3") || strstr(messages, "error: extended character") ||
            strstr(messages, "error: unexpected character <U+") ||
            strstr(messages, "error: character <U+") || strstr(messages, "error: non-ASCII");
 }
 
-/* Whether the first error is this one, in the words of gcc or clang. */
+/* Whether the first error is a missing return, as gcc or clang words it. */
 static bool lacks_return(const char *messages)
 {
     const char *first = strstr(messages, "error: ");
@@ -39,13 +39,14 @@ static bool lacks_return(const char *messages)
 
 static const char *advice_on_errors(const char *messages)
 {
-    if (has_foreign_character(messages))
-        return "C does not know one of its characters. Code that is copied from a page may bring "
-               "curly quotes, a long minus or a no-break space: type that line again.";
+    if (has_non_ascii_error(messages))
+        return "The code has a character that C does not allow. Text that is copied from a web "
+               "page may contain curly quotes, a long minus sign or a no-break space. Type that "
+               "line again.";
     if (lacks_return(messages))
-        return "The function must return a value on every way through it. C cannot see that your "
-               "cases cover everything: end with a plain else or return.";
-    return "Start with the first error: the others often follow from it.";
+        return "The function must return a value on every path. The compiler cannot see that your "
+               "conditions cover every case, so end with a plain else or a return.";
+    return "Fix the first error first. It often causes the others.";
 }
 
 verdict verdict_on_build(program p)
@@ -65,15 +66,15 @@ verdict verdict_on_build(program p)
         name_after(p.messages, "undefined reference to|undefined symbol|Undefined symbols");
     const char *twice = name_after(p.messages, "multiple definition of|duplicate symbol");
     v.headline = twice     ? text("%s is defined twice", twice)
-                 : missing ? text("%s is used, and is defined nowhere", missing)
+                 : missing ? text("%s is used, but it is not defined", missing)
                            : "the program cannot be linked";
     if (same(twice, "main"))
-        v.advice = "The check has its own main. To try things out, use the lesson's demo.c.";
+        v.advice = "The check has its own main. To experiment, use the lesson's demo.c.";
     else if (twice)
-        v.advice = "The course has something of this name. Rename yours, or make it static.";
+        v.advice = "The course already uses this name. Rename yours, or make it static.";
     else if (missing)
-        v.advice = "Keep every function that the exercise came with, under its name. "
-                   "`stepgrad learn reset` starts afresh, and keeps a backup.";
+        v.advice = "Do not remove or rename the functions of the starter code. `stepgrad learn "
+                   "reset` restores the starter code, and keeps a backup of your file.";
     if (v.advice)
         v.compiler_messages = "";
     return v;

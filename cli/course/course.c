@@ -8,8 +8,8 @@
 
 static const char digits[] = "0123456789";
 
-/* In a build folder, make leaves a link to the lessons above the program. */
-static const char *own_lessons(void)
+/* Finds the built-in lessons. In a build folder, make creates a symbolic link to them. */
+static const char *builtin_lessons(void)
 {
     const char *here = folder_of(own_program());
     const char *places[] = {path_in(here, "source-lessons"), path_in(here, "../source-lessons"),
@@ -17,7 +17,7 @@ static const char *own_lessons(void)
     for (size_t i = 0; i < sizeof places / sizeof *places; i++)
         if (exists(path_in(places[i], "kit/judge.h")))
             return full_path(places[i]);
-    die("the lessons are not in %s: run `make install` again", INSTALLED_LESSONS);
+    die("the lessons are not in %s. Run `make install` again.", INSTALLED_LESSONS);
 }
 
 const char *file_of(const lesson *l, const char *name)
@@ -70,15 +70,15 @@ static void add_piece(lesson *l, const lesson *piece)
     l->pieces[place] = piece;
 }
 
-/* The course holds only the earlier lessons so far, so none can need a later one. */
-static void find_pieces(lesson *l, const char *uses, const course *c, const course *own)
+/* At this point the course has only the earlier lessons, so a lesson cannot use a later one. */
+static void find_pieces(lesson *l, const char *uses, const course *c, const course *builtin)
 {
-    l->pieces = take((size_t)(c->count + own->count + 1) * sizeof(const lesson *));
+    l->pieces = take((size_t)(c->count + builtin->count + 1) * sizeof(const lesson *));
     l->piece_count = 0;
     words names = words_of(replaced(uses ? uses : "", ',', " "));
     for (int i = 0; i < names.count; i++) {
         const lesson *used = find_lesson(c, names.at[i]);
-        if (!used && !(used = find_lesson(own, names.at[i])))
+        if (!used && !(used = find_lesson(builtin, names.at[i])))
             die("%s uses \"%s\", which is not an earlier lesson", file_of(l, "lesson.txt"),
                 names.at[i]);
         for (int k = 0; k < used->piece_count; k++)
@@ -87,13 +87,13 @@ static void find_pieces(lesson *l, const char *uses, const course *c, const cour
     add_piece(l, &c->lessons[c->count]);
 }
 
-/* From the first that is not blank. */
-static words text_of(const lesson *l)
+/* The lines of README.md, from the first one that is not blank. */
+static words readme_lines(const lesson *l)
 {
-    return lines_of(trimmed(joined(typed_lines(file_of(l, "README.md")), "\n")));
+    return lines_of(trimmed(joined(read_lines(file_of(l, "README.md")), "\n")));
 }
 
-/* What follows the marks, if the line is a heading of this level. Otherwise NULL. */
+/* If the line is a Markdown heading of this level, returns its text. Otherwise returns NULL. */
 static const char *heading(const char *line, size_t level)
 {
     return strspn(line, "#") == level ? trimmed(line + level) : NULL;
@@ -101,20 +101,20 @@ static const char *heading(const char *line, size_t level)
 
 static const char *title_of(const lesson *l)
 {
-    words lines = text_of(l);
+    words lines = readme_lines(l);
     const char *title = lines.count > 0 ? heading(lines.at[0], 1) : NULL;
     if (!title || !*title)
-        die("%s must start with a title, as in \"# Slopes\"", file_of(l, "README.md"));
+        die("%s must start with a title, as in \"# Derivatives\"", file_of(l, "README.md"));
     return title;
 }
 
-static void add_lesson(course *c, const char *name, const course *own)
+static void add_lesson(course *c, const char *name, const course *builtin)
 {
     lesson *l = &c->lessons[c->count];
     *l = (lesson){(int)strtol(name, NULL, 10), name, path_in(c->folder, name), .seconds = 2};
-    const lesson *twin = find_lesson(c, text("%d", l->number));
-    if (twin || (twin = find_lesson(c, strchr(name, '-') + 1)))
-        die("%s and %s need different numbers and names", twin->folder, l->folder);
+    const lesson *duplicate = find_lesson(c, text("%d", l->number));
+    if (duplicate || (duplicate = find_lesson(c, strchr(name, '-') + 1)))
+        die("%s and %s need different numbers and names", duplicate->folder, l->folder);
     l->ending = exists(file_of(l, "exercise.cu")) ? ".cu" : ".c";
     words needed = words_of(text("exercise%s solution%s check.c", l->ending, l->ending));
     for (int i = 0; i < needed.count; i++)
@@ -138,9 +138,9 @@ static void add_lesson(course *c, const char *name, const course *own)
     const char *uses = setting(s, "uses"), *more = setting(s, "finale");
     lesson *finale = take(sizeof *finale);
     l->finale = finale;
-    find_pieces(l, uses, c, own);
+    find_pieces(l, uses, c, builtin);
     *finale = *l;
-    find_pieces(finale, text("%s %s", uses ? uses : "", more ? more : ""), c, own);
+    find_pieces(finale, text("%s %s", uses ? uses : "", more ? more : ""), c, builtin);
     c->count++;
 }
 
@@ -150,7 +150,7 @@ static int by_number(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-static course *read_course(const char *folder, const course *own)
+static course *read_course(const char *folder, const course *builtin)
 {
     if (!is_folder(folder))
         die("there is no folder of lessons at %s", folder);
@@ -160,58 +160,59 @@ static course *read_course(const char *folder, const course *own)
         if (length == 0 || !is_folder(path_in(folder, entries.at[i])))
             continue;
         if (length > 4 || entries.at[i][length] != '-' || !entries.at[i][length + 1])
-            die("%s must be named like 01-slope", path_in(folder, entries.at[i]));
+            die("%s must have a name like 01-slope", path_in(folder, entries.at[i]));
         add_word(&names, entries.at[i]);
     }
     if (names.count == 0)
-        die("%s holds no lessons, which are folders named like 01-slope", folder);
+        die("%s has no lessons. A lesson is a folder with a name like 01-slope.", folder);
     qsort(names.at, (size_t)names.count, sizeof *names.at, by_number);
 
     course *c = take(sizeof *c);
-    *c = (course){full_path(folder), own->kit, own->emulator,
+    *c = (course){full_path(folder), builtin->kit, builtin->emulator,
                   take((size_t)names.count * sizeof(lesson)), 0};
     for (int i = 0; i < names.count; i++)
-        add_lesson(c, names.at[i], own);
+        add_lesson(c, names.at[i], builtin);
     return c;
 }
 
 const course *load_course(const char *folder)
 {
-    const char *own_folder = own_lessons();
+    const char *builtin_folder = builtin_lessons();
     /* tools/ is beside tutorials/, in the source and in an installed copy. */
-    const course support = {.kit = path_in(own_folder, "kit"),
-                            .emulator = path_in(folder_of(own_folder), "tools/cuda-emulator")};
-    course *own = read_course(own_folder, &support);
+    const course support = {.kit = path_in(builtin_folder, "kit"),
+                            .emulator = path_in(folder_of(builtin_folder), "tools/cuda-emulator")};
+    course *builtin = read_course(builtin_folder, &support);
     if (!folder)
-        return own;
-    for (int i = 0; i < own->count; i++)
-        own->lessons[i].borrowed = true;
-    return read_course(folder, own);
+        return builtin;
+    for (int i = 0; i < builtin->count; i++)
+        builtin->lessons[i].borrowed = true;
+    return read_course(folder, builtin);
 }
 
-/* Each starts at a heading of the second level. */
+/* Each hint starts at a "##" heading. */
 words hints_of(const lesson *l)
 {
     const char *path = file_of(l, "hints.md");
-    words hints = {0}, lines = exists(path) ? typed_lines(path) : (words){0};
-    bool fenced = false;
+    words hints = {0}, lines = exists(path) ? read_lines(path) : (words){0};
+    bool in_code_block = false;
     for (int i = 0; i < lines.count; i++) {
         const char *line = lines.at[i];
-        fenced ^= starts_with(line, "```");
-        if (!fenced && heading(line, 2))
+        in_code_block ^= starts_with(line, "```");
+        if (!in_code_block && heading(line, 2))
             add_word(&hints, heading(line, 2));
         else if (hints.count > 0)
             hints.at[hints.count - 1] = text("%s\n%s", hints.at[hints.count - 1], line);
         else if (line[0] && !heading(line, 1))
-            die("%s:%d: this belongs to no hint: start each with a line like \"## A first step\"",
+            die("%s:%d: this belongs to no hint. Start each hint with a line like \"## A first "
+                "step\".",
                 path, i + 1);
     }
     return hints;
 }
 
-const char *question_of(const lesson *l)
+const char *introduction_of(const lesson *l)
 {
-    words lines = text_of(l), paragraph = {0};
+    words lines = readme_lines(l), paragraph = {0};
     for (int i = 1; i < lines.count && (lines.at[i][0] || paragraph.count == 0); i++)
         if (lines.at[i][0])
             add_word(&paragraph, lines.at[i]);

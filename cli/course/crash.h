@@ -1,4 +1,4 @@
-/* Plain words for a program that did not come to its end. */
+/* Explains in plain words why a program did not finish. */
 #ifndef CLI_COURSE_CRASH_H
 #define CLI_COURSE_CRASH_H
 
@@ -6,7 +6,7 @@
 
 typedef struct {
     const char *what, *advice;
-    const char *printed; /* what the program printed, less a sanitizer's report */
+    const char *printed; /* the program's output, without the sanitizer's report */
 } crash;
 
 crash explain_crash(outcome o, job j, const char *printed);

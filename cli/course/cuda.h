@@ -1,4 +1,4 @@
-/* For lessons in CUDA: nvcc where there is a card, or a C++ compiler and the emulation. */
+/* The tools for CUDA lessons: nvcc on a machine with a GPU, or a C++ compiler and the emulator. */
 #ifndef CLI_COURSE_CUDA_H
 #define CLI_COURSE_CUDA_H
 
@@ -8,19 +8,20 @@ typedef struct cuda_tools {
     words compiler; /* for .cu files, and for linking */
     const char *version;
     const char *language, *linking; /* flags */
-    const char *watching; /* more of them, which let the emulation see each read and write */
+    const char *instrumentation; /* extra flags that report each read and write to the emulator */
 } cuda_tools;
 
-/* Why such a lesson cannot be built here, and what to do about it. NULL if it can. */
+/* If there is no C++ compiler, returns a message that says what to do. Otherwise returns NULL. */
 const char *cuda_obstacle(void);
 
-/* The builder as it is, unless the lesson needs CUDA. There must be no obstacle. */
+/* Returns a builder with the CUDA tools if the lesson needs them, and otherwise b itself.
+ * cuda_obstacle() must be NULL. */
 const builder *with_cuda(const builder *b, const lesson *l);
 
-/* The same builder, for the card. NULL if there is no card, or no nvcc. */
-const builder *on_card(const builder *b);
+/* Returns a builder for the real GPU, or NULL if there is no GPU or no nvcc. */
+const builder *gpu_builder(const builder *b);
 
-const char *where_kernels_run(const builder *b); /* a sentence */
-source emulation_source(const course *c);
+const char *where_kernels_run(const builder *b); /* a sentence for the student */
+source emulator_source(const course *c);
 
 #endif

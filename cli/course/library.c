@@ -13,7 +13,7 @@
 #define HAS_FEATURE(name) 0
 #endif
 
-/* This program is built with the library's flags, so its sanitizers are the library's too. */
+/* stepgrad and the library are built with the same flags, so they have the same sanitizers. */
 #if defined __SANITIZE_THREAD__ || HAS_FEATURE(thread_sanitizer)
 static const char own_sanitizers[] = "-fsanitize=thread";
 #elif defined __SANITIZE_ADDRESS__ || HAS_FEATURE(address_sanitizer) || \
@@ -25,7 +25,7 @@ static const char own_sanitizers[] = "";
 
 typedef struct {
     const char *headers, *libraries; /* folders */
-} place;
+} location;
 
 static bool needs_library(const lesson *l)
 {
@@ -40,27 +40,27 @@ bool library_brings_sanitizers(const lesson *l)
     return own_sanitizers[0] && needs_library(l);
 }
 
-static bool has_shared_library(place p)
+static bool has_shared_library(location p)
 {
     return exists(path_in(p.libraries, "libstepgrad.so")) ||
            exists(path_in(p.libraries, "libstepgrad.dylib"));
 }
 
-/* In a build folder, where libtool may keep the program one level down; then beside the program,
- * for a copy that was moved; and last where it was installed. */
-static place find_library(const lesson *l)
+/* Looks first in a build folder, where libtool may keep the program in .libs/. Then it looks beside
+ * the program, in case the installation was moved, and last in the install prefix. */
+static location find_library(const lesson *l)
 {
     const char *here = folder_of(own_program());
-    const place places[] = {
+    const location locations[] = {
         {path_in(here, "source-lessons/../lib"), path_in(here, "../lib/.libs")},
         {path_in(here, "../source-lessons/../lib"), path_in(here, "../../lib/.libs")},
         {path_in(here, "../include"), path_in(here, "../lib")},
         {INSTALLED_HEADERS, LIBRARY_FOLDER}};
-    for (const place *p = places; p < places + sizeof places / sizeof *places; p++)
+    for (const location *p = locations; p < locations + sizeof locations / sizeof *locations; p++)
         if (exists(path_in(p->headers, "stepgrad.h")) &&
             (has_shared_library(*p) || exists(path_in(p->libraries, "libstepgrad.a"))))
-            return (place){full_path(p->headers), full_path(p->libraries)};
-    die("%s needs stepgrad.h in %s and libstepgrad in %s: run `make install` again", l->name,
+            return (location){full_path(p->headers), full_path(p->libraries)};
+    die("%s needs stepgrad.h in %s and libstepgrad in %s. Run `make install` again.", l->name,
         INSTALLED_HEADERS, LIBRARY_FOLDER);
 }
 
@@ -73,15 +73,16 @@ static uint64_t hash_of_headers(const char *folder)
     return key;
 }
 
-/* The run-time libraries of gcc and clang, for sanitizers and for OpenMP, cannot be mixed. */
+/* gcc and clang have different runtime libraries for sanitizers and OpenMP, which cannot be
+ * mixed. */
 static void use_own_compiler(builder *b, const lesson *l)
 {
     b->compiler = words_of(LIBRARY_COMPILER);
     if (!find_program(b->compiler.at[0]))
-        die("%s needs %s, which built this stepgrad, and was not found", l->name,
+        die("%s needs the compiler that built stepgrad, but %s was not found", l->name,
             b->compiler.at[0]);
-    b->guards = own_sanitizers;
-    add_words(&b->libraries, words_of(own_sanitizers)); /* a finale is only linked with them */
+    b->safety_flags = own_sanitizers;
+    add_words(&b->libraries, words_of(own_sanitizers)); /* a finale needs them to link */
     b->version = text("%s\n%s", b->version, joined(b->compiler, " "));
 }
 
@@ -89,7 +90,7 @@ const builder *with_library(const builder *b, const lesson *l)
 {
     if (!needs_library(l))
         return b;
-    place p = find_library(l);
+    location p = find_library(l);
     builder *own = take(sizeof *own);
     *own = *b;
     own->version = text("%s\n%016" PRIx64, b->version, hash_of_headers(p.headers));
@@ -103,7 +104,7 @@ const builder *with_library(const builder *b, const lesson *l)
     if (!has_shared_library(p))
         add_words(&own->libraries, words_of(LIBRARY_NEEDS));
 
-    /* A thread for each core would use up a check's time and memory on a large machine. */
+    /* On a large machine, one thread for each core would exceed the time and memory limits. */
     setenv("OMP_NUM_THREADS", "1", 1);
     setenv("OPENBLAS_NUM_THREADS", "1", 1);
     return own;

@@ -1,13 +1,14 @@
-/* For lessons that are built with stepgrad's own library. */
+/* Support for lessons that are linked with the stepgrad library. */
 #ifndef CLI_COURSE_LIBRARY_H
 #define CLI_COURSE_LIBRARY_H
 
 #include "build.h"
 
-/* The builder as it is, unless the lesson or one of its pieces asks for the library. */
+/* Returns a builder that links the library if the lesson, or one that it uses, asks for that.
+ * Otherwise returns b itself. */
 const builder *with_library(const builder *b, const lesson *l);
 
-/* Whether its programs have sanitizers in any case, because the library was built with them. */
+/* Whether the lesson's programs always have sanitizers, because the library was built with them. */
 bool library_brings_sanitizers(const lesson *l);
 
 #endif

@@ -1,4 +1,4 @@
-/* tools/cuda-emulator/dialect.h shows what launches and shared arrays become. */
+/* tools/cuda-emulator/dialect.h shows what kernel launches and shared arrays are rewritten to. */
 #include "rewrite.h"
 
 #include <ctype.h>
@@ -11,7 +11,7 @@ static bool is_in_name(char c)
     return isalnum((unsigned char)c) || c == '_';
 }
 
-/* A comment or a literal is one token, so that nothing in it is taken for code. */
+/* A comment or a literal is one token, so that its contents are never treated as code. */
 static size_t token_length(const char *code)
 {
     size_t length = 1;
@@ -37,8 +37,8 @@ static bool is_blank(const char *token)
     return isspace((unsigned char)*token) || starts_with(token, "//") || starts_with(token, "/*");
 }
 
-/* The nearest token that is not blank, with a step of 1 or -1. It is "" at either end. */
-static char **beside(words tokens, int place, int step)
+/* The next (step 1) or previous (step -1) token that is not blank. It is "" at either end. */
+static char **next_token(words tokens, int place, int step)
 {
     do
         place += step;
@@ -46,16 +46,16 @@ static char **beside(words tokens, int place, int step)
     return &tokens.at[place];
 }
 
-/* Where the name is declared as a function that returns nothing, or 0. */
+/* The position at which the name is declared as a void function, or 0 if there is none. */
 static int declaration_of(words tokens, const char *name)
 {
     int first = 1;
     while (first < tokens.count - 1 && !same(tokens.at[first], name))
         first++;
-    return is_in_name(*name) && same(*beside(tokens, first, -1), "void") ? first : 0;
+    return is_in_name(*name) && same(*next_token(tokens, first, -1), "void") ? first : 0;
 }
 
-/* C++ would launch any function, but nvcc will not. */
+/* The emulator could launch any function, but nvcc requires __global__. */
 static bool lacks_global(words tokens, const char *kernel)
 {
     int first = declaration_of(tokens, kernel);
@@ -67,23 +67,24 @@ static bool lacks_global(words tokens, const char *kernel)
     return true;
 }
 
-/* Whether a launch starts here, with too few brackets on either side. */
+/* Whether a launch starts here that has too few angle brackets on one side. */
 static bool lacks_brackets(words tokens, int open)
 {
     if (!same(tokens.at[open], "<<<"))
         return same(tokens.at[open], "<") && same(tokens.at[open + 1], "<") &&
-               declaration_of(tokens, *beside(tokens, open, -1)) > 0;
+               declaration_of(tokens, *next_token(tokens, open, -1)) > 0;
     for (int i = open; i < tokens.count && !same(tokens.at[i], ";"); i++)
         if (same(tokens.at[i], ">>>"))
             return false;
     return true;
 }
 
-/* The whole statement goes, so that the compiler has only one thing to say. Its lines stay. */
-static void refuse_launch(words tokens, int open)
+/* Replaces the whole statement, so that the compiler reports only one error. Line breaks stay. */
+static void reject_launch(words tokens, int open)
 {
-    *beside(tokens, open, -1) = text("static_assert(false, \"a launch has three brackets on each "
-                                     "side: kernel<<<blocks, threads>>>(...)\")");
+    *next_token(tokens, open, -1) =
+        text("static_assert(false, \"a launch needs three brackets on each "
+             "side: kernel<<<blocks, threads>>>(...)\")");
     for (int i = open; *tokens.at[i] && !same(tokens.at[i], ";"); i++)
         if (!is_blank(tokens.at[i]))
             tokens.at[i] = text(" ");
@@ -91,7 +92,7 @@ static void refuse_launch(words tokens, int open)
 
 static void rewrite_launch(words tokens, int open)
 {
-    const char *kernel = *beside(tokens, open, -1), *line = "__LINE__";
+    const char *kernel = *next_token(tokens, open, -1), *line = "__LINE__";
     if (lacks_global(tokens, kernel))
         line = text("[] { static_assert(false, \"%s is launched, so it must be marked "
                     "__global__\"); return 0; }()",
@@ -110,13 +111,13 @@ static char *reference_to(const char *name, bool sized_by_launch)
                 name);
 }
 
-/* The declaration becomes a typedef, so that the compiler works out each type and its size. A name
- * is what stands before a bracket, a comma or the end. */
+/* The declaration becomes a typedef, so that the compiler computes each type and its size. A
+ * variable's name is the word before a "[", a comma or the semicolon. */
 static void rewrite_shared(words tokens, int start)
 {
     bool sized_by_launch = false;
     for (int step = -1; step <= 1; step += 2) {
-        char **neighbour = beside(tokens, start, step);
+        char **neighbour = next_token(tokens, start, step);
         sized_by_launch |= same(*neighbour, "extern");
         if (same(*neighbour, "extern") || same(*neighbour, "static"))
             *neighbour = text(" ");
@@ -127,11 +128,11 @@ static void rewrite_shared(words tokens, int start)
     for (int depth = 0; *tokens.at[end] && !same(tokens.at[end], ";"); end++) {
         char *token = tokens.at[end];
         depth += (strchr("[(", *token) != NULL) - (strchr("])", *token) != NULL);
-        if (depth > 0 || !is_in_name(*token) || !strchr("[,;=", **beside(tokens, end, 1)))
+        if (depth > 0 || !is_in_name(*token) || !strchr("[,;=", **next_token(tokens, end, 1)))
             continue;
-        if (isdigit((unsigned char)*token) || same(*beside(tokens, end, 1), "=")) {
-            references = " static_assert(false, \"a __shared__ variable cannot be given a first "
-                         "value: let a thread write it\");";
+        if (isdigit((unsigned char)*token) || same(*next_token(tokens, end, 1), "=")) {
+            references = " static_assert(false, \"a __shared__ variable cannot have an "
+                         "initializer: let one thread write it\");";
             continue;
         }
         references = text("%s%s", references, reference_to(token, sized_by_launch));
@@ -141,7 +142,7 @@ static void rewrite_shared(words tokens, int start)
         tokens.at[end] = text(";%s", references);
 }
 
-const char *rewritten_for_emulation(const char *code)
+const char *rewrite_for_emulator(const char *code)
 {
     words tokens = {0};
     add_word(&tokens, "");
@@ -152,7 +153,7 @@ const char *rewritten_for_emulation(const char *code)
     add_word(&tokens, "");
     for (int i = 1; i < tokens.count - 1; i++)
         if (lacks_brackets(tokens, i))
-            refuse_launch(tokens, i);
+            reject_launch(tokens, i);
         else if (same(tokens.at[i], "<<<"))
             rewrite_launch(tokens, i);
         else if (same(tokens.at[i], "__shared__"))

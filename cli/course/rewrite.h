@@ -1,7 +1,7 @@
-/* Making C++ of a .cu file, for the emulation. Every line keeps its number. */
+/* Rewrites a .cu file as C++ for the emulator. Line numbers do not change. */
 #ifndef CLI_COURSE_REWRITE_H
 #define CLI_COURSE_REWRITE_H
 
-const char *rewritten_for_emulation(const char *code);
+const char *rewrite_for_emulator(const char *code);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include "../common/files.h"
 
-static int place_of(words list, const char *word)
+static int index_of(words list, const char *word)
 {
     for (int i = 0; i < list.count; i++)
         if (same(list.at[i], word))
@@ -24,7 +24,7 @@ static const char *without_comment(const char *line)
 settings read_settings(const char *path, const char *known)
 {
     settings s = {0};
-    words lines = known ? typed_lines(path) : lines_of(must_read(path));
+    words lines = known ? read_lines(path) : lines_of(must_read(path));
     for (int i = 0; i < lines.count; i++) {
         const char *line = trimmed(known ? without_comment(lines.at[i]) : lines.at[i]);
         const char *colon = strchr(line, ':');
@@ -35,9 +35,9 @@ settings read_settings(const char *path, const char *known)
         char *key = trimmed(text("%.*s", (int)(colon - line), line));
         for (char *c = key; *c; c++)
             *c = (char)tolower((unsigned char)*c);
-        if (known && place_of(words_of(known), key) < 0)
-            die("%s:%d: \"%s\" is none of the keys: %s", path, i + 1, key, known);
-        if (place_of(s.keys, key) >= 0)
+        if (known && index_of(words_of(known), key) < 0)
+            die("%s:%d: \"%s\" is none of the keys that are allowed: %s", path, i + 1, key, known);
+        if (index_of(s.keys, key) >= 0)
             die("%s:%d: \"%s\" is given twice", path, i + 1, key);
         add_word(&s.keys, key);
         add_word(&s.values, trimmed(colon + 1));
@@ -47,6 +47,6 @@ settings read_settings(const char *path, const char *known)
 
 const char *setting(settings s, const char *key)
 {
-    int place = place_of(s.keys, key);
-    return place >= 0 && s.values.at[place][0] ? s.values.at[place] : NULL;
+    int index = index_of(s.keys, key);
+    return index >= 0 && s.values.at[index][0] ? s.values.at[index] : NULL;
 }

@@ -1,4 +1,4 @@
-/* Files of "key: value" lines. Blank lines, and those that start with #, are passed over. */
+/* Reads files of "key: value" lines. Blank lines and lines that start with # are skipped. */
 #ifndef CLI_COURSE_SETTINGS_H
 #define CLI_COURSE_SETTINGS_H
 
@@ -8,9 +8,10 @@ typedef struct {
     words keys, values;
 } settings;
 
-/* A key that comes twice, or is not among `known`, ends the program. A comment may end a line.
- * `known` is NULL for stepgrad's own files: any key will do, and a path may hold a #. */
+/* `known` lists the allowed keys. A repeated or unknown key ends the program, and a comment may
+ * follow a value. For files that stepgrad writes itself, `known` is NULL: then any key is allowed,
+ * and a value may contain a #. */
 settings read_settings(const char *path, const char *known);
-const char *setting(settings s, const char *key); /* NULL if it is missing, or empty */
+const char *setting(settings s, const char *key); /* NULL if it is missing or empty */
 
 #endif

@@ -9,19 +9,19 @@
 
 typedef struct {
     const char *trying, *wrong, *unwritten, *passed;
-    words mistake, suspect; /* each is its kind, a name and a sentence */
+    words mistake, suspect; /* each has three fields: kind, name and diagnosis */
     const char *printed;
 } report;
 
-/* A report may come in the middle of a line of the program's own, which goes on after it. */
+/* A report may interrupt a line of the program's own output. That line continues after it. */
 static report read_report(const char *output)
 {
     report r = {0};
     words printed = {0}, lines = lines_of(output);
     for (int i = 0; i < lines.count; i++) {
-        const char *line = lines.at[i], *mark = strstr(line, REPORT);
-        add_word(&printed, mark ? text("%.*s", (int)(mark - line), line) : text("%s\n", line));
-        words fields = split(mark ? mark + strlen(REPORT) : "", '\t');
+        const char *line = lines.at[i], *marker = strstr(line, REPORT);
+        add_word(&printed, marker ? text("%.*s", (int)(marker - line), line) : text("%s\n", line));
+        words fields = split(marker ? marker + strlen(REPORT) : "", '\t');
         if (fields.count < 2)
             continue;
         const char *kind = fields.at[0];
@@ -55,7 +55,7 @@ verdict verdict_on_run(outcome o, job j, bool needs_pass)
     if (o.ending == EXITED && r.unwritten) {
         v.result = UNWRITTEN;
         v.headline = r.unwritten;
-        v.advice = "Put your code in the place of that TODO().";
+        v.advice = "Replace that TODO() with your code.";
         return v;
     }
     if (o.ending == EXITED && r.wrong) {
@@ -66,7 +66,7 @@ verdict verdict_on_run(outcome o, job j, bool needs_pass)
         v.headline = c.what, v.advice = c.advice, v.printed = c.printed;
         const char *place = strstr(c.what, ", at ");
         v.cause = place ? text("%.*s", (int)(place - c.what), c.what) : c.what;
-        named = o.ending == FLOODED || succeeded(o) ? (words){0} : r.suspect;
+        named = o.ending == TOO_MUCH_OUTPUT || succeeded(o) ? (words){0} : r.suspect;
     }
     if (r.trying)
         v.headline = text("%s: %s", r.trying, v.headline);
@@ -75,18 +75,18 @@ verdict verdict_on_run(outcome o, job j, bool needs_pass)
     return v;
 }
 
-static verdict refusal(const char *cause, const char *advice)
+static verdict rejection(const char *cause, const char *advice)
 {
     return (verdict){STOPPED, cause, advice, .cause = cause, .compiler_messages = ""};
 }
 
-/* A builder with a secret takes only a pass that is signed with it. */
+/* When grading, a pass counts only if the output contains the secret. */
 static verdict verdict_on_check(const builder *b, job j)
 {
     outcome o = run_job(j);
     verdict v = verdict_on_run(o, j, true);
     if (v.result == PASSED && b->secret && !strstr(o.output, b->secret))
-        return refusal("your code reported a pass that the check did not give", NULL);
+        return rejection("your code printed a false report that the check passed", NULL);
     return v;
 }
 
@@ -101,13 +101,13 @@ verdict judge(const builder *b, const lesson *l, const char *path, const char *c
     const char *scratch = make_scratch_folder(b->cache);
     program p = build_program(b, l, sources, l->piece_count + 1, CHECKING, scratch);
     verdict v = verdict_on_build(p);
-    const char *foreign = foreign_source(scratch);
-    if (foreign) {
-        v = refusal("your code includes a source file from outside the workspace",
-                    text("That file is %s.", foreign));
+    const char *outside = outside_source(scratch);
+    if (outside) {
+        v = rejection("your code includes a source file from outside the workspace",
+                      text("That file is %s.", outside));
     } else if (p.path) {
         job j = {one_word(p.path), scratch, l->seconds, 1, p.allows_memory_limit, NULL};
-        j.seconds += b->uses_card ? 10 : 0; /* for the driver to start */
+        j.seconds += b->uses_gpu ? 10 : 0; /* for the driver to start */
         v = verdict_on_check(b, j);
         v.compiler_messages = p.messages;
         rename(p.path, path_in(b->cache, "check")); /* for a debugger */
@@ -116,12 +116,12 @@ verdict judge(const builder *b, const lesson *l, const char *path, const char *c
     return v;
 }
 
-/* The first error matters most, so the rest must not push it off the top of the screen. */
+/* The first error matters most, so the others must not scroll it off the screen. */
 static int room_for_messages(FILE *file)
 {
-    enum { FEWEST = 5, MOST = 24, BELOW = 13 }; /* the verdict, the keys, and lines that wrap */
-    int rows = rows_of(file), room = rows ? rows - BELOW : MOST;
-    return room < FEWEST ? FEWEST : room > MOST ? MOST : room;
+    enum { MIN_ROWS = 5, MAX_ROWS = 24, OTHER_ROWS = 13 }; /* for the result and the keys */
+    int rows = rows_of(file), room = rows ? rows - OTHER_ROWS : MAX_ROWS;
+    return room < MIN_ROWS ? MIN_ROWS : room > MAX_ROWS ? MAX_ROWS : room;
 }
 
 void print_verdict(FILE *file, verdict v)

@@ -1,4 +1,4 @@
-/* Judging an exercise: build it with the lesson's check, run that, and say what happened. */
+/* Checks an exercise: builds it with the lesson's check.c, runs it, and explains the result. */
 #ifndef CLI_COURSE_VERDICT_H
 #define CLI_COURSE_VERDICT_H
 
@@ -7,29 +7,30 @@
 #include "../common/process.h"
 #include "build.h"
 
-/* A lesson's program reports in lines that start with this, as tutorials/kit/lesson.c says. */
+/* A lesson's program reports to stepgrad in lines that start with this marker. See tell_runner in
+ * tutorials/kit/lesson.c. */
 #define REPORT "\036stepgrad\t"
 
 typedef enum {
     PASSED,
     UNWRITTEN, /* it reached a TODO() */
     WRONG,
-    UNBUILT,
-    STOPPED /* it crashed, ran too long, printed too much, or ended the program */
+    UNBUILT, /* it did not compile or link */
+    STOPPED  /* it crashed, ran too long, printed too much, or ended the program */
 } result;
 
 typedef struct {
     result result;
     const char *headline;
     const char *advice;  /* or NULL */
-    const char *mistake; /* the name of the one that the check recognised, or NULL */
-    const char *cause;   /* why it was stopped or refused, without the case or the line; or NULL */
-    const char *printed; /* by the learner's code, in the last case */
+    const char *mistake; /* the name of the mistake that the check recognised, or NULL */
+    const char *cause;   /* why it was stopped or rejected, without case and line; or NULL */
+    const char *printed; /* by the student's code, in the last test case */
     const char *compiler_messages;
 } verdict;
 
-/* `code` is the exercise, and `path` its name in messages. The earlier pieces are the solutions,
- * so that a failure is never another lesson's. */
+/* `code` is the text of the exercise, and `path` is its name in messages. It is built with the
+ * solutions of the earlier lessons, so a failure never comes from another lesson. */
 verdict judge(const builder *b, const lesson *l, const char *path, const char *code);
 
 verdict verdict_on_build(program p); /* in compile_errors.c */

@@ -1,4 +1,4 @@
-/* stepgrad grade: reads the command line, and has the gradebook filled in and written. */
+/* stepgrad grade: reads the command line, fills in the gradebook, and writes the reports. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -10,18 +10,18 @@
 #include "gradebook.h"
 
 static const char help[] =
-    "Usage: stepgrad grade DIR... [OPTION...] > marks.csv\n\n"
-    "Checks each student's workspace with the installed checks. The marks go to standard\n"
+    "Usage: stepgrad grade DIR... [OPTION...] > scores.csv\n\n"
+    "Checks each student's workspace with the installed checks. The scores go to standard\n"
     "output, and a summary of the class's mistakes to standard error.\n\n"
     "  --unit LIST      only these units, as in 1 or 1,2\n"
-    "  --only LIST      only these lessons, as in 3,order,9-12; with --unit, these as well\n"
+    "  --only LIST      only these lessons, as in 3,order,9-12; it adds to --unit\n"
     "  --lessons DIR    use your own lessons and checks\n"
     "  --format csv     a row for each student, with 1 or 0 for each lesson (the default)\n"
-    "           text    the reason for each mark\n"
+    "           text    the reason for each score\n"
     "           gradescope   results.json, for one workspace\n"
-    "  --jobs N         exercises to check at once; the default is one for each core\n\n"
-    "This runs students' code with all of your rights. It is no sandbox: use a container.\n"
-    "stepgrad's solutions are public, so marks that count need lessons of your own.\n";
+    "  --jobs N         check N exercises in parallel; the default is one for each core\n\n"
+    "Students' code runs with your permissions and without a sandbox. Use a container.\n"
+    "stepgrad's solutions are public, so use your own lessons for grades that count.\n";
 
 typedef void writer(const gradebook *g);
 
@@ -34,7 +34,7 @@ static writer *writer_of(const char *format, int folder_count)
     if (!same(format, "gradescope"))
         misuse("--format takes csv, text or gradescope, not %s", cited(format));
     if (folder_count > 1)
-        misuse("Gradescope's results are for one workspace, and %d are named", folder_count);
+        misuse("Gradescope's results are for one workspace, but %d were given", folder_count);
     return write_gradescope;
 }
 
@@ -48,19 +48,19 @@ int grade_command(int count, char **arguments)
     words folders = read_options("grade", help, options, count, arguments);
     if (folders.count == 0)
         misuse("grade needs a folder for each student");
-    writer *write_marks = writer_of(format, folders.count);
+    writer *write_report = writer_of(format, folders.count);
     int job_count = jobs ? (int)whole_option("--jobs", jobs, 1, 1024) : core_count();
 
     gradebook g = {.course = load_course(lessons)};
     g.version = course_version(g.course);
     choose_lessons(&g, units, names);
     find_submissions(&g, folders);
-    anchor_paths(); /* each exercise is checked within its workspace */
+    anchor_paths(); /* each exercise is checked inside its workspace */
     catch_interrupts(BREAK_WAITS);
-    mark_all(&g, job_count);
+    grade_all(&g, job_count);
     pass_on_interrupt();
 
-    write_marks(&g);
+    write_report(&g);
     fflush(stdout);
     return write_summary(&g) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -5,24 +5,25 @@
 #include "../course/course.h"
 
 typedef enum {
-    UNGRADED, /* it could not be tried, which is not the same as a failure */
-    MISSING,  /* there is no file, or it is still the starter */
+    UNGRADED, /* it could not be checked, which is not the same as failing */
+    MISSING,  /* there is no file, or it is still the starter code */
     FAILED,
     EARNED
 } standing;
 
+/* The result of one exercise. Its score is 1 if it is EARNED, 0 if MISSING or FAILED. */
 typedef struct {
     standing standing;
-    const char *mistake;  /* of a failure, in words that are the same for all who make it */
+    const char *mistake;  /* why it failed, in the same words for every student with this mistake */
     const char *feedback; /* what the student would read */
-    bool is_copy;         /* of the lesson's solution, letter for letter */
+    bool is_copy;         /* it is identical to the lesson's solution */
 } mark;
 
 typedef struct {
     const char *name;
     const char *workspace; /* its full path, or NULL if there is not exactly one */
-    const char *problem;   /* then why, and otherwise NULL */
-    bool is_empty;         /* the problem is that nothing was handed in */
+    const char *problem;   /* the reason if workspace is NULL, and otherwise NULL */
+    bool is_empty;         /* the problem is that nothing was submitted */
     mark *marks;
 } submission;
 
@@ -35,7 +36,8 @@ typedef struct {
     int row_count;
 } gradebook;
 
-/* selection.c. Each word may be a list with commas. With no word at all, every lesson is chosen. */
+/* selection.c. Each word may be a comma-separated list. If there are none, all lessons are
+ * chosen. */
 void choose_lessons(gradebook *g, words units, words names);
 
 /* version.c */
@@ -45,14 +47,14 @@ const char *course_version(const course *c);
 void find_submissions(gradebook *g, words folders);
 
 /* scoring.c. It ends the program if the course's own solutions do not pass on this machine. */
-void mark_all(gradebook *g, int jobs);
+void grade_all(gradebook *g, int jobs);
 
 /* reports.c, to standard output */
 void write_csv(const gradebook *g);
 void write_feedback(const gradebook *g);
 void write_gradescope(const gradebook *g); /* of the first row */
 
-/* summary.c, to standard error. False if something could not be graded. */
+/* summary.c, to standard error. Returns false if an exercise could not be graded. */
 bool write_summary(const gradebook *g);
 
 #endif

@@ -21,13 +21,13 @@
 
 typedef struct {
     pid_t id, parent;
-    double megabytes; /* that are resident */
+    double megabytes; /* of resident memory */
 } process;
 
 typedef struct {
     process *at;
     int count;
-} family;
+} process_list;
 
 /* /proc/ID/stat is "ID (NAME) STATE PARENT ...", and its 24th field counts the resident pages. */
 static process read_process(const char *id)
@@ -46,16 +46,16 @@ static process read_process(const char *id)
                      strtod(fields.at[21], NULL) * (double)sysconf(_SC_PAGESIZE) / (1 << 20)};
 }
 
-/* None, unless there is a /proc that knows this process by its own number. */
-static family descendants(void)
+/* The list is empty if there is no /proc, or if /proc belongs to another PID namespace. */
+static process_list descendants(void)
 {
     bool has_proc = same(full_path("/proc/self"), text("/proc/%ld", (long)getpid()));
     words ids = has_proc ? names_in("/proc", "") : (words){0};
-    family f = {take((size_t)ids.count * sizeof *f.at), 0};
+    process_list f = {take((size_t)ids.count * sizeof *f.at), 0};
     for (int i = 0; i < ids.count; i++)
         if (strchr("123456789", ids.at[i][0]))
             f.at[i] = read_process(ids.at[i]);
-    /* A breadth-first search, which moves those that it finds to the front. */
+    /* A breadth-first search, which moves each descendant to the front of the array. */
     for (int next = -1; next < f.count; next++) {
         pid_t parent = next < 0 ? getpid() : f.at[next].id;
         for (int i = f.count; i < ids.count; i++) {
@@ -67,18 +67,20 @@ static family descendants(void)
     return f;
 }
 
-static fence_ending measure(void)
+static limited_ending check_limits(void)
 {
     void *top = pile_top();
-    family f = descendants();
+    process_list f = descendants();
     double megabytes = 0;
     for (int i = 0; i < f.count; i++)
         megabytes += f.at[i].megabytes;
     give_back(top);
-    return f.count > MOST_PROCESSES ? TOO_MANY : megabytes > MOST_MEGABYTES ? TOO_LARGE : FINISHED;
+    return f.count > MAX_PROCESSES     ? TOO_MANY_PROCESSES
+           : megabytes > MAX_MEGABYTES ? TOO_MUCH_MEMORY
+                                       : FINISHED;
 }
 
-/* The most that any one of them held, which no look at the wrong moment can miss. */
+/* The peak memory of the largest child. Unlike polling, this cannot miss a short peak. */
 static double peak_megabytes(void)
 {
     struct rusage usage = {0};
@@ -90,17 +92,17 @@ static double peak_megabytes(void)
 #endif
 }
 
-/* An orphan becomes a child of this process, so when it has no child, nothing is left. */
-static void end_descendants(void)
+/* This process adopts orphans, so when it has no child, it has no descendant. */
+static void kill_descendants(void)
 {
     for (pid_t ended; (ended = waitpid(-1, NULL, WNOHANG)) >= 0;) {
         if (ended > 0)
             continue;
         void *top = pile_top();
-        family f = descendants();
+        process_list f = descendants();
         int reached = 0;
         for (int i = 0; i < f.count; i++) {
-            kill(-f.at[i].id, SIGKILL); /* a group dies at once, however fast it forks */
+            kill(-f.at[i].id, SIGKILL); /* kills a whole group, however fast it forks */
             reached += kill(f.at[i].id, SIGKILL) == 0;
         }
         give_back(top);
@@ -110,22 +112,22 @@ static void end_descendants(void)
     }
 }
 
-/* The pipe carries nothing, and closes when the child ends. */
-static fence_ending watch(pid_t child, int lifeline, bool limited)
+/* Nothing is written to the pipe. It closes when the child ends. */
+static limited_ending monitor(pid_t child, int pipe_end, bool limited)
 {
-    while (poll(&(struct pollfd){lifeline, POLLIN, 0}, 1, 200) <= 0) {
+    while (poll(&(struct pollfd){pipe_end, POLLIN, 0}, 1, 200) <= 0) {
         kill(child, interrupted() ? SIGTERM : SIGCONT); /* an exercise may stop its parent */
-        fence_ending breach = limited ? measure() : FINISHED;
-        if (breach != FINISHED)
-            return breach;
+        limited_ending exceeded = limited ? check_limits() : FINISHED;
+        if (exceeded != FINISHED)
+            return exceeded;
     }
     int status = -1;
     while (waitpid(child, &status, 0) < 0 && errno == EINTR)
         continue;
-    return status == 0 ? FINISHED : BROKEN;
+    return status == 0 ? FINISHED : DID_NOT_FINISH;
 }
 
-fence_ending run_fenced(void (*work)(const void *task), const void *task, bool limited)
+limited_ending run_with_limits(void (*work)(const void *task), const void *task, bool limited)
 {
 #ifdef __linux__
     prctl(PR_SET_CHILD_SUBREAPER, 1);
@@ -141,8 +143,8 @@ fence_ending run_fenced(void (*work)(const void *task), const void *task, bool l
         _exit(interrupted() ? EXIT_FAILURE : EXIT_SUCCESS);
     }
     close(ends[1]);
-    fence_ending end = watch(child, ends[0], limited);
+    limited_ending end = monitor(child, ends[0], limited);
     close(ends[0]);
-    end_descendants();
-    return end == FINISHED && limited && peak_megabytes() > MOST_MEGABYTES ? TOO_LARGE : end;
+    kill_descendants();
+    return end == FINISHED && limited && peak_megabytes() > MAX_MEGABYTES ? TOO_MUCH_MEMORY : end;
 }

@@ -1,17 +1,17 @@
-/* A fence around all the processes of one exercise, the compiler included. process.c limits each
- * by itself and ends its process group, which is all that POSIX offers. On Linux the fence also
- * adds up their memory, and finds those that have left the group. */
+/* Limits for all the processes of one exercise together, including the compiler. process.c limits
+ * each single process and kills its process group, which is all that POSIX offers. On Linux this
+ * file also adds up their memory, and finds the processes that left the group. */
 #ifndef CLI_GRADE_PROCESS_LIMITS_H
 #define CLI_GRADE_PROCESS_LIMITS_H
 
 #include <stdbool.h>
 
-enum { MOST_PROCESSES = 64 };
+enum { MAX_PROCESSES = 64 };
 
-typedef enum { FINISHED, BROKEN, TOO_LARGE, TOO_MANY } fence_ending;
+typedef enum { FINISHED, DID_NOT_FINISH, TOO_MUCH_MEMORY, TOO_MANY_PROCESSES } limited_ending;
 
-/* Does the work in a child, and afterwards ends all that descends from the caller. So the caller
- * must be a process that was forked for this alone. */
-fence_ending run_fenced(void (*work)(const void *task), const void *task, bool limited);
+/* Runs `work` in a child process, and then kills every descendant of the caller. So the caller must
+ * be a process that was forked only for this call. */
+limited_ending run_with_limits(void (*work)(const void *task), const void *task, bool limited);
 
 #endif

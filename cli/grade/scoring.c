@@ -1,5 +1,5 @@
-/* Filling in the gradebook. Each exercise is judged as `stepgrad learn check` would, in a process
- * of its own, which leaves the mark in a file. */
+/* Fills in the gradebook. Each exercise is checked in the same way as by `stepgrad learn check`.
+ * The check runs in its own process, which writes the result to a file. */
 #include "config.h" /* first, since it asks for the POSIX functions */
 
 #include <errno.h>
@@ -44,13 +44,14 @@ static mark mark_of(verdict v)
     m.mistake = v.mistake               ? text("%s: %s", v.mistake, v.advice)
                 : v.cause               ? v.cause
                 : v.result == UNBUILT   ? "it does not compile, or does not link"
-                : v.result == UNWRITTEN ? "a TODO() is left"
-                                        : "a wrong result, of no kind that the check knows";
+                : v.result == UNWRITTEN ? "it still has a TODO()"
+                                        : "a wrong result that matches no known mistake";
     return m;
 }
 
-/* From within the workspace, so that messages, and the student's own headers, are as at home. */
-static mark mark_exercise(const task *t)
+/* Works inside the workspace, so that the messages and the student's own headers are the same as on
+ * the student's machine. */
+static mark grade_exercise(const task *t)
 {
     const lesson *l = t->lesson;
     const char *path = exercise_of(l);
@@ -69,28 +70,28 @@ static mark mark_exercise(const task *t)
     if (!code)
         return failure(text("the exercise cannot be read: %s", read_problem()));
     if (same(code, must_read(file_of(l, with_ending(l, "exercise")))))
-        return (mark){MISSING, .feedback = text("✗ %s is still the starter\n", path)};
+        return (mark){MISSING, .feedback = text("✗ %s is still the starter code\n", path)};
     mark m = mark_of(judge(t->builder, l, path, code));
     m.is_copy = same(code, solution);
     return m;
 }
 
-/* Two digits and the mistake make the first line, and the feedback follows. */
+/* The first line has two digits (standing and is_copy) and the mistake. The feedback follows. */
 static void write_mark(const void *given)
 {
     const task *t = given;
-    mark m = mark_exercise(t);
+    mark m = grade_exercise(t);
     write_text(t->mark_file, text("%d%d%.400s\n%.20000s", (int)m.standing, m.is_copy,
                                   m.mistake ? m.mistake : "", m.feedback));
 }
 
 static mark read_mark(const task *t, int status)
 {
-    int end = WIFEXITED(status) ? WEXITSTATUS(status) : BROKEN;
-    if (end == TOO_LARGE)
+    int end = WIFEXITED(status) ? WEXITSTATUS(status) : DID_NOT_FINISH;
+    if (end == TOO_MUCH_MEMORY)
         return failure("your code used more than 1 GB of memory");
-    if (end == TOO_MANY)
-        return failure(text("your code started more than %d processes", MOST_PROCESSES));
+    if (end == TOO_MANY_PROCESSES)
+        return failure(text("your code started more than %d processes", MAX_PROCESSES));
     const char *saved = end == FINISHED ? read_text(t->mark_file) : NULL;
     const char *line_end = saved ? strchr(saved, '\n') : NULL;
     if (!line_end || line_end < saved + 2 || saved[0] < '0' || saved[0] > '0' + EARNED)
@@ -106,12 +107,12 @@ static void start_task(task *t, int number)
     fflush(NULL);
     t->worker = fork();
     if (t->worker == 0)
-        _exit(run_fenced(write_mark, t, t->workspace != NULL));
+        _exit(run_with_limits(write_mark, t, t->workspace != NULL));
     if (t->worker < 0)
         *t->mark = (mark){UNGRADED, .feedback = text("cannot fork: %s\n", strerror(errno))};
 }
 
-/* Waits for a child, and gives how many tasks have ended by that: one, or none. */
+/* Waits for a child. Returns 1 if that finished a task, and otherwise 0. */
 static int finish_task(task *tasks, int count)
 {
     for (int i = 0; i < count && interrupted(); i++)
@@ -131,7 +132,7 @@ static int finish_task(task *tasks, int count)
 
 static void run_tasks(task *tasks, int count, int jobs)
 {
-    bool is_watched = is_terminal(stderr);
+    bool shows_progress = is_terminal(stderr);
     for (int started = 0, busy = 0; busy > 0 || (started < count && !interrupted());) {
         if (started < count && busy < jobs && !interrupted()) {
             start_task(&tasks[started], started);
@@ -139,17 +140,17 @@ static void run_tasks(task *tasks, int count, int jobs)
         } else {
             busy -= finish_task(tasks, started);
         }
-        if (is_watched)
+        if (shows_progress)
             fprintf(stderr, "Checked %d of %d %s\r", started - busy, count,
                     tasks->workspace ? "exercises" : "solutions");
     }
-    if (is_watched)
+    if (shows_progress)
         fprintf(stderr, "%40s\r", "");
 }
 
-/* A machine that cannot pass the solutions would give the whole class zeros. This also fills the
- * cache, so that of each submission only its own file is compiled. */
-static void prove_solutions(const builder *b, const lesson **lessons, int count, int jobs)
+/* If the solutions fail on this machine, every student would get 0, so they are checked first. This
+ * also fills the cache, so that only one file is compiled for each exercise. */
+static void check_solutions(const builder *b, const lesson **lessons, int count, int jobs)
 {
     task *tasks = take((size_t)count * sizeof *tasks);
     for (int i = 0; i < count; i++)
@@ -157,11 +158,12 @@ static void prove_solutions(const builder *b, const lesson **lessons, int count,
     run_tasks(tasks, count, jobs);
     for (int i = 0; i < count && !interrupted(); i++)
         if (tasks[i].mark->standing != EARNED)
-            die("no marks are given, since the solution of %s does not pass on this machine:\n%s",
+            die("no scores were written, because the solution of %s does not pass on this "
+                "machine:\n%s",
                 lessons[i]->name, trimmed(tasks[i].mark->feedback));
 }
 
-static void mark_submissions(gradebook *g, const builder *b, int jobs)
+static void grade_submissions(gradebook *g, const builder *b, int jobs)
 {
     task *tasks = take((size_t)g->row_count * (size_t)g->lesson_count * sizeof *tasks);
     int count = 0;
@@ -177,17 +179,18 @@ static void mark_submissions(gradebook *g, const builder *b, int jobs)
     run_tasks(tasks, count, jobs);
 }
 
-void mark_all(gradebook *g, int jobs)
+void grade_all(gradebook *g, int jobs)
 {
     const char *cache = make_temporary_folder();
-    setenv("TMPDIR", cache, 1); /* a compiler that is stopped leaves its files */
+    setenv("TMPDIR", cache, 1); /* a compiler that is killed leaves its files behind */
     builder b = new_builder(g->course, cache);
     b.secret = new_secret();
     if (!b.sanitizers)
-        fprintf(stderr, "%s has no working sanitizers here, so code with a bad pointer may pass.\n",
+        fprintf(stderr,
+                "%s has no working sanitizers here, so code with a memory error may pass.\n",
                 b.compiler.at[0]);
-    prove_solutions(&b, g->lessons, g->lesson_count, jobs);
-    mark_submissions(g, &b, jobs);
-    prove_solutions(&b, g->lessons, 1, jobs); /* the disk may have filled meanwhile */
+    check_solutions(&b, g->lessons, g->lesson_count, jobs);
+    grade_submissions(g, &b, jobs);
+    check_solutions(&b, g->lessons, 1, jobs); /* in case the disk became full */
     remove_temporary_folder();
 }

@@ -1,4 +1,4 @@
-/* Which lessons are graded. */
+/* Selects the lessons to grade, from the options --unit and --only. */
 #include "../common/options.h"
 #include "../common/wording.h"
 #include "gradebook.h"
@@ -34,7 +34,7 @@ static void choose_range(const course *c, const char *name, bool *chosen)
     if (!first && ends.count == 2)
         first = find_lesson(c, ends.at[0]), last = find_lesson(c, ends.at[1]);
     if (!first || !last || first > last)
-        misuse("%s has no lesson, or range of lessons, %s", c->folder, cited(name));
+        misuse("%s has no lesson or range of lessons called %s", c->folder, cited(name));
     for (const lesson *l = first; l <= last; l++)
         chosen[l - c->lessons] = true;
 }

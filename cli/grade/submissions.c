@@ -1,4 +1,4 @@
-/* From the folders on the command line to names and workspaces. Nothing in .stepgrad/ is read. */
+/* Finds a name and a workspace for each folder on the command line. It never reads .stepgrad/. */
 #include "config.h" /* first, since it asks for the POSIX functions */
 
 #include <errno.h>
@@ -8,7 +8,7 @@
 #include "../common/wording.h"
 #include "gradebook.h"
 
-enum { DEEPEST = 3 }; /* folders that an archive may have put around a workspace */
+enum { MAX_DEPTH = 3 }; /* an archive may put extra folders around a workspace */
 
 static bool is_workspace(const course *c, const char *folder)
 {
@@ -18,7 +18,7 @@ static bool is_workspace(const course *c, const char *folder)
     return false;
 }
 
-/* Not those behind links, which may lead to another student's work. */
+/* Skips symbolic links, which may lead to another student's work. */
 static void add_folders_in(words *list, const char *folder)
 {
     words names = names_in(folder, "");
@@ -29,17 +29,17 @@ static void add_folders_in(words *list, const char *folder)
     }
 }
 
-/* Level by level, so that a backup within a workspace is not taken for a second one. */
+/* Searches level by level, so that a backup inside a workspace does not count as a second one. */
 static void find_workspace(submission *s, const course *c, const char *folder)
 {
     words level = {0}, found = {0};
-    const char *closed = NULL;
+    const char *read_error = NULL;
     add_word(&level, folder);
-    for (int depth = 0; depth <= DEEPEST && found.count == 0; depth++) {
+    for (int depth = 0; depth <= MAX_DEPTH && found.count == 0; depth++) {
         words below = {0};
         for (int i = 0; i < level.count; i++) {
             if (access(level.at[i], R_OK | X_OK) != 0)
-                closed = text("cannot read %s: %s", shown(level.at[i]), strerror(errno));
+                read_error = text("cannot read %s: %s", shown(level.at[i]), strerror(errno));
             else if (is_workspace(c, level.at[i]))
                 add_word(&found, level.at[i]);
             else
@@ -47,17 +47,18 @@ static void find_workspace(submission *s, const course *c, const char *folder)
         }
         level = below;
     }
-    s->is_empty = found.count == 0 && !closed;
+    s->is_empty = found.count == 0 && !read_error;
     if (found.count == 1)
         s->workspace = found.at[0];
     else if (found.count > 1)
-        s->problem = text("it holds %d workspaces, such as %s and %s, and a submission is one",
-                          found.count, cited(found.at[0] + strlen(path_in(folder, ""))),
-                          cited(found.at[1] + strlen(path_in(folder, ""))));
+        s->problem = text(
+            "it contains %d workspaces, such as %s and %s, but a submission must have exactly one",
+            found.count, cited(found.at[0] + strlen(path_in(folder, ""))),
+            cited(found.at[1] + strlen(path_in(folder, ""))));
     else
-        s->problem = closed ? closed
-                            : text("it holds no workspace, with files such as %s",
-                                   exercise_of(&c->lessons[0]));
+        s->problem = read_error ? read_error
+                                : text("it contains no workspace (a folder with files such as %s)",
+                                       exercise_of(&c->lessons[0]));
 }
 
 static const char *without_last_slashes(const char *path)
@@ -83,7 +84,7 @@ void find_submissions(gradebook *g, words folders)
         if (!path)
             die("cannot grade %s: %s", shown(folder), strerror(errno));
         if (!is_folder(path))
-            die("cannot grade %s: it is not a folder. Unpack each archive into one of its own.",
+            die("cannot grade %s: it is not a folder. Unpack each archive into its own folder.",
                 shown(folder));
         add_word(&paths, path);
         add_word(&names, name_of(folder));

@@ -1,4 +1,4 @@
-/* What an instructor wants to know before the next lecture. */
+/* The summary for the instructor: pass counts, common mistakes, and notes on single submissions. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,7 +7,7 @@
 #include "../common/wording.h"
 #include "gradebook.h"
 
-enum { MOST_LISTED = 10 };
+enum { MAX_LISTED = 10 };
 
 typedef struct {
     const lesson *lesson;
@@ -27,7 +27,7 @@ static void write_counts(const gradebook *g)
     }
 }
 
-static int commonest_first(const void *first, const void *second)
+static int most_common_first(const void *first, const void *second)
 {
     const tally *a = first, *b = second;
     return a->count != b->count     ? b->count - a->count
@@ -52,15 +52,15 @@ static void write_mistakes(const gradebook *g)
             all[k].count++;
         }
     }
-    qsort(all, (size_t)count, sizeof *all, commonest_first);
+    qsort(all, (size_t)count, sizeof *all, most_common_first);
     if (count > 0)
         fputs("\nThe most common mistakes:\n", stderr);
-    for (int k = 0; k < count && k < MOST_LISTED; k++)
+    for (int k = 0; k < count && k < MAX_LISTED; k++)
         print_wrapped(stderr, PLAIN, text("%4d  ", all[k].count),
                       text("%s, %s", all[k].lesson->name, shown(all[k].mistake)));
 }
 
-/* Gives how many of its marks could not be given. */
+/* Returns the number of its exercises that could not be graded. */
 static int add_notes(words *notes, const gradebook *g, const submission *s)
 {
     const char *name = shown(s->name);
@@ -81,7 +81,7 @@ static int add_notes(words *notes, const gradebook *g, const submission *s)
         ungraded += m->standing == UNGRADED;
     }
     if (copies.count > 0)
-        add_word(notes, text("%s has the solution, letter for letter, in lesson%s %s", name,
+        add_word(notes, text("%s has an exact copy of the solution in lesson%s %s", name,
                              copies.count == 1 ? "" : "s", joined(copies, ", ")));
     return ungraded;
 }
@@ -97,6 +97,6 @@ bool write_summary(const gradebook *g)
     if (notes.count > 0)
         fprintf(stderr, "\n%s\n", joined(notes, "\n"));
     if (ungraded > 0)
-        fprintf(stderr, "\nstepgrad: %s could not be given\n", counted(ungraded, "mark"));
+        fprintf(stderr, "\nstepgrad: %s could not be graded\n", counted(ungraded, "exercise"));
     return ungraded == 0;
 }

@@ -1,11 +1,12 @@
-/* By which version of the checks the marks were given. */
+/* The course version, which tells which checks gave the scores. */
 #include <inttypes.h>
 
 #include <stepgrad.h>
 
 #include "gradebook.h"
 
-/* Of the text files whose names start so, in the folder and in those below it. */
+/* Hashes the folder's text files whose names begin with `start`, and all text files in the
+ * subfolders whose names do. */
 static uint64_t hash_files(uint64_t key, const char *folder, const char *start)
 {
     words paths = {0}, names = names_in(folder, "");
@@ -23,8 +24,8 @@ static uint64_t hash_files(uint64_t key, const char *folder, const char *start)
     return key;
 }
 
-/* The release, and a fingerprint of the files that decide a mark: an instructor's may change while
- * the release stays. */
+/* The release number, and a hash of the files that decide a score. An instructor can change those
+ * files without a new release. */
 const char *course_version(const course *c)
 {
     uint64_t key = hash_files(hash_files(1, c->kit, ""), c->emulator, "");

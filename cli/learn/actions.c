@@ -15,22 +15,22 @@
 void print_heading(const session *s)
 {
     const lesson *l = s->lesson;
-    printf("%s\n", painted(stdout, BOLD, text("Lesson %d: %s", l->number, l->title)));
+    printf("%s\n", coloured(stdout, BOLD, text("Lesson %d: %s", l->number, l->title)));
 }
 
-/* Only the emulation can see a race, so it decides whether the lesson is done. */
-static bool check_on_card(const session *s, const char *code)
+/* Only the emulator can detect a race, so its result alone decides whether the lesson is done. */
+static bool check_on_gpu(const session *s, const char *code)
 {
-    const builder *card = on_card(&s->builder);
-    if (!card)
+    const builder *gpu = gpu_builder(&s->builder);
+    if (!gpu)
         return true;
-    printf("\n%s\n", painted(stdout, FAINT, text("Once more. %s", where_kernels_run(card))));
-    verdict v = judge(card, s->lesson, exercise_of(s->lesson), code);
+    printf("\n%s\n", coloured(stdout, FAINT, text("Checking again. %s", where_kernels_run(gpu))));
+    verdict v = judge(gpu, s->lesson, exercise_of(s->lesson), code);
     if (interrupted())
         return false;
     print_verdict(stdout, v);
     if (v.result != PASSED)
-        print_wrapped(stdout, FAINT, "  ", "(To leave the card out, set CUDA_VISIBLE_DEVICES=-1.)");
+        print_wrapped(stdout, FAINT, "  ", "(To skip the GPU, set CUDA_VISIBLE_DEVICES=-1.)");
     return v.result == PASSED;
 }
 
@@ -44,16 +44,16 @@ bool check_exercise(const session *s)
     if (interrupted())
         return false;
     if (code && v.result == PASSED)
-        note_pass(l, code);
+        record_pass(l, code);
     if (needs_cuda(l) && !cuda_obstacle())
-        puts(painted(stdout, FAINT, where_kernels_run(&s->builder)));
+        puts(coloured(stdout, FAINT, where_kernels_run(&s->builder)));
     print_verdict(stdout, v);
     if (needs_cuda(l))
-        return v.result == PASSED && check_on_card(s, code);
+        return v.result == PASSED && check_on_gpu(s, code);
     if (!s->builder.sanitizers && v.result != PASSED && v.result != UNWRITTEN)
         print_wrapped(
             stdout, FAINT, "  ",
-            text("(%s has no working sanitizers here, so a bad pointer can go unnoticed.)",
+            text("(%s has no working sanitizers here, so a memory error may not be detected.)",
                  s->builder.compiler.at[0]));
     return v.result == PASSED;
 }
@@ -68,13 +68,13 @@ bool run_finale(const session *s)
     if (!has_finale(s->lesson))
         return true;
     putchar('\n');
-    return run_with_own_pieces(&s->builder, s->lesson->finale, FINALE);
+    return run_with_student_code(&s->builder, s->lesson->finale, FINALE);
 }
 
 bool run_demo(const session *s)
 {
     if (exists(file_of(s->lesson, main_file(DEMO))))
-        return run_with_own_pieces(&s->builder, s->lesson, DEMO) && run_finale(s);
+        return run_with_student_code(&s->builder, s->lesson, DEMO) && run_finale(s);
     if (!has_finale(s->lesson))
         printf("Lesson %d has no program to run.\n", s->lesson->number);
     return has_finale(s->lesson) && run_finale(s);
@@ -86,19 +86,19 @@ bool list_lessons(const session *s)
     int done = 0;
     for (const lesson *l = c->lessons; l < c->lessons + c->count; l++) {
         if (l->unit && (l == c->lessons || !same(l->unit, l[-1].unit)))
-            printf("%s\n", painted(stdout, BOLD, text("Unit %s", l->unit)));
+            printf("%s\n", coloured(stdout, BOLD, text("Unit %s", l->unit)));
         progress p = progress_of(l);
         done += p == DONE;
         const char *state = p == DONE ? "done   " : p == STARTED ? "started" : "       ";
         printf("%s %s  %-22s %s\n", l == s->lesson ? ">" : " ",
-               painted(stdout, p == DONE ? GREEN : PLAIN, state), l->name, l->title);
+               coloured(stdout, p == DONE ? GREEN : PLAIN, state), l->name, l->title);
     }
     printf("\n%d of %d done.\n", done, c->count);
     return true;
 }
 
-/* For a program that takes over the terminal for a while. */
-static bool hand_over(words command)
+/* Runs an interactive program on this terminal, and waits for it. */
+static bool run_in_foreground(words command)
 {
     fflush(stdout);
     pid_t child = fork();
@@ -114,38 +114,39 @@ static bool hand_over(words command)
 
 bool read_lesson(const session *s)
 {
-    const char *page = fitted(stdout, must_read(file_of(s->lesson, "README.md")));
+    const char *page = wrap_markdown(stdout, must_read(file_of(s->lesson, "README.md")));
     const char *pager = getenv("PAGER");
     words command = words_of(pager ? pager : "");
     if (command.count == 0)
         add_word(&command, find_program("less") ? "less" : "more");
     if (!is_terminal(stdout) || !is_terminal(stdin) || !find_program(command.at[0]))
         return fputs(page, stdout) >= 0;
-    if (same(joined(command, " "), "less")) /* which would not say how to leave it */
-        add_word(&command, "-PsSpace goes on, b goes back, and q leaves the text");
+    if (same(joined(command, " "), "less")) /* by default, less does not say how to quit */
+        add_word(&command,
+                 "-PsPress Space for the next page, b for the previous page, or q to quit");
     const char *path = text("%s/%s.md", cache_folder(), s->lesson->name);
     make_folder(cache_folder());
     write_text(path, page);
     add_word(&command, path);
-    return hand_over(command);
+    return run_in_foreground(command);
 }
 
-/* One more each time, below those that were shown before. */
+/* Prints the hints that were shown before, and one more. */
 bool give_hint(const session *s)
 {
     words hints = hints_of(s->lesson);
     int seen = hints_seen(s->lesson), count = seen < hints.count ? seen + 1 : hints.count;
     for (int i = 0; i < count; i++)
-        printf("%s %s\n", painted(stdout, BOLD, text("Hint %d of %d:", i + 1, hints.count)),
-               fitted(stdout, trimmed(hints.at[i])));
+        printf("%s %s\n", coloured(stdout, BOLD, text("Hint %d of %d:", i + 1, hints.count)),
+               wrap_markdown(stdout, trimmed(hints.at[i])));
     if (count == hints.count)
-        printf("There are no %shints. `stepgrad learn solution %d` shows an answer.\n",
+        printf("There are no %shints. `stepgrad learn solution %d` shows a solution.\n",
                count ? "more " : "", s->lesson->number);
-    note_hints_seen(s->lesson, count);
+    record_hints_seen(s->lesson, count);
     return true;
 }
 
-/* Shows the command, so that the learner can vary it. */
+/* Prints the command too, so that the student can try variations of it. */
 static bool explain_example(const lesson *l, const char *options, const char *path)
 {
     if (!l->step) {
@@ -158,8 +159,8 @@ static bool explain_example(const lesson *l, const char *options, const char *pa
         add_word(&command, path);
     for (int i = 1; i < command.count; i++)
         add_word(&shown, quoted(command.at[i]));
-    printf("%s\n", painted(stdout, BOLD, joined(shown, " ")));
-    return hand_over(command);
+    printf("%s\n", coloured(stdout, BOLD, joined(shown, " ")));
+    return run_in_foreground(command);
 }
 
 bool step_through(const session *s)
@@ -185,8 +186,9 @@ bool start_afresh(const session *s)
 {
     const char *backup = reset_exercise(s->lesson);
     if (backup)
-        printf("%s is as new. Your work is in %s.\n", exercise_of(s->lesson), backup);
+        printf("%s has the starter code again. Your work is in %s.\n", exercise_of(s->lesson),
+               backup);
     else
-        printf("%s is as new already.\n", exercise_of(s->lesson));
+        printf("%s already has the starter code.\n", exercise_of(s->lesson));
     return true;
 }

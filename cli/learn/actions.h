@@ -1,4 +1,4 @@
-/* What a learner can do with a lesson, by a command or by a key. Each is true on success. */
+/* The actions that a student can start with a command or a key. Each returns true on success. */
 #ifndef CLI_LEARN_ACTIONS_H
 #define CLI_LEARN_ACTIONS_H
 
@@ -8,11 +8,11 @@
 typedef struct {
     workspace workspace;
     const lesson *lesson;
-    builder builder; /* only for those that compile */
+    builder builder; /* set only for the actions that compile */
 } session;
 
 void print_heading(const session *s);
-bool check_exercise(const session *s); /* and notes a pass */
+bool check_exercise(const session *s); /* and records a pass */
 bool run_finale(const session *s);     /* if there is one */
 bool run_demo(const session *s);       /* and the finale */
 bool list_lessons(const session *s);

@@ -12,24 +12,24 @@ const char *main_file(purpose why)
     return why == FINALE ? "finale.c" : "demo.c";
 }
 
-/* A sanitizer's report is held back, since the verdict puts it in plain words. */
+/* A sanitizer's report is hidden, because the verdict explains it in plain words. */
 static bool in_crash_report;
 
-/* A report came, and the rest of the program's own line is still to come. */
+/* True if a report interrupted a line of the program's output, and that line is not finished. */
 static bool in_mid_line;
 
 static void show_line(const char *line)
 {
     in_crash_report |= strstr(line, "AddressSanitizer") || strstr(line, "runtime error: ") ||
                        starts_with(line, "================================================");
-    const char *mark = strstr(line, REPORT);
-    if (mark == line || in_crash_report)
+    const char *marker = strstr(line, REPORT);
+    if (marker == line || in_crash_report)
         return;
-    if (mark)
-        printf("%.*s", (int)(mark - line), line);
+    if (marker)
+        printf("%.*s", (int)(marker - line), line);
     else
         puts(line);
-    in_mid_line = mark != NULL;
+    in_mid_line = marker != NULL;
     fflush(stdout);
 }
 
@@ -65,11 +65,11 @@ verdict run_program(const builder *b, const lesson *l, const source *sources, pu
 static bool is_finished(const builder *b, const lesson *l, const char *code)
 {
     if (code && progress_of(l) == STARTED && judge(b, l, exercise_of(l), code).result == PASSED)
-        note_pass(l, code);
+        record_pass(l, code);
     return code && progress_of(l) == DONE;
 }
 
-bool run_with_own_pieces(const builder *b, const lesson *l, purpose why)
+bool run_with_student_code(const builder *b, const lesson *l, purpose why)
 {
     source *sources = take((size_t)(l->piece_count + 1) * sizeof *sources);
     words own = {0}, filled = {0};
@@ -79,12 +79,15 @@ bool run_with_own_pieces(const builder *b, const lesson *l, purpose why)
         const char *code = piece->borrowed ? NULL : read_text(exercise_of(piece));
         bool finished = is_finished(b, piece, code);
 
-        /* To see what is wrong with the exercise at hand, a demo runs it as it is. */
-        bool as_it_is = !finished && code && piece == l && why == DEMO && progress_of(l) == STARTED;
-        unfinished |= as_it_is;
-        sources[i] = finished || as_it_is ? (source){piece, exercise_of(piece), code, finished}
-                                          : lesson_source(piece, with_ending(piece, "solution"));
-        add_word(finished || as_it_is ? &own : &filled, piece->name);
+        /* A demo runs the current exercise even if it fails, so the student can see what is
+         * wrong. */
+        bool use_unfinished =
+            !finished && code && piece == l && why == DEMO && progress_of(l) == STARTED;
+        unfinished |= use_unfinished;
+        sources[i] = finished || use_unfinished
+                         ? (source){piece, exercise_of(piece), code, finished}
+                         : lesson_source(piece, with_ending(piece, "solution"));
+        add_word(finished || use_unfinished ? &own : &filled, piece->name);
     }
     const char *path = path_in(l->name, main_file(why)), *code = read_text(path);
     if (!code) {
@@ -93,15 +96,15 @@ bool run_with_own_pieces(const builder *b, const lesson *l, purpose why)
     }
     sources[l->piece_count] = (source){l, path, code, false};
 
-    printf("%s\n", painted(stdout, BOLD, text("Running %s", path)));
+    printf("%s\n", coloured(stdout, BOLD, text("Running %s", path)));
     if (own.count > 0)
         print_wrapped(
             stdout, PLAIN, "Your own code: ",
             text("%s%s", joined(own, ", "), unfinished ? " (which does not pass yet)" : ""));
     if (filled.count > 0)
         print_wrapped(stdout, PLAIN, "Filled in from the solution: ", joined(filled, ", "));
-    const builder *card = needs_cuda(l) ? on_card(b) : NULL;
-    b = card ? card : b;
+    const builder *gpu = needs_cuda(l) ? gpu_builder(b) : NULL;
+    b = gpu ? gpu : b;
     if (needs_cuda(l) && !cuda_obstacle())
         puts(where_kernels_run(b));
     putchar('\n');

@@ -1,16 +1,17 @@
-/* A lesson's demo.c and finale.c: programs that put the learner's own engine to work. */
+/* Runs a lesson's demo.c and finale.c, which are programs that use the student's own engine. */
 #ifndef CLI_LEARN_DEMO_H
 #define CLI_LEARN_DEMO_H
 
 #include "../course/verdict.h"
 
-/* `sources` are the lesson's pieces, and then the file with main. If `live`, its output is shown as
- * it comes. */
+/* `sources` has one file for each of l->pieces, and then the file with main. If `live` is true, the
+ * output is shown while the program runs. */
 verdict run_program(const builder *b, const lesson *l, const source *sources, purpose why,
                     const char *plot_folder, bool live);
 
-/* In the workspace: with the learner's pieces where they pass, and says which those are. */
-bool run_with_own_pieces(const builder *b, const lesson *l, purpose why);
+/* Runs the program in the workspace. It uses the student's exercises that pass and the solutions
+ * for the others, and prints which is which. */
+bool run_with_student_code(const builder *b, const lesson *l, purpose why);
 
 const char *main_file(purpose why);
 

@@ -8,6 +8,7 @@
 #include "../commands.h"
 #include "../course/verdict.h"
 
+/* A rectangle of the plot in which the classifier predicts one class. */
 typedef struct patch {
     const char *name;
     double left, right, bottom, top;
@@ -44,8 +45,8 @@ static void add_to_plot(sg_plot *plot, words fields, const patch **patches)
     }
 }
 
-/* A plot that cannot be drawn must not end the runner. */
-static void complain(const char *message, void *failed)
+/* An error in a plot must not end stepgrad. */
+static void print_plot_error(const char *message, void *failed)
 {
     printf("The plot cannot be drawn: %s\n", message);
     *(bool *)failed = true;
@@ -57,12 +58,12 @@ words save_plots(const char *output, const char *folder)
     sg_plot *plot = NULL;
     const patch *patches = NULL;
     bool failed = false;
-    sg_on_error(complain, &failed);
+    sg_on_error(print_plot_error, &failed);
     for (int i = 0; i < lines.count && !failed; i++) {
-        const char *mark = strstr(lines.at[i], REPORT);
-        if (!mark)
+        const char *marker = strstr(lines.at[i], REPORT);
+        if (!marker)
             continue;
-        words fields = split(mark + strlen(REPORT), '\t');
+        words fields = split(marker + strlen(REPORT), '\t');
         if (same(fields.at[0], "plot") && fields.count == 4) {
             sg_plot_free(plot);
             plot = sg_plot_new(fields.at[1], fields.at[2], fields.at[3]);

@@ -25,8 +25,8 @@ static bool matches_at(words quote, int start, int end, words output, int place)
     return true;
 }
 
-/* Lines start to end must stand in the output one after another. "..." stands for any lines.
- * Gives the first line of a run that is not there, or -1. */
+/* The quoted lines from start to end must be consecutive lines of the output, and "..." matches any
+ * lines. Returns the first line of a group that is not found, or -1 if all are found. */
 static int find_misquote(words quote, int start, int end, words output)
 {
     for (int place = 0, stop = start; start < end; place += stop - start, start = stop + 1) {
@@ -40,7 +40,7 @@ static int find_misquote(words quote, int start, int end, words output)
     return -1;
 }
 
-/* Whether some number in the output, less its sign, rounds to this one. */
+/* Whether the absolute value of some number in the output rounds to this number. */
 static bool is_printed(double number, int decimals, const char *output)
 {
     for (const char *c = output + strcspn(output, digits); *c; c += strcspn(c, digits)) {
@@ -52,17 +52,19 @@ static bool is_printed(double number, int decimals, const char *output)
     return false;
 }
 
-/* Only a number with a point and three digits that count is taken for a result. */
-static const char *find_stray_number(const char *line, const char *output)
+/* Returns a number of the line that the output lacks, or NULL. Only numbers with a decimal point
+ * and at least three significant digits are checked. */
+static const char *find_unprinted_number(const char *line, const char *output)
 {
     for (const char *c = line + strcspn(line, digits); *c; c += strcspn(c, digits)) {
         size_t whole = strspn(c, digits), decimals = 0;
         if (c[whole] == '.')
             decimals = strspn(c + whole + 1, digits);
         const char *number = text("%.*s", (int)(decimals ? whole + 1 + decimals : whole), c);
-        const char *counted = number + strspn(number, "0.");
+        const char *significant = number + strspn(number, "0.");
         c += strlen(number);
-        bool is_result = decimals && strlen(counted) - (strchr(counted, '.') != NULL) >= 3 &&
+        bool is_result = decimals &&
+                         strlen(significant) - (strchr(significant, '.') != NULL) >= 3 &&
                          *c != 'e' && !(*c == '.' && isdigit((unsigned char)c[1]));
         if (is_result && !is_printed(strtod(number, NULL), (int)decimals, output))
             return number;
@@ -70,14 +72,15 @@ static const char *find_stray_number(const char *line, const char *output)
     return NULL;
 }
 
-/* A block is between lines `open` and `close`. Gives what its command printed, if it has one. */
-static const char *check_block(words lines, int open, int close, const char *printed, words *faults)
+/* Checks the code block between the lines `open` and `close`. If the block has a command, returns
+ * the output of that command. */
+static const char *check_block(words lines, int open, int close, const char *printed, words *errors)
 {
     const char *own = "";
     int first = open + 1;
     if (same(lines.at[open], "```console")) {
         if (first == close || !starts_with(lines.at[first], command_start)) {
-            add_word(faults, text("README.md:%d: expected \"%s...\"", first + 1, command_start));
+            add_word(errors, text("README.md:%d: expected \"%s...\"", first + 1, command_start));
             return own;
         }
         printed = own = explain(lines.at[first++] + strlen(command_start)).output;
@@ -86,18 +89,18 @@ static const char *check_block(words lines, int open, int close, const char *pri
     }
     int line = find_misquote(lines, first, close, lines_of(printed));
     if (line >= 0)
-        add_word(faults,
+        add_word(errors,
                  text("README.md:%d: the code does not print what is quoted here", line + 1));
     return own;
 }
 
 words check_quotes(const lesson *l, const char *printed)
 {
-    words faults = {0}, lines = typed_lines(file_of(l, "README.md"));
+    words errors = {0}, lines = read_lines(file_of(l, "README.md"));
     if (l->step) {
         outcome o = explain(l->step);
         if (!succeeded(o))
-            add_word(&faults, text("lesson.txt: step does not work:\n%s", o.output));
+            add_word(&errors, text("lesson.txt: step does not work:\n%s", o.output));
         printed = text("%s\n%s", printed, o.output);
     }
     const char *all = printed;
@@ -106,16 +109,16 @@ words check_quotes(const lesson *l, const char *printed)
         if (!starts_with(lines.at[i], "```"))
             continue;
         if (open >= 0)
-            all = text("%s\n%s", all, check_block(lines, open, i, printed, &faults));
+            all = text("%s\n%s", all, check_block(lines, open, i, printed, &errors));
         open = open >= 0 ? -1 : i;
     }
     if (open >= 0)
-        add_word(&faults, text("README.md:%d: this block is never closed", open + 1));
+        add_word(&errors, text("README.md:%d: this block is never closed", open + 1));
     for (int i = 0; i < lines.count; i++) {
-        const char *number = find_stray_number(lines.at[i], all);
+        const char *number = find_unprinted_number(lines.at[i], all);
         if (number)
-            add_word(&faults, text("README.md:%d: the code prints nothing that rounds to %s", i + 1,
+            add_word(&errors, text("README.md:%d: the code prints nothing that rounds to %s", i + 1,
                                    number));
     }
-    return faults;
+    return errors;
 }

@@ -1,4 +1,4 @@
-/* Watch mode: check the exercise at every save, and answer keys in between. */
+/* Watch mode: checks the exercise each time that it is saved, and responds to keys. */
 #include "config.h" /* first, since it asks for the POSIX functions */
 
 #include <ctype.h>
@@ -12,17 +12,17 @@
 #include "actions.h"
 
 enum { SAVED = -1, QUIT = 'q', CONTROL_D = 4, ESCAPE = 27 };
-enum { GLANCE = 40 }; /* milliseconds between looks at the file */
+enum { POLL_INTERVAL = 40 }; /* milliseconds between two reads of the file */
 
-static struct termios usual;
+static struct termios saved_settings;
 
 static void restore_terminal(void)
 {
-    tcsetattr(STDIN_FILENO, TCSANOW, &usual);
+    tcsetattr(STDIN_FILENO, TCSANOW, &saved_settings);
 }
 
-/* Each key arrives at once, and is not shown. A shell undoes that after Ctrl-Z. */
-static void take_terminal(void)
+/* Turns off line buffering and echo. A shell turns them on again after Ctrl-Z. */
+static void enter_key_mode(void)
 {
     struct termios now;
     if (tcgetattr(STDIN_FILENO, &now) != 0 || !(now.c_lflag & (ICANON | ECHO)))
@@ -33,17 +33,18 @@ static void take_terminal(void)
     tcsetattr(STDIN_FILENO, TCSANOW, &now);
 }
 
-/* By contents and not by time, so that every editor's way of saving is seen. 0 for no file. */
+/* Hashes the contents of the exercise, because a timestamp can miss a save. Returns 0 if the file
+ * is missing. */
 static uint64_t fingerprint(const lesson *l)
 {
     void *top = pile_top();
     const char *code = read_text(exercise_of(l));
-    uint64_t print = code ? hash(1, code) : exists(exercise_of(l));
+    uint64_t digest = code ? hash(1, code) : exists(exercise_of(l));
     give_back(top);
-    return print;
+    return digest;
 }
 
-/* Not by poll, which macOS does not support on every terminal. */
+/* This uses select, because poll does not work on every terminal on macOS. */
 static bool has_key(int milliseconds)
 {
     fd_set keyboard;
@@ -53,7 +54,7 @@ static bool has_key(int milliseconds)
     return select(STDIN_FILENO + 1, &keyboard, NULL, NULL, &wait) > 0;
 }
 
-/* An arrow key sends ESC and some letters, which must not pass for keys of their own. */
+/* An arrow key sends ESC and some letters, which must not be read as separate keys. */
 static int read_key(void)
 {
     unsigned char key = 0, rest[16];
@@ -64,13 +65,13 @@ static int read_key(void)
     return tolower(key);
 }
 
-/* A change counts once two looks agree, so that half a save is never judged. */
+/* A change counts only when two reads agree, so that a half-written file is never checked. */
 static int wait_for_event(const lesson *l, uint64_t checked)
 {
     fflush(stdout);
     for (uint64_t last = checked; !interrupted();) {
-        take_terminal();
-        if (has_key(GLANCE))
+        enter_key_mode();
+        if (has_key(POLL_INTERVAL))
             return read_key();
         uint64_t now = fingerprint(l);
         if (now != checked && now == last)
@@ -88,8 +89,8 @@ static void print_keys(void)
     print_choices(stdout, FAINT, split("n next,p previous,l list,c check again,q quit", ','));
 }
 
-/* Ctrl-C in a demo, a finale, the pager or the stepper ends only that. */
-static void carry_on(void)
+/* Ctrl-C in a demo, a finale, the pager or the stepper ends only that program. */
+static void continue_after_interrupt(void)
 {
     if (interrupted())
         puts("\nStopped.");
@@ -102,24 +103,26 @@ static void show_lesson(const session *s, bool with_finale)
     const course *c = s->workspace.course;
     fputs(same(getenv("TERM"), "dumb") ? "\n" : "\033[H\033[2J", stdout);
     print_heading(s);
-    print_wrapped(stdout, PLAIN, "", question_of(l));
-    printf("\nRead  %s/%s/README.md\nEdit  %s/%s\nEach save is checked.\n\n", s->workspace.folder,
-           l->name, s->workspace.folder, exercise_of(l));
+    print_wrapped(stdout, PLAIN, "", introduction_of(l));
+    printf(
+        "\nRead  %s/%s/README.md\nEdit  %s/%s\nThe exercise is checked each time you save it.\n\n",
+        s->workspace.folder, l->name, s->workspace.folder, exercise_of(l));
     bool was_done = progress_of(l) == DONE;
     if (check_exercise(s)) {
         if (with_finale || !was_done)
             run_finale(s);
-        carry_on();
+        continue_after_interrupt();
         putchar('\n');
-        print_wrapped(stdout, PLAIN, "",
-                      l + 1 < c->lessons + c->count
-                          ? "Press d to see your code at work, and n for the next lesson."
-                          : "That was the last lesson. Press l to see whether any is left.");
+        print_wrapped(
+            stdout, PLAIN, "",
+            l + 1 < c->lessons + c->count
+                ? "Press d to run the demo with your code, or n for the next lesson."
+                : "That was the last lesson. Press l to see which lessons you have finished.");
     }
     print_keys();
 }
 
-static bool answer(const session *s, int key)
+static bool handle_key(const session *s, int key)
 {
     static const struct {
         char key;
@@ -133,7 +136,7 @@ static bool answer(const session *s, int key)
             restore_terminal();
         putchar('\n');
         keys[i].action(s);
-        carry_on();
+        continue_after_interrupt();
         return true;
     }
     return false;
@@ -142,9 +145,9 @@ static bool answer(const session *s, int key)
 bool watch(session *s)
 {
     const course *c = s->workspace.course;
-    tcgetattr(STDIN_FILENO, &usual);
+    tcgetattr(STDIN_FILENO, &saved_settings);
     atexit(restore_terminal);
-    take_terminal();
+    enter_key_mode();
     uint64_t checked = 0;
     for (int event = SAVED; event != QUIT; event = wait_for_event(s->lesson, checked)) {
         void *top = pile_top();
@@ -158,12 +161,12 @@ bool watch(session *s)
             show_lesson(s, event == 'c');
         } else if (event == 'n' || event == 'p') {
             printf("This is the %s lesson.\n", event == 'n' ? "last" : "first");
-        } else if (answer(s, event)) {
+        } else if (handle_key(s, event)) {
             print_keys();
         }
         give_back(top);
     }
     restore_terminal();
-    printf("\nTo go on later: stepgrad learn start %s\n", quoted(s->workspace.folder));
+    printf("\nTo continue later: stepgrad learn start %s\n", quoted(s->workspace.folder));
     return true;
 }

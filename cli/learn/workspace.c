@@ -18,20 +18,20 @@ const char *cache_folder(void)
     return ".stepgrad/cache";
 }
 
-/* Each fact has a file of its own, so that two runners at once lose nothing. */
-static const char *fact(const char *kind, const lesson *l)
+/* Each item of progress has its own file, so that two runs at the same time lose nothing. */
+static const char *progress_file(const char *kind, const lesson *l)
 {
     return text(".stepgrad/%s/%s", kind, l->name);
 }
 
-static void note(const char *path, const char *contents)
+static void write_if_changed(const char *path, const char *contents)
 {
     make_folder(folder_of(path));
     if (!same(read_text(path), contents))
         write_text(path, contents);
 }
 
-static bool is_withheld(const char *name)
+static bool is_hidden_from_students(const char *name)
 {
     return same(name, "solution.c") || same(name, "solution.cu") || same(name, "check.c") ||
            same(name, "hints.md") || same(name, "lesson.txt") || strchr(name, '~');
@@ -42,14 +42,14 @@ static void copy_files(const char *from, const char *to)
     words names = names_in(from, "");
     for (int i = 0; i < names.count; i++) {
         const char *path = path_in(from, names.at[i]);
-        if (is_folder(path) || is_withheld(names.at[i]))
+        if (is_folder(path) || is_hidden_from_students(names.at[i]))
             continue;
         make_folder(to);
         copy_if_missing(path, path_in(to, names.at[i]));
     }
 }
 
-/* A later release may have more lessons, and a learner may have deleted a file. */
+/* A later release may have more lessons, and a student may have deleted a file. */
 static void add_missing_files(const course *c)
 {
     copy_if_missing(path_in(c->kit, "README.md"), "README.md");
@@ -76,10 +76,10 @@ static const char *remembered_lessons(const char *folder)
     settings s = read_settings(marker, NULL);
     const char *format = setting(s, "format"), *lessons = setting(s, "lessons");
     if (!format || format[strspn(format, "0123456789")])
-        die("%s is damaged: it should hold the line \"format: %d\"", marker, FORMAT);
+        die("%s is damaged. It should contain the line \"format: %d\".", marker, FORMAT);
     if (!same(format, text("%d", FORMAT)))
-        die("%s has format %s, and this stepgrad knows only %d: install a newer one", marker,
-            format, FORMAT);
+        die("%s has format %s, but this stepgrad reads only format %d. Install a newer stepgrad.",
+            marker, format, FORMAT);
     return lessons;
 }
 
@@ -87,8 +87,8 @@ static workspace enter(const char *folder, const char *lessons)
 {
     const char *remembered = exists(path_in(folder, MARKER)) ? remembered_lessons(folder) : NULL;
     if (!lessons && remembered && !is_folder(remembered))
-        die("this workspace's lessons were in %s, which is gone: name their place with "
-            "--lessons DIR",
+        die("this workspace's lessons were in %s, which no longer exists. Give their new location "
+            "with --lessons DIR.",
             remembered);
     const course *c = load_course(lessons ? lessons : remembered);
     make_folder(folder);
@@ -96,8 +96,8 @@ static workspace enter(const char *folder, const char *lessons)
     if (!w.folder || chdir(w.folder) != 0)
         die("cannot enter %s: %s", folder, strerror(errno));
     if (lessons || !exists(MARKER))
-        note(MARKER,
-             text("format: %d\n%s", FORMAT, lessons ? text("lessons: %s\n", c->folder) : ""));
+        write_if_changed(MARKER, text("format: %d\n%s", FORMAT,
+                                      lessons ? text("lessons: %s\n", c->folder) : ""));
     add_missing_files(c);
     return w;
 }
@@ -111,7 +111,8 @@ workspace make_workspace(const char *folder, const char *lessons)
         if (exists(path_in(path_in(folder, inside.at[i]), "check.c")) &&
             (exists(path_in(path_in(folder, inside.at[i]), "solution.c")) ||
              exists(path_in(path_in(folder, inside.at[i]), "solution.cu"))))
-            die("%s holds lessons with their solutions: choose another folder to work in", folder);
+            die("%s contains lessons with their solutions. Choose another folder to work in.",
+                folder);
     return enter(folder, lessons);
 }
 
@@ -123,8 +124,8 @@ workspace open_workspace(const char *lessons)
         folder = same(folder, "/") ? NULL : folder_of(folder);
     }
     if (!folder)
-        die("this folder is not in a workspace. Go to yours, or make one and begin with:\n"
-            "  stepgrad learn start DIR");
+        die("this folder is not in a workspace. Change to your workspace, or create one with:\n  "
+            "stepgrad learn start DIR");
     workspace w = enter(folder, lessons);
     const lesson *l = below ? find_lesson(w.course, below) : NULL;
     w.inside = l && same(l->name, below) ? l : NULL;
@@ -134,17 +135,17 @@ workspace open_workspace(const char *lessons)
 progress progress_of(const lesson *l)
 {
     const char *source = read_text(exercise_of(l));
-    if (same(source, read_text(fact("passed", l))))
+    if (same(source, read_text(progress_file("passed", l))))
         return DONE;
     return same(source, read_text(file_of(l, with_ending(l, "exercise")))) ? NEW : STARTED;
 }
 
-void note_pass(const lesson *l, const char *source)
+void record_pass(const lesson *l, const char *source)
 {
-    note(fact("passed", l), source);
+    write_if_changed(progress_file("passed", l), source);
 }
 
-/* The one last worked on or, if that is done, the next that is not. */
+/* The lesson that the student last worked on. If that is done, the next lesson that is not done. */
 const lesson *current_lesson(const workspace *w)
 {
     if (w->inside)
@@ -161,19 +162,19 @@ const lesson *current_lesson(const workspace *w)
 
 void note_current(const lesson *l)
 {
-    note(".stepgrad/current", text("%s\n", l->name));
+    write_if_changed(".stepgrad/current", text("%s\n", l->name));
 }
 
 int hints_seen(const lesson *l)
 {
-    const char *count = read_text(fact("hints", l));
+    const char *count = read_text(progress_file("hints", l));
     long seen = count ? strtol(count, NULL, 10) : 0;
     return seen > 0 && seen < 1000 ? (int)seen : 0;
 }
 
-void note_hints_seen(const lesson *l, int count)
+void record_hints_seen(const lesson *l, int count)
 {
-    note(fact("hints", l), text("%d\n", count));
+    write_if_changed(progress_file("hints", l), text("%d\n", count));
 }
 
 const char *reset_exercise(const lesson *l)

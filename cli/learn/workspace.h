@@ -1,4 +1,4 @@
-/* A learner's folder: their exercises, and in .stepgrad/ how far they have come. */
+/* A workspace is a student's folder. It has the exercises, and the progress in .stepgrad/. */
 #ifndef CLI_LEARN_WORKSPACE_H
 #define CLI_LEARN_WORKSPACE_H
 
@@ -7,26 +7,28 @@
 typedef struct {
     const course *course;
     const char *folder;
-    const lesson *inside; /* the lesson whose folder the command was given in, or NULL */
+    const lesson *inside; /* the lesson in whose folder the command was run, or NULL */
 } workspace;
 
-/* Both add the files that are missing, change no other, and move into the workspace. `lessons` is
- * an instructor's folder, which the workspace remembers, or NULL. */
+/* Both functions add the missing files, leave the other files unchanged, and change directory to
+ * the workspace. `lessons` is an instructor's folder, which the workspace remembers, or NULL. */
 workspace make_workspace(const char *folder, const char *lessons);
-workspace open_workspace(const char *lessons); /* the one around the current folder */
+workspace open_workspace(const char *lessons); /* the one that contains the current folder */
 
 const char *cache_folder(void);
 
 typedef enum { NEW, STARTED, DONE } progress;
 progress progress_of(const lesson *l);
-void note_pass(const lesson *l, const char *source); /* done, while the file stays like this */
+void record_pass(const lesson *l, const char *source); /* valid until the file changes */
 
 const lesson *current_lesson(const workspace *w);
 void note_current(const lesson *l);
 
 int hints_seen(const lesson *l);
-void note_hints_seen(const lesson *l, int count);
+void record_hints_seen(const lesson *l, int count);
 
-const char *reset_exercise(const lesson *l); /* gives the backup, or NULL if nothing was changed */
+/* Restores the starter code. Returns the path of the backup, or NULL if the exercise was
+ * unchanged. */
+const char *reset_exercise(const lesson *l);
 
 #endif

@@ -1,15 +1,15 @@
 #!/bin/sh
-# `make check-gpu`: the suite on a real card, the largest sizes, training, and compute-sanitizer.
-# PARTS may name some of these. Each part says how it went as soon as it ends.
+# `make check-gpu`: the test suite on a real GPU, the largest sizes, training, and compute-sanitizer.
+# PARTS may select some of these parts. The result of each part is printed as soon as it ends.
 # shellcheck source=tests/gpu/suite.sh
 . "${top_srcdir:?}/tests/gpu/suite.sh"
 # shellcheck source=tests/support/checks.sh
 . "$top_srcdir/tests/support/checks.sh"
 all_parts="suite huge examples memcheck racecheck"
-has_card || exit 1
+has_gpu || exit 1
 PATH=$PATH:$(dirname "${NVCC:?}")
 
-# Running out of memory is one of the tests, and is no fault of a kernel's.
+# One test runs out of memory on purpose, so API errors are not reported.
 sanitized() {
     if ! command -v compute-sanitizer >/dev/null; then
         echo "compute-sanitizer is missing. It is part of the full CUDA toolkit."
@@ -26,7 +26,7 @@ run_part() {
     examples) STEPGRAD_DEVICE=cuda sh "$top_srcdir/tests/programs/examples.sh" ;;
     memcheck) sanitized memcheck "tensor/test_refusals tensor/test_casts tensor/test_large" ;;
     racecheck) sanitized racecheck ;;
-    *) echo "There is no such part. They are: $all_parts" && false ;;
+    *) echo "There is no such part. The parts are: $all_parts" && false ;;
     esac
 }
 

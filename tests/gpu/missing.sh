@@ -1,5 +1,5 @@
 #!/bin/sh
-# Asking for "cuda" where it cannot be had says what is missing.
+# When "cuda" is requested but not available, the error says what is missing.
 # shellcheck source=tests/support/checks.sh
 . "${top_srcdir:?}/tests/support/checks.sh"
 unset STEPGRAD_CUDA_MODULE
@@ -14,18 +14,18 @@ refuses() {
 }
 
 check "an unknown device is named" refuses '"tpu", and should be' STEPGRAD_DEVICE=tpu
-check "a lost module is named" refuses 'module is missing.*lost.so' STEPGRAD_CUDA_MODULE="$scratch/lost.so"
-check "so is one that does not load" refuses 'cannot be loaded' STEPGRAD_CUDA_MODULE="$PWD/config.h"
+check "a missing module is named" refuses 'module is missing.*lost.so' STEPGRAD_CUDA_MODULE="$scratch/lost.so"
+check "a module that does not load is reported" refuses 'cannot be loaded' STEPGRAD_CUDA_MODULE="$PWD/config.h"
 if grep -q 'define HAVE_CUDA 0' config.h; then
     check "a missing toolkit is named" refuses 'built without the CUDA toolkit'
 else
-    check "the module loads, and names the driver or the card" \
+    check "the module loads, and names the missing driver or GPU" \
         refuses 'no NVIDIA driver|driver finds no card|driver is too old' CUDA_VISIBLE_DEVICES=-1
 fi
 if [ -f "$emulated" ]; then
-    check "a missing card is named" refuses 'finds no card' STEPGRAD_CUDA_MODULE="$emulated" CUDA_VISIBLE_DEVICES=-1
-    check "so is a number too high" refuses 'the last GPU is cuda:0' STEPGRAD_CUDA_MODULE="$emulated" STEPGRAD_DEVICE=cuda:1
-    check "the emulation does not pass for a GPU" \
+    check "a missing GPU is named" refuses 'finds no card' STEPGRAD_CUDA_MODULE="$emulated" CUDA_VISIBLE_DEVICES=-1
+    check "a GPU number that is too high is reported" refuses 'the last GPU is cuda:0' STEPGRAD_CUDA_MODULE="$emulated" STEPGRAD_DEVICE=cuda:1
+    check "the emulator says that it is not a GPU" \
         prints 'cuda:0, .*not a GPU' env STEPGRAD_CUDA_MODULE="$emulated" cli/stepgrad info
 fi
 check "a CPU program does not open the module" \

@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# The tests that must hold on every device. They are the CPU's own programs, run with "cuda".
+# The tests that must pass on every device. They are the CPU's test programs, run with "cuda".
 # shellcheck disable=SC2034 # the scripts that read this file use the lists
 long_tests="tensor/test_large tensor/test_random_graphs gpu/test_gpu"
 short_tests="gpu/test_cuda_graphs
@@ -26,14 +26,14 @@ run_on_cuda() {
     return $status
 }
 
-use_emulation() {
+use_emulator() {
     export STEPGRAD_CUDA_MODULE="$PWD/tests/gpu/emulated.so"
     [ -f "$STEPGRAD_CUDA_MODULE" ] && return
-    echo "Skipped: the emulation of CUDA was not built. It needs a C++ compiler."
+    echo "Skipped: the CUDA emulator was not built. It needs a C++ compiler."
     exit $skipped
 }
 
-has_card() {
+has_gpu() {
     unset STEPGRAD_CUDA_MODULE
     cli/stepgrad info | grep 'cuda:0' || ! cli/stepgrad info | grep 'no cuda'
 }

@@ -26,7 +26,7 @@ static inline void assert_same_bits(sg_array got, sg_array expected)
     free(ours), free(theirs);
 }
 
-/* A variable of counts.h, or NULL on a real card. */
+/* Finds a variable of the emulator's counts.h. Returns NULL on a real GPU. */
 static inline void *of_emulation(const char *name)
 {
     const char *path = getenv("STEPGRAD_CUDA_MODULE");

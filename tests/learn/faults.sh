@@ -1,5 +1,5 @@
 #!/bin/sh
-# Whatever a learner's code does, the runner ends with a plain explanation.
+# Whatever a student's code does, `stepgrad learn` ends with a plain explanation.
 # shellcheck source=tests/support/checks.sh
 . "${top_srcdir:?}/tests/support/checks.sh"
 # shellcheck source=tests/support/learn.sh
@@ -10,7 +10,7 @@ cd "$scratch" && example_course lessons && echo "seconds: 1" >>lessons/01-cube/l
 exercise=01-cube/exercise.c solution=../lessons/01-cube/solution.c
 right='return 3 * x->data * x->data;'
 
-# The usual compiler, but for links_as.
+# The usual compiler, except that links_as can make linking fail.
 cat >"$scratch/cc" <<EOF
 #!/bin/sh
 case "\$*" in *' -lm') ! cat '$scratch/message' 2>/dev/null || exit 1 ;; esac
@@ -27,24 +27,24 @@ explains() {
 check "a starter names its TODO" fails 'cube_slope is not written yet \(01-cube/exercise.c:5\)' learn check
 explains '^✗ x\^3 at x = 2: the slope is 3, and should be 12$' 'printf("at %g\n", x->data); return 3;'
 check "what the failing case printed is shown" said '^  \| at 2$'
-check "and not what the others did" not said 'at 1$'
+check "what the other cases printed is not shown" not said 'at 1$'
 explains '^  The exponent comes down as a factor.$' 'return pow(x->data, 2);'
 explains 'the slope is NaN, and should be 3' 'return log(-x->data);'
 
 explains 'x = 1: your code was still running after 1 second$' 'for (volatile int i = 0;;) i = 0;'
 explains 'your code printed more than 1 MB' 'for (;;) puts("again");'
-check "a flood is cut short" test "$(wc -l <"$scratch/output")" -lt 40
-explains 'ended the program, with status 0, before it was finished' 'exit(0);'
+check "very long output is shortened" test "$(wc -l <"$scratch/output")" -lt 40
+explains 'ended the program with status 0 before it was finished' 'exit(0);'
 explains 'your code crashed \(Abort' 'abort();'
 
 explains '01-cube/exercise.c does not compile' 'return 3 * x->data *;'
-check "the compiler's message has the learner's line" said '^01-cube/exercise.c:4:'
+check "the compiler's message has the student's line" said '^01-cube/exercise.c:4:'
 explains 'does not compile' 'double slope = 3 * x->data * x->data; (void)slope;'
-explains 'must return a value on every way' 'if (x->data < 0) return 1; else if (x->data >= 0) return 2;'
-explains 'C does not know one of its characters' 'return 4 − x->data;'
+explains 'must return a value on every path' 'if (x->data < 0) return 1; else if (x->data >= 0) return 2;'
+explains 'a character that C does not allow' 'return 4 − x->data;'
 explains 'The check has its own main' "$right" 'int main(void) { return 0; }'
 echo '#include "cube.h"' >$exercise
-check "a deleted function is named" fails 'cube_slope is used, and is defined nowhere' learn check
+check "a deleted function is named" fails 'cube_slope is used, but it is not defined' learn check
 
 # links_as PATTERN MESSAGE   The linker fails with this message, as other systems' linkers word it.
 links_as() {
@@ -53,7 +53,7 @@ links_as() {
     rm "$scratch/message"
 }
 
-missing='^✗ cube_slope is used, and' twice='^✗ main is defined twice'
+missing='^✗ cube_slope is used, but' twice='^✗ main is defined twice'
 links_as "$missing" 'ld.lld: error: undefined symbol: cube_slope\n>>> referenced by check.c:9'
 links_as "$missing" 'Undefined symbols for architecture arm64:\n  "_cube_slope", referenced from:'
 links_as "$missing" 'ld: Undefined symbols:\n  _cube_slope, referenced from:'
@@ -63,12 +63,12 @@ links_as "$twice" "duplicate symbol '_main' in:\n    part0.o"
 { printf '\357\273\277' && awk '{ printf "%s\r\n", $0 }' $solution; } >$exercise
 check "a byte-order mark and CRLF do no harm" prints 'passed all 3 cases' learn check
 iconv -f UTF-8 -t UTF-16 $solution >$exercise
-check "UTF-16 is named" fails 'UTF-16 does: save it as UTF-8' learn check
+check "UTF-16 is named" fails 'may be UTF-16. Save it as UTF-8' learn check
 
 if has_sanitizers; then
-    explains 'followed a NULL pointer, at 01-cube/exercise.c:4$' 'return x->inputs[0]->data;'
-    explains 'went outside an array' 'double *a = calloc(2, sizeof *a); return a[(int)x->data + 1];'
-    explains 'ran out of stack' 'return x ? 1 + cube_slope(x) : 0;'
+    explains 'dereferenced a NULL pointer, at 01-cube/exercise.c:4$' 'return x->inputs[0]->data;'
+    explains 'accessed an array out of bounds' 'double *a = calloc(2, sizeof *a); return a[(int)x->data + 1];'
+    explains 'overflowed the stack' 'return x ? 1 + cube_slope(x) : 0;'
     check "the sanitizer's report is left out" not said 'Sanitizer'
 fi
 
@@ -76,14 +76,14 @@ use_no_sanitizers
 explains 'your code crashed \(Segmentation' 'return x->inputs[0]->data;'
 check "a compiler without sanitizers is mentioned" said 'has no working sanitizers'
 mkdir "../Ann's tools" && cp "$CC" "../Ann's tools/my cc" && cd 01-cube || exit 1
-check "a compiler's path is from where the command is given" fails 'Segmentation' \
+check "a compiler's path is relative to the current folder" fails 'Segmentation' \
     env CC="../../Ann's tools/my cc" "$stepgrad" learn check
 cat >demo.c <<'END'
 #include "cube.h"
 int main(void) { return !fopen(getenv("STEPGRAD_WORDS"), "r"); }
 END
 cd .. && echo word >list || exit 1
-check "so is a list of words" env STEPGRAD_WORDS=list "$stepgrad" learn run
+check "a word list's path is relative to the current folder" env STEPGRAD_WORDS=list "$stepgrad" learn run
 CC=no-such-cc
 check "a missing compiler is named" fails 'no-such-cc, which was not found' learn check
 

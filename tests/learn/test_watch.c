@@ -1,4 +1,4 @@
-/* Watch mode, on a real terminal. It runs in the build folder, beside cli/stepgrad. */
+/* Tests watch mode on a real terminal. It runs in the build folder, and starts cli/stepgrad. */
 #include "support/terminal.h"
 
 #include <ftw.h>
@@ -14,7 +14,7 @@
 
 static terminal t;
 static pid_t runner;
-static char screen[1 << 16]; /* what has been shown, and not yet waited for */
+static char screen[1 << 16]; /* output that wait_for has not yet consumed */
 
 static void wait_for(const char *part)
 {
@@ -32,7 +32,7 @@ static void wait_for(const char *part)
     memmove(screen, rest, strlen(rest) + 1);
 }
 
-/* The list of keys ends whatever the runner shows. */
+/* Each response of the runner ends with the list of keys. */
 static void expect_answer(const char *part)
 {
     wait_for(part);
@@ -57,8 +57,8 @@ static tcflag_t line_modes(void)
     return settings.c_lflag & (ICANON | ECHO);
 }
 
-/* In a session of its own, so that Ctrl-C on this terminal is a signal to it. */
-static _Noreturn void become_runner(const char *folder)
+/* The runner gets its own session, so that Ctrl-C on this terminal sends it a signal. */
+static _Noreturn void exec_runner(const char *folder)
 {
     close(t.keyboard);
     setsid();
@@ -79,18 +79,18 @@ static void start(const char *heading)
     runner = fork();
     ck_assert_int_ge(runner, 0);
     if (runner == 0)
-        become_runner(folder);
+        exec_runner(folder);
     wait_for(heading);
     expect_answer("is not written yet");
     ck_assert_uint_eq(line_modes(), 0);
 }
 
-/* Gives the status, once the terminal is seen to be as it was. */
+/* Checks that the terminal's settings were restored, and returns the exit status. */
 static int leave_by(const char *key)
 {
     int status = -1;
     type(key);
-    wait_for("To go on later");
+    wait_for("To continue later");
     ck_assert_int_eq(waitpid(runner, &status, 0), runner);
     ck_assert_uint_eq(line_modes(), ICANON | ECHO);
     return status;
@@ -120,7 +120,7 @@ static void tear_down(void)
     ck_assert_int_eq(nftw(scratch_path("work"), remove_one, 16, FTW_DEPTH | FTW_PHYS), 0);
 }
 
-START_TEST(each_save_gets_its_verdict)
+START_TEST(each_save_is_checked)
 {
     save(EXERCISE, "this is not C\n");
     expect_answer("01-slope/exercise.c does not compile");
@@ -162,7 +162,7 @@ START_TEST(keys_give_hints_and_move_between_lessons)
 END_TEST
 
 /* The example is a * a * b at a = 3 and b = 2, so the gradients are 12 and 9. */
-START_TEST(the_stepper_borrows_the_terminal_and_gives_it_back)
+START_TEST(the_stepper_gets_line_mode_and_keys_work_again_after_it)
 {
     type("s");
     wait_for("b.grad += 1 * 9 = 9");
@@ -200,8 +200,8 @@ void add_tests(TCase *tests)
     if (!has_terminals())
         exit(SKIPPED);
     tcase_add_checked_fixture(tests, set_up, tear_down);
-    tcase_add_test(tests, each_save_gets_its_verdict);
+    tcase_add_test(tests, each_save_is_checked);
     tcase_add_test(tests, keys_give_hints_and_move_between_lessons);
-    tcase_add_test(tests, the_stepper_borrows_the_terminal_and_gives_it_back);
+    tcase_add_test(tests, the_stepper_gets_line_mode_and_keys_work_again_after_it);
     tcase_add_test(tests, control_c_ends_a_demo_first_and_then_the_runner);
 }

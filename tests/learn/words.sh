@@ -1,5 +1,5 @@
 #!/bin/sh
-# The list of words that the last finale learns: where it comes from, and what is refused.
+# The word list that the last finale trains on: where it comes from, and which lists are refused.
 # shellcheck source=tests/support/checks.sh
 . "${top_srcdir:?}/tests/support/checks.sh"
 # shellcheck source=tests/support/learn.sh
@@ -22,7 +22,7 @@ check "the reader compiles" $CC -I"$lessons/kit" -I"$lessons/28-embedding/given"
     -I"$lessons/31-own-op/given" list.c "$lessons/kit/lesson.c" -o list -lm
 
 check "without a dictionary, it says so" prints '^There is no dictionary' ./list
-check "and takes its own words" said '^from able to zero$'
+check "without a dictionary, it uses its built-in words" said '^from able to zero$'
 
 for first in b c d f g h j k l m; do
     printf '%s\n' "${first}at" "${first}et" "${first}it" "${first}ot" "${first}ut"

@@ -1,19 +1,20 @@
 # shellcheck shell=sh
-# A made-up class of 30 workspaces, whose marks follow from how each is made. It comes after learn.sh.
+# Generates a class of 30 workspaces with known scores. Source it after learn.sh.
 
 kinds='right reworded crlf chatty own-header nested forking daemon
     untouched empty-folder empty-file deleted uncompilable crashing looping flooding folder
     exiting greedy mistaken-1 mistaken-2 mistaken-3 edited-check edited-progress forged-report
     included-solution linked-solution fifo huge-file utf-16'
 
-# before_main BODY   Prints the solution, and a function that runs before the check does. So each of
-# these exercises would pass, but for BODY.
+# before_main BODY   Prints the solution, and a function with this body that runs before the check.
+# So only BODY can make such an exercise fail.
 before_main() {
     cat "$solution"
     printf '#include <unistd.h>\n__attribute__((constructor)) static void first(void)\n{\n%s\n}\n' "$1"
 }
 
-# Each writes $exercise, from within the workspace. The status is 0 if that earns the mark.
+# write_exercise KIND
+# Writes $exercise, inside the workspace. The status is 0 if that exercise should pass.
 write_exercise() {
     mistake=$(find "$lesson/mistakes" -type f | sort | head -n 1)
     [ "$name" != 01-slope ] || mistake=$lesson/mistakes/divides-by-h.c # the summary must name it
@@ -60,7 +61,7 @@ write_exercise() {
     return 1
 }
 
-# Prints the marks. One lesson is of the workspace's kind, and of the others some are solved.
+# Prints the expected scores. One lesson is of the workspace's kind, and some others are solved.
 fill_workspace() {
     place=0
     for name in $names; do
@@ -78,8 +79,8 @@ fill_workspace() {
     done
 }
 
-# make_class FOLDER SPARSE LESSON...   Prints the rows that are due, without the course's version.
-# FOLDER is a full path. Of a workspace's other lessons, one in SPARSE is solved.
+# make_class FOLDER SPARSE LESSON...   Prints the expected rows, without the course version.
+# FOLDER is a full path. One in every SPARSE of a workspace's other lessons is solved.
 make_class() {
     class=$1 sparse=$2 number=0
     shift 2
@@ -96,7 +97,7 @@ make_class() {
     done
 }
 
-# Every name, and the bytes of every plain file.
+# Lists every path, and a checksum of every regular file.
 fingerprint() {
     find "$1" | sort && find "$1" -type f -exec cksum {} + | sort
 }

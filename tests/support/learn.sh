@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# For the tests of `stepgrad learn`. It comes after checks.sh, in the build folder.
+# Helpers for the tests of `stepgrad learn`. Source it after checks.sh, in the build folder.
 stepgrad=$PWD/cli/stepgrad
 source=$(cd "${top_srcdir:?}" && pwd)
 
@@ -7,7 +7,8 @@ learn() {
     "$stepgrad" learn "$@"
 }
 
-# fails PATTERN COMMAND...   With status 1, which no crash gives. The output stays, as for `prints`.
+# fails PATTERN COMMAND...
+# The command must print PATTERN and exit with status 1, which a crash never gives.
 fails() {
     pattern=$1
     shift
@@ -17,7 +18,8 @@ fails() {
     [ $status -eq 1 ] && grep -Eq -e "$pattern" "$scratch/output"
 }
 
-# said PATTERN   By the last command of `prints` or `fails`.
+# said PATTERN
+# The last command that `prints` or `fails` ran must have printed PATTERN.
 said() {
     cat "$scratch/output" && grep -Eq -e "$1" "$scratch/output"
 }
@@ -31,11 +33,11 @@ has_sanitizers() {
     echo 'int main(void) { return 0; }' >"$scratch/empty.c"
     $CC -fsanitize=address,undefined "$@" "$scratch/empty.c" -o "$scratch/empty" 2>/dev/null &&
         "$scratch/empty" && return
-    echo "The tests that need sanitizers are left out: $CC has none that work."
+    echo "The tests that need sanitizers are skipped: $CC has none that work."
     return 1
 }
 
-# GNU's usual linker takes a third of the time of each check. From here on CC and CXX use a quicker
+# GNU's default linker takes a third of the time of each check. This makes CC and CXX use a faster
 # one, if there is one.
 use_quick_linker() {
     for linker in gold lld; do
@@ -47,7 +49,7 @@ use_quick_linker() {
     done
 }
 
-# From here on, CC is a compiler that has no sanitizers, and is quicker for it.
+# Makes CC a compiler that has no sanitizers, which is also faster.
 use_no_sanitizers() {
     cat >"$scratch/plain-cc" <<EOF
 #!/bin/sh
@@ -58,7 +60,8 @@ EOF
     CC=$scratch/plain-cc
 }
 
-# example_course FOLDER   Makes the course of docs/lessons.md, where each file follows its path.
+# example_course FOLDER
+# Writes the example course of docs/lessons.md, where each file's text follows its path.
 example_course() {
     rm -rf "$1" && mkdir -p "$1/01-cube/given" "$1/01-cube/mistakes" && awk -v folder="$1" '
         fence && $0 == fence { fence = file = ""; next }
@@ -67,7 +70,7 @@ example_course() {
         file && match($0, /^```+/) { fence = substr($0, 1, RLENGTH) }' "$source/docs/lessons.md"
 }
 
-# lessons_in ENDING   The names of stepgrad's own lessons whose exercise ends in c, or in cu.
+# lessons_in ENDING   Lists the built-in lessons whose exercise has this extension: c or cu.
 lessons_in() {
     for exercise in "$source"/tutorials/[0-9]*/exercise."$1"; do
         basename "${exercise%/*}"
@@ -76,11 +79,11 @@ lessons_in() {
 
 has_cxx() {
     command -v "${CXX%% *}" >/dev/null && return
-    echo "The lessons in CUDA are left out: there is no C++ compiler."
+    echo "The lessons in CUDA are skipped: there is no C++ compiler."
     return 1
 }
 
-# verify_range FIRST LAST   Of the lessons in C. Neighbours share pieces, which are compiled once.
+# verify_range FIRST LAST   Verifies these C lessons in one run, so shared code is compiled once.
 verify_range() {
     verify_lessons "$(lessons_in c | awk -F - -v first="$1" -v last="$2" '$1 + 0 >= first && $1 + 0 <= last')"
     finish
@@ -90,9 +93,9 @@ verify_lessons() {
     names=$1
     use_quick_linker
     # shellcheck disable=SC2086 # a list of names
-    check "these lessons do what they say: $names" prints ' 0 failed$' learn verify $names
+    check "these lessons are verified: $names" prints ' 0 failed$' learn verify $names
     for name in $names; do
-        check "$name is proved, with at least two mistakes and two hints" \
+        check "$name is verified, with at least two mistakes and two hints" \
             said "^ok +$name \\(mistakes: ([2-9]|[1-9][0-9]+), hints: ([2-9]|[1-9][0-9]+)\\)"
     done
 }

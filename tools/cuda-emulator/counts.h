@@ -1,15 +1,16 @@
-/* What the emulation has been asked for so far. A test can see by these what a card would hide. */
+/* Counts of the calls that the emulator has received. With them, a test can check things that a
+ * real GPU does not report. */
 #ifndef EMULATED_COUNTS_H
 #define EMULATED_COUNTS_H
 
 struct emulated_counts {
-    long launches;    /* of kernels, products apart */
+    long launches;    /* kernel launches, without matrix products */
     long products;    /* calls of cuBLAS */
-    long copies;      /* to the card, from it, or within it */
-    long graphs;      /* launches of a CUDA graph. What is in it was counted at its capture. */
-    long waits;       /* of the host, until a stream was empty */
-    long allocations; /* on the card, or pinned */
-    long live;        /* allocations, streams, events and graphs that have not been given back */
+    long copies;      /* to the GPU, from it, or within it */
+    long graphs;      /* launches of CUDA graphs; their contents count once, at capture */
+    long waits;       /* times that the host waited for a stream */
+    long allocations; /* of GPU memory or pinned memory */
+    long live;        /* allocations, streams, events and graphs that are not yet freed */
 };
 
 #ifdef __cplusplus

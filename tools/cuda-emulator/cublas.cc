@@ -1,8 +1,8 @@
-/* cuBLAS, as far as lib/gpu/matmul.cu uses it. */
+/* The part of cuBLAS that lib/gpu/matmul.cu uses. */
 #include <vector>
 
 #include "cublas_v2.h"
-#include "inside.h"
+#include "emulator_internal.h"
 
 using namespace emulation;
 
@@ -13,8 +13,8 @@ struct emulated_blas {
 
 cublasStatus_t cublasCreate(cublasHandle_t *handle)
 {
-    in_turn now(turn);
-    if (spoils_capture())
+    device_lock lock(device_mutex);
+    if (invalidates_capture())
         return CUBLAS_STATUS_ALLOC_FAILED;
     *handle = new emulated_blas{nullptr, false};
     emulated_so_far.live++;
@@ -23,7 +23,7 @@ cublasStatus_t cublasCreate(cublasHandle_t *handle)
 
 cublasStatus_t cublasDestroy(cublasHandle_t handle)
 {
-    in_turn now(turn);
+    device_lock lock(device_mutex);
     delete handle;
     emulated_so_far.live--;
     return CUBLAS_STATUS_SUCCESS;
@@ -31,13 +31,13 @@ cublasStatus_t cublasDestroy(cublasHandle_t handle)
 
 cublasStatus_t cublasSetStream(cublasHandle_t handle, cudaStream_t stream)
 {
-    *handle = {stream, false}; /* as the real one does, it lets go of the workspace */
+    *handle = {stream, false}; /* real cuBLAS also resets the workspace here */
     return CUBLAS_STATUS_SUCCESS;
 }
 
 cublasStatus_t cublasSetWorkspace(cublasHandle_t handle, void *workspace, size_t size)
 {
-    if (reinterpret_cast<uintptr_t>(workspace) % 256 != 0 || !is_on_card(workspace, size))
+    if (reinterpret_cast<uintptr_t>(workspace) % 256 != 0 || !is_device_memory(workspace, size))
         return CUBLAS_STATUS_INVALID_VALUE;
     handle->has_workspace = true;
     return CUBLAS_STATUS_SUCCESS;
@@ -45,31 +45,32 @@ cublasStatus_t cublasSetWorkspace(cublasHandle_t handle, void *workspace, size_t
 
 const char *cublasGetStatusString(cublasStatus_t status)
 {
-    return status == CUBLAS_STATUS_INVALID_VALUE ? "an argument is wrong"
-                                                 : "the product was not done";
+    return status == CUBLAS_STATUS_INVALID_VALUE ? "an argument is invalid"
+                                                 : "the matrix product failed";
 }
 
-/* A batch of matrices that are (rows, columns) after their turn. */
+/* A batch of matrices. Each has the shape (rows, columns) after `trans` is applied. */
 struct matrices {
     const void *data;
-    cublasOperation_t turn;
-    int64_t rows, columns, leading, step;
+    cublasOperation_t trans;
+    int64_t rows, columns, leading, stride;
 
     bool is_valid(int64_t batch, size_t size) const
     {
-        int64_t height = turn == CUBLAS_OP_N ? rows : columns, width = rows + columns - height;
-        return height > 0 && width > 0 && leading >= height && step >= 0 &&
-               is_on_card(data, ((batch - 1) * step + (width - 1) * leading + height) * size);
+        int64_t height = trans == CUBLAS_OP_N ? rows : columns, width = rows + columns - height;
+        return height > 0 && width > 0 && leading >= height && stride >= 0 &&
+               is_device_memory(data,
+                                ((batch - 1) * stride + (width - 1) * leading + height) * size);
     }
 
-    /* One of them, column by column. TF32 keeps 10 of a float's 23 bits of fraction. */
+    /* Copies one matrix in column-major order. TF32 keeps 10 of a float's 23 fraction bits. */
     template <class real> std::vector<real> unpack(int64_t index, bool tf32) const
     {
         std::vector<real> out(rows * columns);
-        const real *x = static_cast<const real *>(data) + index * step;
+        const real *x = static_cast<const real *>(data) + index * stride;
         for (int64_t j = 0; j < columns; j++)
             for (int64_t i = 0; i < rows; i++)
-                out[i + j * rows] = turn == CUBLAS_OP_N ? x[i + j * leading] : x[j + i * leading];
+                out[i + j * rows] = trans == CUBLAS_OP_N ? x[i + j * leading] : x[j + i * leading];
         for (size_t i = 0; tf32 && i < out.size(); i++) {
             int exponent;
             real fraction = frexp(out[i], &exponent);
@@ -79,7 +80,7 @@ struct matrices {
     }
 };
 
-/* With a beta of 0, c is not read: it may hold anything. */
+/* If beta is 0, c is not read, so it may be uninitialized. */
 template <class real>
 static void multiply(real alpha, const matrices &a, const matrices &b, real beta, const matrices &c,
                      int64_t index, bool tf32)
@@ -94,39 +95,41 @@ static void multiply(real alpha, const matrices &a, const matrices &b, real beta
                 sum[i] += column[i] * factor;
         }
         real *out =
-            static_cast<real *>(const_cast<void *>(c.data)) + index * c.step + j * c.leading;
+            static_cast<real *>(const_cast<void *>(c.data)) + index * c.stride + j * c.leading;
         for (int64_t i = 0; i < c.rows; i++)
             out[i] = alpha * sums[i] + (beta == 0 ? 0 : beta * out[i]);
     }
 }
 
 cublasStatus_t cublasGemmStridedBatchedEx_64(
-    cublasHandle_t handle, cublasOperation_t turn_a, cublasOperation_t turn_b, int64_t m, int64_t n,
-    int64_t k, const void *alpha, const void *a, cudaDataType a_type, int64_t lda, long long a_step,
-    const void *b, cudaDataType b_type, int64_t ldb, long long b_step, const void *beta, void *c,
-    cudaDataType c_type, int64_t ldc, long long c_step, int64_t batch,
+    cublasHandle_t handle, cublasOperation_t trans_a, cublasOperation_t trans_b, int64_t m,
+    int64_t n, int64_t k, const void *alpha, const void *a, cudaDataType a_type, int64_t lda,
+    long long a_stride, const void *b, cudaDataType b_type, int64_t ldb, long long b_stride,
+    const void *beta, void *c, cudaDataType c_type, int64_t ldc, long long c_stride, int64_t batch,
     cublasComputeType_t precision, cublasGemmAlgo_t /* algorithm */)
 {
-    matrices left = {a, turn_a, m, k, lda, a_step}, right = {b, turn_b, k, n, ldb, b_step},
-             out = {c, CUBLAS_OP_N, m, n, ldc, c_step};
-    bool wide = c_type == CUDA_R_64F, tf32 = precision == CUBLAS_COMPUTE_32F_FAST_TF32;
-    size_t size = wide ? sizeof(double) : sizeof(float);
-    if (a_type != c_type || b_type != c_type || wide != (precision == CUBLAS_COMPUTE_64F) ||
-        batch < 1 || (batch > 1 && c_step == 0) || !left.is_valid(batch, size) ||
+    matrices left = {a, trans_a, m, k, lda, a_stride}, right = {b, trans_b, k, n, ldb, b_stride},
+             out = {c, CUBLAS_OP_N, m, n, ldc, c_stride};
+    bool is_double = c_type == CUDA_R_64F, tf32 = precision == CUBLAS_COMPUTE_32F_FAST_TF32;
+    size_t size = is_double ? sizeof(double) : sizeof(float);
+    if (a_type != c_type || b_type != c_type || is_double != (precision == CUBLAS_COMPUTE_64F) ||
+        batch < 1 || (batch > 1 && c_stride == 0) || !left.is_valid(batch, size) ||
         !right.is_valid(batch, size) || !out.is_valid(batch, size))
         return CUBLAS_STATUS_INVALID_VALUE;
-    in_turn now(turn);
-    if (is_to_fail("cublasGemm") || (!handle->has_workspace && spoils_capture()))
+    device_lock lock(device_mutex);
+    if (should_fail("cublasGemm") || (!handle->has_workspace && invalidates_capture()))
         return CUBLAS_STATUS_ALLOC_FAILED;
     emulated_so_far.products++;
-    double scale = wide ? *static_cast<const double *>(alpha) : *static_cast<const float *>(alpha);
-    double keep = wide ? *static_cast<const double *>(beta) : *static_cast<const float *>(beta);
+    double alpha_value =
+        is_double ? *static_cast<const double *>(alpha) : *static_cast<const float *>(alpha);
+    double beta_value =
+        is_double ? *static_cast<const double *>(beta) : *static_cast<const float *>(beta);
     cudaError_t result = enqueue(handle->stream, [=] {
         for (int64_t index = 0; index < batch; index++)
-            if (wide)
-                multiply(scale, left, right, keep, out, index, tf32);
+            if (is_double)
+                multiply(alpha_value, left, right, beta_value, out, index, tf32);
             else
-                multiply((float)scale, left, right, (float)keep, out, index, tf32);
+                multiply((float)alpha_value, left, right, (float)beta_value, out, index, tf32);
     });
     return result == cudaSuccess ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_EXECUTION_FAILED;
 }

@@ -1,9 +1,8 @@
-/* A small emulation of CUDA on the CPU, for tests and lessons. With this folder on its include
- * path, a C++ compiler takes a .cu file as it is. It is no GPU, and its speed means nothing.
+/* A small CUDA emulator that runs on the CPU, for tests and lessons. With this folder on the
+ * include path, a C++ compiler can compile a .cu file. Its speed says nothing about a GPU.
  *
- * It is stricter than a card, so that a slip shows every time. The host cannot touch the card's
- * memory, fresh memory holds rubbish, and work in a stream is put off for as long as CUDA allows.
- */
+ * It is stricter than a GPU, so that a bug shows in every run. The host cannot access GPU memory,
+ * new memory is filled with garbage, and work in a stream is delayed as long as CUDA allows. */
 #ifndef EMULATED_CUDA_RUNTIME_H
 #define EMULATED_CUDA_RUNTIME_H
 
@@ -24,8 +23,8 @@
 
 struct dim3 {
     unsigned x, y, z;
-    constexpr dim3(unsigned across = 1, unsigned down = 1, unsigned deep = 1)
-        : x(across), y(down), z(deep)
+    constexpr dim3(unsigned size_x = 1, unsigned size_y = 1, unsigned size_z = 1)
+        : x(size_x), y(size_y), z(size_z)
     {
     }
 };
@@ -79,7 +78,7 @@ struct cudaLaunchConfig_t {
 cudaError_t cudaGetDeviceCount(int *count);
 cudaError_t cudaDriverGetVersion(int *version);
 cudaError_t cudaSetDevice(int device);
-cudaError_t cudaGetDeviceProperties(cudaDeviceProp *about, int device);
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device);
 cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int device);
 cudaError_t cudaGetLastError();
 const char *cudaGetErrorName(cudaError_t error);
@@ -134,9 +133,9 @@ namespace emulation
 
 uint64_t shuffle(unsigned mask, uint64_t bits, unsigned from_lane);
 unsigned lane();
-bool is_on_card(const void *start, size_t size);
+bool is_device_memory(const void *start, size_t size);
 
-/* What each thread of a launch runs: a kernel with its arguments, as bytes that can be copied. */
+/* What each thread of a launch runs: a kernel and its arguments, stored as bytes to copy. */
 struct task {
     void (*run)(const void *bytes);
     const void *bytes;
@@ -148,7 +147,7 @@ template <class Call> task task_of(const Call &call)
     return {[](const void *bytes) { (*static_cast<const Call *>(bytes))(); }, &call, sizeof call};
 }
 
-cudaError_t launch(const cudaLaunchConfig_t &config, bool pointers_are_on_card, task thread);
+cudaError_t launch(const cudaLaunchConfig_t &config, bool pointers_are_on_device, task thread);
 
 template <class T> T shuffle_any(unsigned mask, T x, unsigned from_lane)
 {
@@ -164,7 +163,7 @@ template <class T> bool can_be_passed(const T &argument)
 {
     static_assert(std::is_trivially_copyable_v<T>, "a kernel's arguments are copied as bytes");
     if constexpr (std::is_pointer_v<T>)
-        return !argument || is_on_card(argument, 0);
+        return !argument || is_device_memory(argument, 0);
     return true;
 }
 

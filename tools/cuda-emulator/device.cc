@@ -1,37 +1,37 @@
-/* The one emulated card, and errors. */
+/* The emulated GPU, and error handling. */
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "inside.h"
+#include "emulator_internal.h"
 
 emulated_counts emulated_so_far;
 const char *emulated_to_fail;
-std::recursive_mutex emulation::turn;
-const emulation::observer *emulation::watcher;
+std::recursive_mutex emulation::device_mutex;
+const emulation::observer *emulation::access_checker;
 static thread_local cudaError_t last_error;
-static cudaError_t ruined_by;
+static cudaError_t sticky_error;
 
 cudaError_t emulation::fail(cudaError_t error)
 {
     return last_error = error;
 }
 
-void emulation::ruin(cudaError_t error, const char *why)
+void emulation::set_sticky_error(cudaError_t error, const char *why)
 {
-    if (ruined_by == cudaSuccess)
-        fprintf(stderr, "CUDA emulation: %s\n", why);
-    ruined_by = ruined_by == cudaSuccess ? error : ruined_by;
+    if (sticky_error == cudaSuccess)
+        fprintf(stderr, "CUDA emulator: %s\n", why);
+    sticky_error = sticky_error == cudaSuccess ? error : sticky_error;
 }
 
 cudaError_t emulation::status()
 {
-    in_turn now(turn);
-    return ruined_by;
+    device_lock lock(device_mutex);
+    return sticky_error;
 }
 
-bool emulation::is_to_fail(const char *call)
+bool emulation::should_fail(const char *call)
 {
-    in_turn now(turn);
+    device_lock lock(device_mutex);
     bool is_named = emulated_to_fail && strcmp(emulated_to_fail, call) == 0;
     if (is_named)
         emulated_to_fail = nullptr;
@@ -63,13 +63,13 @@ cudaError_t cudaSetDevice(int device)
     return device == 0 ? cudaSuccess : emulation::fail(cudaErrorInvalidDevice);
 }
 
-cudaError_t cudaGetDeviceProperties(cudaDeviceProp *about, int device)
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device)
 {
-    *about = {"a CPU emulation for tests and lessons, not a GPU", emulation::CAPACITY, 0, 0};
+    *properties = {"a CPU emulator for tests and lessons, not a GPU", emulation::CAPACITY, 0, 0};
     return cudaSetDevice(device);
 }
 
-/* So few multiprocessors that even small work has to go round the grid. */
+/* Reports only two multiprocessors, so that even small inputs test the grid-stride loops. */
 cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr /* there is only one */, int device)
 {
     *value = 2;
@@ -82,19 +82,19 @@ static const struct {
 } errors[] = {
     {cudaSuccess, "cudaSuccess", "no error"},
     {cudaErrorInvalidValue, "cudaErrorInvalidValue",
-     "an argument is wrong, or points to the wrong kind of memory"},
+     "an argument is invalid, or points to the wrong kind of memory"},
     {cudaErrorMemoryAllocation, "cudaErrorMemoryAllocation", "out of memory"},
     {cudaErrorInvalidConfiguration, "cudaErrorInvalidConfiguration",
      "the grid or the block is empty, or too large"},
-    {cudaErrorNoDevice, "cudaErrorNoDevice", "there is no card"},
-    {cudaErrorInvalidDevice, "cudaErrorInvalidDevice", "there is no card with that number"},
+    {cudaErrorNoDevice, "cudaErrorNoDevice", "there is no GPU"},
+    {cudaErrorInvalidDevice, "cudaErrorInvalidDevice", "there is no GPU with that number"},
     {cudaErrorIllegalAddress, "cudaErrorIllegalAddress",
-     "a kernel was given memory that is not the card's"},
-    {cudaErrorLaunchFailure, "cudaErrorLaunchFailure", "a kernel went wrong"},
+     "a kernel was given a pointer that is not to GPU memory"},
+    {cudaErrorLaunchFailure, "cudaErrorLaunchFailure", "a kernel failed"},
     {cudaErrorStreamCaptureUnsupported, "cudaErrorStreamCaptureUnsupported",
-     "that cannot be done during a capture"},
+     "this call is not allowed during a stream capture"},
     {cudaErrorStreamCaptureInvalidated, "cudaErrorStreamCaptureInvalidated",
-     "an earlier call has spoilt the capture"},
+     "an earlier call invalidated the capture"},
 };
 
 const char *cudaGetErrorName(cudaError_t error)

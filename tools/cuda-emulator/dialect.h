@@ -1,5 +1,5 @@
-/* What nvcc gives a .cu file without being asked. The runner puts this in front of a lesson's file,
- * and rewrites the two things that no C++ compiler takes (cli/course/rewrite.c):
+/* The CUDA built-ins that nvcc provides without an #include. stepgrad includes this header before a
+ * lesson's .cu file. cli/course/rewrite.c rewrites the two constructs that are not valid C++:
  *
  *     kernel<<<grid, block>>>(x)     kernel % emulation::launch_at{file, line}(grid, block)(x)
  *     __shared__ float part[256];    a reference to emulation::shared_memory(...)
@@ -37,10 +37,10 @@ float atomicAdd(double not_an_address, double x)
 namespace emulation
 {
 
-/* `slot` remembers the place for the next call. A size of 0 stands for the size in the launch. */
+/* `slot` stores the address for later calls. A size of 0 means the size given in the launch. */
 void *shared_memory(void **slot, size_t size, const char *name);
 
-/* A launch that has its arguments, and still lacks its kernel. */
+/* A launch that has its arguments, but not yet its kernel. */
 template <class Start> struct prepared {
     Start start;
 };
@@ -57,7 +57,7 @@ struct grid {
     cudaLaunchConfig_t config;
     size_t shared_bytes;
 
-    void start(bool pointers_are_on_card, task thread) const;
+    void start(bool pointers_are_on_device, task thread) const;
 
     template <class... Arguments> auto operator()(Arguments... arguments) const
     {

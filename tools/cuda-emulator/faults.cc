@@ -1,46 +1,48 @@
-/* Puts what the emulation has found into plain words, with the learner's line, and tells the
- * runner. */
+/* Explains a fault that the emulator found, with the student's line, and reports it to stepgrad. */
 #include <dlfcn.h>
 #include <signal.h>
 #include <stdarg.h>
 
+#include "access_checks.h"
 #include "card.h"
-#include "inside.h"
-#include "watch.h"
+#include "emulator_internal.h"
 
 using namespace emulation;
 
 static const struct {
     const char *kind, *advice;
 } meanings[] = {
-    {"no-bounds-check", "That is past the end. The last block has more threads than there are "
-                        "elements left, and those must do nothing. Is a bounds check missing, or "
-                        "off by one? If not, look at the index."},
-    {"before-start", "That is before the start of the array. Look at the index."},
-    {"outside-shared", "A shared array belongs to one block. Is it indexed by the thread's place "
-                       "in its block, and is it large enough?"},
-    {"no-barrier", "A barrier is missing. On a card either thread may come first, so the result "
-                   "would change from run to run. Put __syncthreads() between the two."},
-    {"race", "That is a race. Both threads may read the old number, and then one's share is lost. "
-             "Give each element to one thread, or use atomicAdd."},
-    {"race-between-blocks", "That is a race between blocks, and no barrier can put blocks in "
-                            "order. Give each element to one thread, or use atomicAdd."},
-    {"unset-shared", "Shared memory starts as rubbish, in every block. Each place that is read "
-                     "must have been written, by the threads past the end of the data too."},
-    {"lonely-barrier",
-     "Every thread of the block must reach the same barrier, or they may wait for ever. Is it "
-     "inside an if, or in a function that is called inside one? Does a thread return before it?"},
-    {"host-touches", "The host cannot follow a pointer to the card's memory. Only a kernel can, "
-                     "and only when it is launched with <<<blocks, threads>>>."},
-    {"host-pointer", "A kernel cannot follow a pointer to the host's memory. Pass numbers by "
-                     "value, and arrays that are on the card."},
-    {"block-too-large", "A block has at most 1024 threads. The launch takes the number of blocks "
-                        "first, and then the threads in each."},
-    {"empty-grid", "The grid drops the tail, which here is all there is. Dividing ints rounds "
-                   "down, and the number of blocks must be rounded up."},
-    {"empty-block", "The launch takes the number of blocks first, and then the threads in each."},
+    {"no-bounds-check", "The index is past the end of the array. The last block has more threads "
+                        "than there are elements left, and the extra threads must do nothing. Is a "
+                        "bounds check missing, or off by one? If not, check the index."},
+    {"before-start", "The index is before the start of the array. Check how it is computed."},
+    {"outside-shared", "A shared array belongs to one block. Check that you index it with the "
+                       "thread's index in its block, and that it is large enough."},
+    {"no-barrier", "A barrier is missing. On a GPU either thread may run first, so the result "
+                   "would change from run to run. Put __syncthreads() between the two accesses."},
+    {"race", "That is a race. Both threads may read the old value, and then one of the two updates "
+             "is lost. Give each element to one thread, or use atomicAdd."},
+    {"race-between-blocks", "That is a race between blocks, and a barrier cannot synchronize "
+                            "different blocks. Give each element to one thread, or use atomicAdd."},
+    {"unset-shared",
+     "Shared memory is uninitialized at the start of each block. Write each element before it is "
+     "read, also in the threads that are past the end of the data."},
+    {"lonely-barrier", "Every thread of the block must reach the same barrier, or the threads may "
+                       "wait forever. Is the barrier inside an if, or in a function that is called "
+                       "inside an if? Does a thread return before it?"},
+    {"host-touches", "The host (the CPU) cannot dereference a pointer to GPU memory. Only a kernel "
+                     "can, and only when it is launched with <<<blocks, threads>>>."},
+    {"host-pointer", "A kernel cannot dereference a pointer to the host's memory. Pass numbers by "
+                     "value, and pass only arrays that are in GPU memory."},
+    {"block-too-large", "A block has at most 1024 threads. A launch takes the number of blocks "
+                        "first, and then the number of threads in each block."},
+    {"empty-grid",
+     "The grid drops the tail: the last, partly filled block is missing, and here it is the only "
+     "block. Integer division rounds down, but the number of blocks must be rounded up."},
+    {"empty-block",
+     "A launch takes the number of blocks first, and then the number of threads in each block."},
     {"too-much-shared", "A block has 48 KB of shared memory."},
-    {"wild-address", "Is each index, and each pointer, set before it is used?"},
+    {"wild-address", "Check that each index and each pointer is initialized before it is used."},
 };
 
 static struct suspicion {
@@ -60,7 +62,7 @@ void forget_faults(void)
     suspicion_count = 0;
 }
 
-/* The runner takes the last mistake that it is told of, so a check's own words come last. */
+/* stepgrad shows the last mistake that is reported, so the check's own diagnosis comes last. */
 void emulation::report(fault f)
 {
     for (const auto &known : meanings)
@@ -73,8 +75,8 @@ void emulation::report(fault f)
     give_up("%s", f.what);
 }
 
-/* Only on the way to a report, so the texts need not be given back. */
-const char *emulation::said(const char *format, ...)
+/* This is used only for a report, which ends the program, so a few static buffers are enough. */
+const char *emulation::format_text(const char *format, ...)
 {
     static char texts[32][512];
     static int next;
@@ -95,17 +97,17 @@ static const char *short_path(const char *path, const char *end)
     return end;
 }
 
-/* addr2line comes with the linker. It wants the distance from the program's start if the program
- * can be moved, and the address itself if not, so it is given both. */
-const char *emulation::place_of(const void *code)
+/* addr2line is installed with the linker. It needs an offset for a position-independent program,
+ * and an absolute address for any other, so it gets both. */
+const char *emulation::source_line(const void *code)
 {
     Dl_info program;
     if (!code || !dladdr(code, &program))
         return "";
     size_t call = reinterpret_cast<size_t>(code) - 1;
-    setenv("PROGRAM_TO_READ", program.dli_fname, 1); /* so that the shell takes any name */
-    FILE *answer = popen(said("addr2line -e \"$PROGRAM_TO_READ\" %zx %zx 2>/dev/null", call,
-                              call - reinterpret_cast<size_t>(program.dli_fbase)),
+    setenv("PROGRAM_TO_READ", program.dli_fname, 1); /* so that the name needs no shell quoting */
+    FILE *answer = popen(format_text("addr2line -e \"$PROGRAM_TO_READ\" %zx %zx 2>/dev/null", call,
+                                     call - reinterpret_cast<size_t>(program.dli_fbase)),
                          "r");
     const char *place = "";
     for (char line[4096]; answer && fgets(line, sizeof line, answer);) {
@@ -113,20 +115,18 @@ const char *emulation::place_of(const void *code)
         if (!ending || strspn(ending + 4, "0123456789") == 0)
             continue;
         ending[4 + strspn(ending + 4, "0123456789")] = '\0';
-        place = said(" at %s", short_path(line, ending));
+        place = format_text(" at %s", short_path(line, ending));
     }
     if (answer)
         pclose(answer);
     return place;
 }
 
-/* If this returns, the access is made again, and ends the program in the usual way. */
+/* If the handler returns, the access is repeated, and the default action ends the program. */
 __attribute__((constructor)) static void catch_bad_addresses()
 {
     struct sigaction handler = {};
-    handler.sa_sigaction = [](int, siginfo_t *about, void *) {
-        explain_bad_address(about->si_addr);
-    };
+    handler.sa_sigaction = [](int, siginfo_t *info, void *) { explain_bad_address(info->si_addr); };
     handler.sa_flags = SA_SIGINFO | SA_RESETHAND;
     sigaction(SIGSEGV, &handler, nullptr);
 }

@@ -1,5 +1,5 @@
-/* makecontext gives a fiber its stack. From then on _longjmp does the switching, since swapcontext
- * makes a system call each time. The fortified _longjmp would take that for an accident. */
+/* makecontext gives a fiber its stack. After that, _longjmp switches between fibers, because
+ * swapcontext makes a system call each time. _FORTIFY_SOURCE would reject such a jump. */
 #undef _FORTIFY_SOURCE
 #ifdef __APPLE__
 #define _XOPEN_SOURCE 700
@@ -26,18 +26,18 @@
 
 using emulation::fiber;
 
-static fiber *left;
+static fiber *previous_fiber;
 static void (*first_work)();
 
-/* AddressSanitizer has to be told of each change of stack, and tells us of the host thread's. */
-static void arrive(void *saved)
+/* AddressSanitizer must be told about each stack switch. It returns the previous stack's bounds. */
+static void finish_switch(void *saved)
 {
-    __sanitizer_finish_switch_fiber(saved, &left->stack, &left->stack_size);
+    __sanitizer_finish_switch_fiber(saved, &previous_fiber->stack, &previous_fiber->stack_size);
 }
 
 static void begin()
 {
-    arrive(nullptr);
+    finish_switch(nullptr);
     first_work();
 }
 
@@ -49,7 +49,7 @@ static void start(fiber *f, void **saved)
     static ucontext_t context;
     if (memory == MAP_FAILED || mprotect(memory + GUARD, STACK, PROT_READ | PROT_WRITE) != 0 ||
         getcontext(&context) != 0) {
-        fputs("CUDA emulation: out of memory for the stack of a thread\n", stderr);
+        fputs("CUDA emulator: out of memory for the stack of a thread\n", stderr);
         abort();
     }
     f->stack = context.uc_stack.ss_sp = memory + GUARD;
@@ -63,12 +63,12 @@ void emulation::switch_fiber(fiber *from, fiber *to, void (*work)())
 {
     void *saved = nullptr;
     from->has_run = true;
-    if (_setjmp(from->place) != 0)
-        return arrive(saved);
-    left = from;
+    if (_setjmp(from->context) != 0)
+        return finish_switch(saved);
+    previous_fiber = from;
     first_work = work;
     if (!to->has_run)
         start(to, &saved);
     __sanitizer_start_switch_fiber(&saved, to->stack, to->stack_size);
-    _longjmp(to->place, 1);
+    _longjmp(to->context, 1);
 }

@@ -1,4 +1,4 @@
-/* A fiber is a function with a stack of its own, which can be left half way and taken up again. */
+/* A fiber is a function with its own stack. It can be suspended, and resumed later. */
 #ifndef EMULATED_FIBERS_H
 #define EMULATED_FIBERS_H
 
@@ -9,14 +9,14 @@ namespace emulation
 {
 
 struct fiber {
-    jmp_buf place;
+    jmp_buf context;
     bool has_run;
     const void *stack;
     size_t stack_size;
 };
 
-/* Leaves `from`, the one that is running, and comes back when some fiber switches to it. A `to`
- * that has never run starts in `work`, which must not return. */
+/* Suspends `from`, which is the running fiber, and returns when another fiber switches back to it.
+ * If `to` has never run, it starts in `work`, which must not return. */
 void switch_fiber(fiber *from, fiber *to, void (*work)());
 
 } // namespace emulation

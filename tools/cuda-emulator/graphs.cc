@@ -1,10 +1,10 @@
-/* CUDA graphs. While a thread captures a stream, the work that it puts there is not done. It is
- * kept, with its arguments as they were then, and is done at each launch of the graph. The lessons
+/* CUDA graphs. While a thread captures a stream, the work that it adds does not run. It is stored
+ * with the arguments that it had at that time, and runs at each launch of the graph. The lessons
  * are built without this file. */
 #include <memory>
 #include <vector>
 
-#include "inside.h"
+#include "emulator_internal.h"
 
 using namespace emulation;
 
@@ -15,14 +15,14 @@ struct emulated_graph {
 };
 
 struct emulated_graph_exec {
-    std::shared_ptr<const work_list> work; /* a launch that still waits outlives the graph */
+    std::shared_ptr<const work_list> work; /* a pending launch may outlive the graph */
 };
 
-cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode /* the one */)
+cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode /* mode */)
 {
     if (!stream || capturing)
         return fail(cudaErrorStreamCaptureUnsupported);
-    if (is_to_fail("cudaStreamBeginCapture"))
+    if (should_fail("cudaStreamBeginCapture"))
         return fail(cudaErrorMemoryAllocation);
     if (status() == cudaSuccess)
         capturing = new capture{stream, {}, false};
@@ -31,13 +31,13 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode /*
 
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph)
 {
-    in_turn now(turn);
+    device_lock lock(device_mutex);
     *graph = nullptr;
     if (!capturing || capturing->stream != stream)
         return fail(cudaErrorInvalidValue);
     std::unique_ptr<capture> ended(capturing);
     capturing = nullptr;
-    if (ended->is_spoilt || is_to_fail("cudaStreamEndCapture"))
+    if (ended->is_invalidated || should_fail("cudaStreamEndCapture"))
         return fail(cudaErrorStreamCaptureInvalidated);
     *graph = new emulated_graph{std::move(ended->work)};
     emulated_so_far.live++;
@@ -47,10 +47,10 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph)
 cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *exec, cudaGraph_t graph,
                                           unsigned long long flags)
 {
-    in_turn now(turn);
+    device_lock lock(device_mutex);
     if (!graph || flags != 0)
         return fail(cudaErrorInvalidValue);
-    if (is_to_fail("cudaGraphInstantiate"))
+    if (should_fail("cudaGraphInstantiate"))
         return fail(cudaErrorMemoryAllocation);
     *exec = new emulated_graph_exec{std::make_shared<const work_list>(graph->work)};
     emulated_so_far.live++;
@@ -59,10 +59,10 @@ cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *exec, cudaGraph_t gra
 
 cudaError_t cudaGraphLaunch(cudaGraphExec_t exec, cudaStream_t stream)
 {
-    in_turn now(turn);
-    if (spoils_capture())
+    device_lock lock(device_mutex);
+    if (invalidates_capture())
         return fail(cudaErrorStreamCaptureUnsupported);
-    if (!exec || is_to_fail("cudaGraphLaunch"))
+    if (!exec || should_fail("cudaGraphLaunch"))
         return fail(cudaErrorInvalidValue);
     emulated_so_far.graphs++;
     return enqueue(stream, [all = exec->work] {
@@ -74,7 +74,7 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t exec, cudaStream_t stream)
 
 template <class T> static cudaError_t destroy(T *thing)
 {
-    in_turn now(turn);
+    device_lock lock(device_mutex);
     if (!thing)
         return fail(cudaErrorInvalidValue);
     delete thing;

@@ -1,15 +1,15 @@
-/* The card's memory is the host's, in pages that are locked while the card is not working. */
+/* GPU memory is host memory, in pages that are protected except while the emulated GPU runs. */
 #include <sys/mman.h>
 
 #include <algorithm>
 #include <map>
 
-#include "inside.h"
+#include "emulator_internal.h"
 
 using namespace emulation;
 
-typedef std::map<uintptr_t, size_t> regions; /* sizes, by their starts */
-static regions on_card, pinned;
+typedef std::map<uintptr_t, size_t> regions; /* maps the start of each allocation to its size */
+static regions on_device, pinned;
 static size_t used;
 
 static bool lies_in(const regions &all, const void *start, size_t size)
@@ -22,46 +22,48 @@ static bool lies_in(const regions &all, const void *start, size_t size)
     return offset <= after->second && size <= after->second - offset;
 }
 
-bool emulation::is_on_card(const void *start, size_t size)
+bool emulation::is_device_memory(const void *start, size_t size)
 {
-    in_turn now(turn);
-    return lies_in(on_card, start, size);
+    device_lock lock(device_mutex);
+    return lies_in(on_device, start, size);
 }
 
 /* NOLINTBEGIN(performance-no-int-to-ptr): the addresses are kept as numbers, to compare them */
-void emulation::open_memory(bool open)
+void emulation::unlock_device_memory(bool unlocked)
 {
-    for (auto [start, size] : on_card)
-        mprotect(reinterpret_cast<void *>(start), size, open ? PROT_READ | PROT_WRITE : PROT_NONE);
+    for (auto [start, size] : on_device)
+        mprotect(reinterpret_cast<void *>(start), size,
+                 unlocked ? PROT_READ | PROT_WRITE : PROT_NONE);
 }
 /* NOLINTEND(performance-no-int-to-ptr) */
 
-/* With a gap on each side that stays locked. Bytes of all ones are NaN, or -1. */
+/* Each side has a guard region that stays protected. The first bytes are set to 0xff, which reads
+ * as NaN or -1. */
 static cudaError_t allocate(regions &all, void **memory, size_t size, int access)
 {
-    const size_t most_rubbish = &all == &on_card ? 1 << 20 : 1 << 14;
-    in_turn now(turn);
+    const size_t max_poisoned = &all == &on_device ? 1 << 20 : 1 << 14;
+    device_lock lock(device_mutex);
     *memory = nullptr;
-    if (spoils_capture())
+    if (invalidates_capture())
         return fail(cudaErrorStreamCaptureUnsupported);
     if (size == 0 || status() != cudaSuccess)
         return status();
     void *whole = size > CAPACITY - used ? MAP_FAILED
-                                         : mmap(nullptr, GAP + size + GAP, PROT_NONE,
-                                                MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+                                         : mmap(nullptr, GUARD_BYTES + size + GUARD_BYTES,
+                                                PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (whole == MAP_FAILED)
         return fail(cudaErrorMemoryAllocation);
-    void *start = static_cast<char *>(whole) + GAP;
+    void *start = static_cast<char *>(whole) + GUARD_BYTES;
     if (mprotect(start, size, PROT_READ | PROT_WRITE) != 0) {
-        munmap(whole, GAP + size + GAP);
+        munmap(whole, GUARD_BYTES + size + GUARD_BYTES);
         return fail(cudaErrorMemoryAllocation);
     }
-    memset(start, 0xff, std::min(size, most_rubbish));
+    memset(start, 0xff, std::min(size, max_poisoned));
     mprotect(start, size, access);
     all[reinterpret_cast<uintptr_t>(*memory = start)] = size;
     used += size;
-    if (watcher && &all == &on_card)
-        watcher->allocated(start, size);
+    if (access_checker && &all == &on_device)
+        access_checker->allocated(start, size);
     emulated_so_far.allocations++;
     emulated_so_far.live++;
     return cudaSuccess;
@@ -69,16 +71,16 @@ static cudaError_t allocate(regions &all, void **memory, size_t size, int access
 
 static cudaError_t release(regions &all, void *memory)
 {
-    in_turn now(turn);
-    if (spoils_capture())
+    device_lock lock(device_mutex);
+    if (invalidates_capture())
         return fail(cudaErrorStreamCaptureUnsupported);
     auto found = all.find(reinterpret_cast<uintptr_t>(memory));
     if (found == all.end())
         return memory ? fail(cudaErrorInvalidValue) : cudaSuccess;
     cudaError_t result = cudaDeviceSynchronize();
-    if (watcher && &all == &on_card)
-        watcher->released(memory);
-    munmap(static_cast<char *>(memory) - GAP, GAP + found->second + GAP);
+    if (access_checker && &all == &on_device)
+        access_checker->released(memory);
+    munmap(static_cast<char *>(memory) - GUARD_BYTES, GUARD_BYTES + found->second + GUARD_BYTES);
     used -= found->second;
     all.erase(found);
     emulated_so_far.live--;
@@ -87,7 +89,7 @@ static cudaError_t release(regions &all, void *memory)
 
 cudaError_t cudaMalloc(void **memory, size_t size)
 {
-    return allocate(on_card, memory, size, PROT_NONE);
+    return allocate(on_device, memory, size, PROT_NONE);
 }
 
 cudaError_t cudaMallocHost(void **memory, size_t size)
@@ -97,7 +99,7 @@ cudaError_t cudaMallocHost(void **memory, size_t size)
 
 cudaError_t cudaFree(void *memory)
 {
-    return release(on_card, memory);
+    return release(on_device, memory);
 }
 
 cudaError_t cudaFreeHost(void *memory)
@@ -105,21 +107,21 @@ cudaError_t cudaFreeHost(void *memory)
     return release(pinned, memory);
 }
 
-/* Only pinned memory can be copied while the host goes on. With any other, the host waits. */
+/* A copy to or from the host is asynchronous only for pinned memory. Otherwise the host waits. */
 cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t size, cudaMemcpyKind kind,
                             cudaStream_t stream)
 {
-    in_turn now(turn);
+    device_lock lock(device_mutex);
     if (size == 0)
         return status();
-    if (is_on_card(to, size) != (kind != cudaMemcpyDeviceToHost) ||
-        is_on_card(from, size) != (kind != cudaMemcpyHostToDevice))
+    if (is_device_memory(to, size) != (kind != cudaMemcpyDeviceToHost) ||
+        is_device_memory(from, size) != (kind != cudaMemcpyHostToDevice))
         return fail(cudaErrorInvalidValue);
     emulated_so_far.copies++;
     cudaError_t result = enqueue(stream, [=] { memcpy(to, from, size); });
-    bool can_go_on = kind == cudaMemcpyDeviceToDevice ||
-                     lies_in(pinned, kind == cudaMemcpyHostToDevice ? from : to, size);
-    return can_go_on || result != cudaSuccess ? result : cudaStreamSynchronize(stream);
+    bool is_asynchronous = kind == cudaMemcpyDeviceToDevice ||
+                           lies_in(pinned, kind == cudaMemcpyHostToDevice ? from : to, size);
+    return is_asynchronous || result != cudaSuccess ? result : cudaStreamSynchronize(stream);
 }
 
 cudaError_t cudaMemcpy(void *to, const void *from, size_t size, cudaMemcpyKind kind)
@@ -135,6 +137,6 @@ cudaError_t cudaMemset(void *to, int byte, size_t size)
 
 cudaError_t cudaMemsetAsync(void *to, int byte, size_t size, cudaStream_t stream)
 {
-    return is_on_card(to, size) ? enqueue(stream, [=] { memset(to, byte, size); })
-                                : fail(cudaErrorInvalidValue);
+    return is_device_memory(to, size) ? enqueue(stream, [=] { memset(to, byte, size); })
+                                      : fail(cudaErrorInvalidValue);
 }

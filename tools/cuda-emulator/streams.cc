@@ -1,9 +1,10 @@
-/* A stream is a queue of work. Nothing in it is done until the host waits for it, or it is full. */
+/* A stream is a queue of work. The work runs only when the host waits for it or the queue is
+ * full. */
 #include <deque>
 #include <set>
 #include <vector>
 
-#include "inside.h"
+#include "emulator_internal.h"
 
 using namespace emulation;
 
@@ -14,7 +15,7 @@ struct emulated_stream {
 
 struct emulated_event {
     cudaStream_t stream = nullptr;
-    size_t place = 0; /* it has happened when the stream has done this much */
+    size_t position = 0; /* the event is complete when the stream has run this many items */
 };
 
 static emulated_stream default_stream;
@@ -25,38 +26,38 @@ static cudaStream_t or_default(cudaStream_t stream)
     return stream ? stream : &default_stream;
 }
 
-static cudaError_t run_until(cudaStream_t stream, size_t place)
+static cudaError_t run_until(cudaStream_t stream, size_t position)
 {
-    if (stream->done >= place)
+    if (stream->done >= position)
         return status();
-    open_memory(true);
-    for (; stream->done < place; stream->done++) {
+    unlock_device_memory(true);
+    for (; stream->done < position; stream->done++) {
         if (status() == cudaSuccess)
             stream->waiting.front()();
         stream->waiting.pop_front();
     }
-    open_memory(false);
+    unlock_device_memory(false);
     return status();
 }
 
 thread_local capture *emulation::capturing;
 
-bool emulation::spoils_capture()
+bool emulation::invalidates_capture()
 {
     if (capturing)
-        capturing->is_spoilt = true;
+        capturing->is_invalidated = true;
     return capturing != nullptr;
 }
 
 cudaError_t emulation::enqueue(cudaStream_t stream, std::function<void()> work)
 {
     enum { FULL = 1024 };
-    in_turn now(turn);
+    device_lock lock(device_mutex);
     if (capturing && capturing->stream == stream) {
         capturing->work.push_back(std::move(work));
-        return capturing->is_spoilt ? fail(cudaErrorStreamCaptureInvalidated) : status();
+        return capturing->is_invalidated ? fail(cudaErrorStreamCaptureInvalidated) : status();
     }
-    if (spoils_capture())
+    if (invalidates_capture())
         return fail(cudaErrorStreamCaptureUnsupported);
     stream = or_default(stream);
     if (!streams.count(stream))
@@ -65,29 +66,30 @@ cudaError_t emulation::enqueue(cudaStream_t stream, std::function<void()> work)
     return stream->waiting.size() < FULL ? status() : run_until(stream, stream->done + FULL / 2);
 }
 
-cudaError_t emulation::launch(const cudaLaunchConfig_t &config, bool pointers_are_on_card,
+cudaError_t emulation::launch(const cudaLaunchConfig_t &config, bool pointers_are_on_device,
                               task thread)
 {
     dim3 grid = config.gridDim, block = config.blockDim;
     uint64_t threads = (uint64_t)block.x * block.y * block.z;
-    if (threads == 0 || threads > MOST_THREADS || block.z > 64 || grid.x == 0 ||
+    if (threads == 0 || threads > MAX_THREADS || block.z > 64 || grid.x == 0 ||
         grid.x > INT32_MAX || grid.y == 0 || grid.y > 65535 || grid.z == 0 || grid.z > 65535)
         return fail(cudaErrorInvalidConfiguration);
-    in_turn now(turn);
+    device_lock lock(device_mutex);
     emulated_so_far.launches++;
     std::vector<max_align_t> copy(thread.size / sizeof(max_align_t) + 1);
     memcpy(copy.data(), thread.bytes, thread.size);
     return enqueue(config.stream, [=, copy = std::move(copy)] {
-        if (pointers_are_on_card)
+        if (pointers_are_on_device)
             run_grid(grid, block, [&] { thread.run(copy.data()); });
         else
-            ruin(cudaErrorIllegalAddress, "a kernel was given a pointer to the host's memory");
+            set_sticky_error(cudaErrorIllegalAddress,
+                             "a kernel was given a pointer to the host's memory");
     });
 }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned /* flags */)
 {
-    in_turn now(turn);
+    device_lock lock(device_mutex);
     streams.insert(*stream = new emulated_stream);
     emulated_so_far.live++;
     return cudaSuccess;
@@ -95,8 +97,8 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned /* flags */
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream)
 {
-    in_turn now(turn);
-    if (spoils_capture())
+    device_lock lock(device_mutex);
+    if (invalidates_capture())
         return fail(cudaErrorStreamCaptureUnsupported);
     stream = or_default(stream);
     if (!streams.count(stream))
@@ -107,8 +109,8 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream)
 
 cudaError_t cudaDeviceSynchronize()
 {
-    in_turn now(turn);
-    if (spoils_capture())
+    device_lock lock(device_mutex);
+    if (invalidates_capture())
         return fail(cudaErrorStreamCaptureUnsupported);
     for (cudaStream_t stream : streams)
         cudaStreamSynchronize(stream);
@@ -117,7 +119,7 @@ cudaError_t cudaDeviceSynchronize()
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream)
 {
-    in_turn now(turn);
+    device_lock lock(device_mutex);
     cudaError_t result = cudaStreamSynchronize(stream);
     if (!streams.erase(stream))
         return fail(cudaErrorInvalidValue);
@@ -128,7 +130,7 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream)
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned /* flags */)
 {
-    in_turn now(turn);
+    device_lock lock(device_mutex);
     *event = new emulated_event;
     emulated_so_far.live++;
     return cudaSuccess;
@@ -136,8 +138,8 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned /* flags */)
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream)
 {
-    in_turn now(turn);
-    if (spoils_capture())
+    device_lock lock(device_mutex);
+    if (invalidates_capture())
         return fail(cudaErrorStreamCaptureUnsupported);
     stream = or_default(stream);
     *event = {stream, stream->done + stream->waiting.size()};
@@ -146,15 +148,15 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream)
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event)
 {
-    in_turn now(turn);
-    if (spoils_capture())
+    device_lock lock(device_mutex);
+    if (invalidates_capture())
         return fail(cudaErrorStreamCaptureUnsupported);
-    return streams.count(event->stream) ? run_until(event->stream, event->place) : status();
+    return streams.count(event->stream) ? run_until(event->stream, event->position) : status();
 }
 
 cudaError_t cudaEventDestroy(cudaEvent_t event)
 {
-    in_turn now(turn);
+    device_lock lock(device_mutex);
     delete event;
     emulated_so_far.live--;
     return cudaSuccess;

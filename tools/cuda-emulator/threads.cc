@@ -1,34 +1,34 @@
-/* Blocks run one after another. Within one, each thread runs as far as it can, and each warp does,
- * before the next gets a turn. A card may do just that, and it is the order in which a missing
- * barrier does the most harm. Every other block goes from its last thread to its first. */
+/* Blocks run one after another. Within a block, each thread and each warp runs as far as it can
+ * before the next one starts. A GPU is allowed to do this, and in this order a missing barrier is
+ * most likely to give a wrong result. Every second block runs its threads in reverse order. */
 #include <stdio.h>
 
+#include "emulator_internal.h"
 #include "fibers.h"
-#include "inside.h"
 
 using namespace emulation;
 
 dim3 threadIdx, blockIdx, blockDim, gridDim;
-moment emulation::present;
+timestamp emulation::current_time;
 
 enum state { NEW, READY, AT_BARRIER, AT_SHUFFLE, DONE };
 
 struct thread {
-    fiber *on; /* from when it has started */
+    fiber *on; /* its fiber, once it has started */
     state now;
     dim3 index;
     unsigned mask, from_lane; /* of the shuffle that it is in */
     uint64_t given, received;
     uint16_t warp_barriers;
-    const void *barrier; /* the code that it waits in */
+    const void *barrier; /* the address of the barrier that it waits at */
 };
 
-static thread threads[MOST_THREADS];
+static thread threads[MAX_THREADS];
 static int thread_count, current;
 static bool backwards;
 static const std::function<void()> *kernel;
 
-static fiber host, fibers[MOST_THREADS + 1], *running, *idle[MOST_THREADS + 1];
+static fiber host, fibers[MAX_THREADS + 1], *running, *idle[MAX_THREADS + 1];
 static int fibers_made, idle_count;
 
 static int in_order(int k)
@@ -36,16 +36,18 @@ static int in_order(int k)
     return backwards ? thread_count - 1 - k : k;
 }
 
-static void complain(int id, const char *what)
+static void report_deadlock(int id, const char *what)
 {
     char message[200];
     snprintf(message, sizeof message, "thread %d of block %u %s", id, blockIdx.x, what);
-    if (watcher)
-        watcher->stuck(message, threads[id].now == AT_BARRIER ? threads[id].barrier : nullptr);
-    ruin(cudaErrorLaunchFailure, message);
+    if (access_checker)
+        access_checker->deadlock(message,
+                                 threads[id].now == AT_BARRIER ? threads[id].barrier : nullptr);
+    set_sticky_error(cudaErrorLaunchFailure, message);
 }
 
-/* If all the lanes that a thread has named are in the same shuffle, they swap and go on. */
+/* If all the lanes in the thread's mask are in the same shuffle, they exchange values and
+ * continue. */
 static bool finish_shuffle(int id)
 {
     thread *warp = &threads[id - id % warpSize];
@@ -66,35 +68,37 @@ static bool finish_shuffle(int id)
 }
 
 /* When no thread can run, all must be done, or all must be at the barrier. */
-static bool open_barrier()
+static bool release_barrier()
 {
-    int waiting = 0, done = 0, stuck = -1;
+    int waiting = 0, done = 0, blocked = -1;
     for (int id = 0; id < thread_count; id++) {
         waiting += threads[id].now == AT_BARRIER;
         done += threads[id].now == DONE;
-        stuck = stuck < 0 && threads[id].now != DONE ? id : stuck;
+        blocked = blocked < 0 && threads[id].now != DONE ? id : blocked;
     }
     if (waiting == thread_count)
         for (int id = 0; id < thread_count; id++)
             threads[id].now = READY;
     else if (done < thread_count)
-        complain(stuck, threads[stuck].now == AT_BARRIER
-                            ? "waits at a __syncthreads that some of its block never reach"
-                            : "waits in a shuffle that some of its warp never reach");
-    present.barriers++;
+        report_deadlock(blocked,
+                        threads[blocked].now == AT_BARRIER
+                            ? "waits at a __syncthreads that some threads of its block never reach"
+                            : "waits in a shuffle that some threads of its warp never reach");
+    current_time.barriers++;
     return waiting == thread_count;
 }
 
-/* The thread whose turn it is, or -1 at the end of the block. All before turn_now have to wait. */
-static int turn_now;
+/* Returns the next thread to run, or -1 at the end of the block. All the threads before `cursor`
+ * are waiting or done. */
+static int cursor;
 static int next_thread()
 {
-    for (;; turn_now++) {
-        if (turn_now == thread_count && !open_barrier())
+    for (;; cursor++) {
+        if (cursor == thread_count && !release_barrier())
             return -1;
-        turn_now = turn_now == thread_count ? 0 : turn_now;
-        if (threads[in_order(turn_now)].now <= READY)
-            return in_order(turn_now);
+        cursor = cursor == thread_count ? 0 : cursor;
+        if (threads[in_order(cursor)].now <= READY)
+            return in_order(cursor);
     }
 }
 
@@ -118,8 +122,8 @@ static void resume(int id)
     if (id < 0)
         return switch_to(&host);
     current = id;
-    present.thread = (uint16_t)id;
-    present.warp_barriers = threads[id].warp_barriers;
+    current_time.thread = (uint16_t)id;
+    current_time.warp_barriers = threads[id].warp_barriers;
     threadIdx = threads[id].index;
     switch_to(threads[id].now == NEW ? idle_fiber() : threads[id].on);
 }
@@ -142,8 +146,8 @@ void __syncthreads()
 {
     threads[current].now = AT_BARRIER;
     threads[current].barrier = __builtin_return_address(0);
-    if (watcher)
-        watcher->at_barrier(threads[current].barrier);
+    if (access_checker)
+        access_checker->at_barrier(threads[current].barrier);
     resume(next_thread());
 }
 
@@ -162,17 +166,17 @@ uint64_t emulation::shuffle(unsigned mask, uint64_t bits, unsigned from_lane)
 {
     thread *self = &threads[current];
     if (!(mask >> lane() & 1))
-        complain(current, "is in a shuffle whose mask leaves it out");
+        report_deadlock(current, "calls a shuffle with a mask that does not include it");
     self->now = AT_SHUFFLE;
     self->mask = mask;
     self->from_lane = from_lane;
     self->given = bits;
-    bool is_last = turn_now + 1 == thread_count ||
-                   in_order(turn_now + 1) / warpSize != current / warpSize ||
-                   threads[in_order(turn_now + 1)].now > READY;
+    bool is_last = cursor + 1 == thread_count ||
+                   in_order(cursor + 1) / warpSize != current / warpSize ||
+                   threads[in_order(cursor + 1)].now > READY;
     if ((is_last || mask != UINT32_MAX) && finish_shuffle(current))
-        while (turn_now > 0 && in_order(turn_now - 1) / warpSize == current / warpSize)
-            turn_now--;
+        while (cursor > 0 && in_order(cursor - 1) / warpSize == current / warpSize)
+            cursor--;
     resume(next_thread());
     return self->received;
 }
@@ -187,21 +191,21 @@ void emulation::run_grid(dim3 blocks, dim3 block, const std::function<void()> &t
         threads[id].index = {id % block.x, id / block.x % block.y, id / (block.x * block.y)};
     uint64_t count = (uint64_t)blocks.x * blocks.y * blocks.z;
     static uint64_t first_block = 1;
-    if (watcher)
-        watcher->grid_starts(first_block);
+    if (access_checker)
+        access_checker->grid_starts(first_block);
     for (uint64_t k = 0; k < count && status() == cudaSuccess; k++) {
-        uint64_t id = count - 1 - k; /* no kernel may count on the first block coming first */
+        uint64_t id = count - 1 - k; /* a kernel must not rely on the order of blocks */
         blockIdx = {(unsigned)(id % blocks.x), (unsigned)(id / blocks.x % blocks.y),
                     (unsigned)(id / blocks.x / blocks.y)};
         backwards = id % 2 == 1;
         for (int i = 0; i < thread_count; i++)
             threads[i].now = NEW, threads[i].warp_barriers = 0;
-        present = {first_block + id, 0, 0, 0};
-        turn_now = 0;
+        current_time = {first_block + id, 0, 0, 0};
+        cursor = 0;
         running = &host;
         resume(next_thread());
     }
     first_block += count;
-    if (watcher)
-        watcher->grid_ends();
+    if (access_checker)
+        access_checker->grid_ends();
 }

@@ -1,10 +1,10 @@
-/* The calls of card.h, in the CUDA runtime's own terms. */
+/* The functions of card.h, written with the CUDA runtime API. */
 #include "card.h"
 
 #include <cuda_runtime.h>
 
 #ifdef CUDA_IS_EMULATED
-#include "watch.h"
+#include "access_checks.h"
 
 bool is_emulated(void)
 {
@@ -41,7 +41,7 @@ static void must_succeed(cudaError_t error)
         give_up("CUDA reports: %s", cudaGetErrorString(error));
 }
 
-static void *on_card(const char *name, const void *numbers, size_t bytes)
+static void *copy_to_new_array(const char *name, const void *numbers, size_t bytes)
 {
     void *array;
     must_succeed(cudaMalloc(&array, bytes));
@@ -55,12 +55,12 @@ static void *on_card(const char *name, const void *numbers, size_t bytes)
 
 float *floats_on_card(const char *name, const float *numbers, int count)
 {
-    return static_cast<float *>(on_card(name, numbers, count * sizeof(float)));
+    return static_cast<float *>(copy_to_new_array(name, numbers, count * sizeof(float)));
 }
 
 int *ints_on_card(const char *name, const int *numbers, int count)
 {
-    return static_cast<int *>(on_card(name, numbers, count * sizeof(int)));
+    return static_cast<int *>(copy_to_new_array(name, numbers, count * sizeof(int)));
 }
 
 void free_on_card(void *array)
@@ -84,7 +84,7 @@ void clear_on_card(float *array, int count)
     must_succeed(cudaMemset(array, 0, count * sizeof(float)));
 }
 
-/* A launch that was refused leaves its error behind, and a kernel that failed gives it here. */
+/* The first call reports a launch that was rejected, and the second a kernel that failed. */
 void wait_for_card(void)
 {
     must_succeed(cudaGetLastError());

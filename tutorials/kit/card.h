@@ -1,4 +1,4 @@
-/* What every lesson in CUDA may use, from C or from a .cu file. */
+/* Helpers for the CUDA lessons, for both C and .cu files. In these names, "card" means the GPU. */
 #ifndef CARD_H
 #define CARD_H
 
@@ -10,8 +10,8 @@ extern "C" {
 
 enum { THREADS = 256 }; /* in a block */
 
-/* A new array in the card's memory, with a copy of the numbers. With NULL for them, it holds zeros.
- * The name is for messages. */
+/* Allocates an array in GPU memory, and copies the numbers into it. If `numbers` is NULL, the array
+ * is filled with zeros. The name appears in error messages. */
 float *floats_on_card(const char *name, const float *numbers, int count);
 int *ints_on_card(const char *name, const int *numbers, int count);
 void free_on_card(void *array);
@@ -23,24 +23,25 @@ void wait_for_card(void);
 
 bool is_emulated(void);
 
-/* What the kernels did, from start_counting to stop_counting. Only the emulation counts, and in a
- * finale it counts only the first four. On a card, all of it is 0. */
+/* What the kernels did between start_counting and stop_counting. Only the emulator counts, and in a
+ * finale it fills only the first four fields. On a real GPU all the fields are 0. */
 typedef struct {
     long launches;
-    long blocks;  /* in all of them together */
-    long threads; /* likewise */
-    long waits;   /* of the host, for the card */
-    long bytes;   /* of the card's memory: each counts once a launch if read, and once if written */
+    long blocks;  /* in all launches together */
+    long threads; /* in all launches together */
+    long waits;   /* times that the host waited for the GPU */
+    long bytes;   /* of GPU memory; in each launch, a byte counts once if read, once if written */
     long busiest; /* the most reads and writes that one thread made, shared memory included */
     long shared;  /* reads and writes of shared memory */
-    long atomics; /* calls of atomicAdd on the card's memory */
+    long atomics; /* calls of atomicAdd on GPU memory */
 } Work;
 
 void start_counting(void);
 Work stop_counting(void); /* waits for the kernels */
 
-/* For checks. If the emulation finds this fault in this array, or in any for NULL, then this is the
- * mistake. It holds until forget_faults. docs/lessons.md lists the faults. */
+/* For check.c. If the emulator finds this fault in this array (in any array, if that is NULL), it
+ * reports the mistake with this name and diagnosis. This lasts until forget_faults is called.
+ * docs/lessons.md lists the faults. */
 void suspect_fault(const char *fault, const char *array, const char *name, const char *diagnosis);
 void forget_faults(void);
 

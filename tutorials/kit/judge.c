@@ -2,7 +2,7 @@
 
 #include <stdarg.h>
 
-/* `stepgrad grade` defines this, to tell the check's pass from one that an exercise prints. */
+/* `stepgrad grade` defines this, so that an exercise cannot fake a pass by printing the report. */
 #ifndef STEPGRAD_SIGNATURE
 #define STEPGRAD_SIGNATURE ""
 #endif
@@ -10,7 +10,7 @@
 enum { PHRASES = 8, PHRASE_SIZE = 512 };
 
 static int cases;
-static double allowed = 1e-9;
+static double current_tolerance = 1e-9;
 static const char *suspected, *suspected_diagnosis;
 
 static const char *phrase_of(const char *format, va_list arguments)
@@ -63,29 +63,29 @@ void insist_on(const char *format, ...)
         tell_runner("mistake\t%s\t%s", suspected, suspected_diagnosis);
     va_list arguments;
     va_start(arguments, format);
-    const char *complaint = phrase_of(format, arguments);
+    const char *message = phrase_of(format, arguments);
     va_end(arguments);
-    give_up("%s", complaint);
+    give_up("%s", message);
 }
 
 bool near(double a, double b)
 {
     if (!isfinite(a) || !isfinite(b))
         return a == b || (isnan(a) && isnan(b));
-    return fabs(a - b) <= allowed * (1 + fabs(b));
+    return fabs(a - b) <= current_tolerance * (1 + fabs(b));
 }
 
 void set_tolerance(double tolerance)
 {
-    allowed = tolerance;
+    current_tolerance = tolerance;
 }
 
 static const char *number(double x, int digits)
 {
-    return isnan(x) ? "NaN" : phrase("%.*g", digits, x + 0.0); /* which makes -0 into 0 */
+    return isnan(x) ? "NaN" : phrase("%.*g", digits, x + 0.0); /* adding 0.0 turns -0 into 0 */
 }
 
-/* With six digits, or with as many more as it takes to tell the two apart. */
+/* Prints six digits, or more if that is needed to show the difference. */
 void expect(const char *what, double got, double expected)
 {
     int digits = 6;
@@ -99,7 +99,7 @@ int main(void)
 {
     check();
     if (cases == 0)
-        give_up("this check tries no case");
+        give_up("this check has no test case: it never calls trying");
     tell_runner("passed\t%d\t%s", cases, STEPGRAD_SIGNATURE);
     return EXIT_SUCCESS;
 }

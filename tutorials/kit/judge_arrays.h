@@ -1,4 +1,5 @@
-/* For the checks of lessons that use the Array of lesson 15. Numbers are listed row by row. */
+/* Helpers for the checks of lessons that use the Array of lesson 15. Numbers are in row-major
+ * order. */
 #ifndef JUDGE_ARRAYS_H
 #define JUDGE_ARRAYS_H
 
@@ -21,7 +22,7 @@ static inline void expect_shape(const char *name, Shape got, Shape expected)
            shape_text(got), shape_text(expected));
 }
 
-/* A suspicion lasts until the first element that is wrong. */
+/* An earlier call of suspect applies to the first element that is wrong. */
 static inline void expect_numbers(const char *name, Array a, const float *numbers)
 {
     int index[MOST_AXES] = {0};
@@ -36,14 +37,14 @@ static inline void expect_numbers(const char *name, Array a, const float *number
     clear_suspect();
 }
 
-/* After a call, an input must hold the numbers that it held before. */
+/* Checks that the function did not change one of its inputs. */
 static inline void expect_unchanged(const char *name, Array a, const float *numbers)
 {
     char afterwards[100];
     snprintf(afterwards, sizeof afterwards, "after the call, %s", name);
     suspect("changes-the-input", true,
-            "That is an input, and must stay as it was. An assignment such as Array y = x makes no "
-            "copy: y shares its numbers with x. Get a new array from zeros.");
+            "That array is an input, and must not change. An assignment such as Array y = x does "
+            "not copy the numbers: y shares them with x. Call zeros to get a new array.");
     expect_numbers(afterwards, a, numbers);
 }
 

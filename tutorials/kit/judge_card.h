@@ -1,11 +1,11 @@
-/* For the checks of lessons in CUDA. */
+/* Helpers for the checks of CUDA lessons. In these names, "card" means the GPU. */
 #ifndef JUDGE_CARD_H
 #define JUDGE_CARD_H
 
 #include "card.h"
 #include "judge.h"
 
-/* The first place at which two lists differ, or `count`. */
+/* The first index at which two arrays differ, or `count` if they are equal. */
 static inline int first_difference(const float *a, const float *b, int count)
 {
     int i = 0;
@@ -19,7 +19,7 @@ static inline bool agree(const float *a, const float *b, int count)
     return first_difference(a, b, count) == count;
 }
 
-/* A suspicion lasts until the first element that is wrong. */
+/* An earlier call of suspect applies to the first element that is wrong. */
 static inline void expect_floats(const char *name, const float *got, const float *expected,
                                  int count)
 {
@@ -29,7 +29,7 @@ static inline void expect_floats(const char *name, const float *got, const float
     clear_suspect();
 }
 
-/* Copies an array back, and frees it. */
+/* Copies an array from the GPU to the host, and frees the GPU's copy. */
 static inline void take_back(float *numbers, float *array, int count)
 {
     copy_from_card(numbers, array, (size_t)count * sizeof(float));
@@ -40,7 +40,7 @@ static inline void expect_untouched(const char *name, float *array, const float 
 {
     float *after = malloc((size_t)count * sizeof(float));
     if (!after)
-        give_up("there is no room for %d floats", count);
+        give_up("cannot allocate %d floats", count);
     take_back(after, array, count);
     int i = first_difference(after, before, count);
     insist(i == count, "%s[%d] has changed, and %s should only be read", name, i, name);
@@ -54,32 +54,33 @@ static inline void expect_launch(Work work)
     insist(!is_emulated() || work.launches > 0, "no kernel was launched");
 }
 
-/* If all is right up to some place, and untouched from there on, then no thread came so far. */
+/* If the result is right up to some index and unchanged after it, no thread reached that index. */
 static inline void suspect_short_grid(Work work, const float *got, const float *before,
                                       const float *expected, int count)
 {
     int i = first_difference(got, expected, count);
     if (i == 0 || i == count || !agree(got + i, before + i, count - i))
         return;
-    suspect("drops-the-tail", work.threads == i,
-            phrase("%ld threads were launched for %d elements, so the grid drops the tail. Give "
-                   "blocks_for the number of threads that you need.",
-                   work.threads, count));
+    suspect(
+        "drops-the-tail", work.threads == i,
+        phrase("%ld threads were launched for %d elements, so the grid drops the tail: the last "
+               "elements have no thread. Give blocks_for the number of threads that you need.",
+               work.threads, count));
     suspect("drops-the-tail", true,
-            "From here to the end nothing was written. Is there a thread for every element, and "
-            "does the bounds check let it through?");
+            "Nothing was written from this element to the end. Is there a thread for every "
+            "element, and does the bounds check allow it to run?");
 }
 
-/* The right numbers are not enough: kernels must make them, and their threads must share the work.
- */
+/* Correct results are not enough. Kernels must compute them, and the threads must share the
+ * work. */
 static inline void expect_shared_out(Work work, long most_for_a_thread)
 {
     if (!is_emulated())
         return;
-    insist(work.bytes > 0, "no kernel touched the arrays, so the card did none of the work");
+    insist(work.bytes > 0, "no kernel accessed the arrays, so the GPU did none of the work");
     suspect("one-thread", true,
-            "The numbers are right, but one thread does the work of many while the card stands "
-            "idle. Share it out.");
+            "The numbers are right, but one thread does the work of many while the rest of the GPU "
+            "is idle. Divide the work among the threads.");
     insist(work.busiest <= most_for_a_thread, "one thread makes %ld reads and writes",
            work.busiest);
 }

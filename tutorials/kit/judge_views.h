@@ -1,4 +1,5 @@
-/* For checks that try a function again and again, with each argument in turn as a view. */
+/* Helpers for checks that call a function several times, each time with a different argument as a
+ * strided view. */
 #ifndef JUDGE_VIEWS_H
 #define JUDGE_VIEWS_H
 
@@ -6,16 +7,16 @@
 
 #include "judge_arrays.h"
 
-static const char *viewed = ""; /* the name of the argument whose turn it is, or "" */
+static const char *viewed = ""; /* the name of the argument that is now a view, or "" */
 
-/* The end of a case's name. */
+/* A suffix for the name of the test case. */
 static inline const char *view_text(void)
 {
     return viewed[0] ? phrase(", with %s as a view", viewed) : "";
 }
 
-/* An array of these numbers, or of zeros for NULL. As a view, it lies column by column, and has a
- * gap after each element, so that no stride is the usual one. */
+/* Makes an array of these numbers, or of zeros if `numbers` is NULL. As a view it is column-major
+ * with a gap after each element, so that every stride differs from the row-major one. */
 static inline Array argument(const char *name, Shape shape, const float *numbers)
 {
     Array a = zeros(shape);
@@ -31,42 +32,43 @@ static inline Array argument(const char *name, Shape shape, const float *numbers
     return a;
 }
 
-/* The same case must have passed without a view. Then only the strides can be to blame. */
+/* Call this after the same case has passed without a view. A failure must then come from
+ * strides. */
 static inline void expect_array(const char *name, Array got, Shape shape, const float *numbers)
 {
     suspect("ignores-strides", viewed[0] != 0,
-            "The same case passes with row-major arrays. Reach each element with at, or by the "
+            "The same case passes with row-major arrays. Access each element with at, or with the "
             "strides of its own array.");
     if (!same_shape(got.shape, shape))
         expect_shape(name, got.shape, shape);
     expect_numbers(name, got, numbers);
 }
 
-/* After a second backward step, a gradient that was `once` must have doubled. */
+/* After a second backward step, the gradient must be twice what it was after the first (`once`). */
 static inline void expect_doubled(const char *name, Array got, const float *once)
 {
     Array twice = array(got.shape, once);
     for (int i = 0; i < element_count(got.shape); i++)
         twice.data[i] *= 2;
     suspect("overwrites", holds(got, once),
-            "What the gradient held before is lost. Did you write = where += belongs?");
+            "The earlier value of the gradient was overwritten. Did you write = instead of +=?");
     expect_numbers(name, got, twice.data);
 }
 
-/* Whether nothing has arrived in a gradient. */
+/* Gives a diagnosis for a gradient that is still all zeros. */
 static inline void suspect_untouched(Array got)
 {
     suspect("assigns-the-parameter", holds(got, zeros(got.shape).data),
-            "Nothing has arrived in it. An Array is passed by value, so assigning to the parameter "
-            "changes nothing for the caller. Add to its elements.");
+            "The array is still all zeros. An Array is passed by value, so assigning to the "
+            "parameter changes nothing for the caller. Add to its elements instead.");
 }
 
-/* For a case with fractions, once those with whole numbers have passed. */
+/* Call this in a case with fractions, after the cases with whole numbers have passed. */
 static inline void suspect_whole_numbers(void)
 {
     suspect("whole-numbers", true,
-            "It works for whole numbers. Does a number pass through an int? That drops its "
-            "fraction, so use a float.");
+            "The code works for whole numbers. Is a number stored in an int? That drops its "
+            "fractional part, so use a float.");
 }
 
 #endif

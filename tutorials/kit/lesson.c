@@ -3,13 +3,13 @@
 #include <stdarg.h>
 #include <string.h>
 
-/* What was printed before a crash must not be lost in a buffer. */
+/* Output is unbuffered, so that nothing is lost when the program crashes. */
 __attribute__((constructor)) static void print_at_once(void)
 {
     setvbuf(stdout, NULL, _IONBF, 0);
 }
 
-/* Reports share standard output with the learner's printf, so that the two stay in order. */
+/* Reports go to standard output, like the student's printf, so that the two stay in order. */
 void tell_runner(const char *format, ...)
 {
     char line[2048];
@@ -39,7 +39,8 @@ void give_up(const char *format, ...)
     exit(EXIT_FAILURE);
 }
 
-/* In [0, 1): the top 53 bits of a linear congruential generator, which are its good ones. */
+/* Uniform in [0, 1). It uses the top 53 bits of a linear congruential generator, because the low
+ * bits are less random. */
 static double random_fraction(void)
 {
     static uint64_t state = 1;
@@ -87,7 +88,8 @@ void plot_log_y(void)
     tell_runner("log-y");
 }
 
-/* A grid over the dots and a margin. Each run of one class in a row is reported as a patch. */
+/* Classifies a grid that covers the dots and a margin. Neighbouring cells of a row that have the
+ * same class are reported as one rectangle. */
 void plot_regions(const char *(*classify)(double x, double y))
 {
     enum { CELLS = 160, MARGIN = 32 };

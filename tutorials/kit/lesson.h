@@ -1,4 +1,4 @@
-/* What every exercise and demo may use. */
+/* Helpers that every exercise and demo may use. */
 #ifndef LESSON_H
 #define LESSON_H
 
@@ -12,7 +12,7 @@
 extern "C" {
 #endif
 
-/* Marks the place for your code. A check that gets here stops, and says so. */
+/* Marks the place for your code. If a check reaches it, the check stops and tells you. */
 #ifdef __CUDA_ARCH__
 #define TODO() \
     for (;;)   \
@@ -22,22 +22,22 @@ extern "C" {
 #endif
 void not_written(const char *function, const char *file, int line) __attribute__((noreturn));
 
-/* Ends a demo or a finale as a failure, with a message that is formatted as by printf. */
+/* Ends a demo or a finale as a failure. The message is formatted as in printf. */
 void give_up(const char *format, ...) __attribute__((format(printf, 1, 2), noreturn));
 
 /* Random numbers, which are the same in every run and on every machine. */
-int random_below(int n);                        /* 0 to n - 1, each as likely as the others */
-double random_between(double low, double high); /* any number in that range */
+int random_below(int n);                        /* uniform from 0 to n - 1 */
+double random_between(double low, double high); /* uniform from low to high */
 
-/* A plot: start it, add points to its curves and its sets of dots, and save it as NAME.svg. */
+/* To make a plot, start it, add points to its curves and scatter plots, and save it as NAME.svg. */
 void plot_start(const char *title, const char *x_label, const char *y_label);
 void plot_curve(const char *name, double x, double y);
 void plot_dot(const char *name, double x, double y);
 void plot_log_y(void);
-void plot_regions(const char *(*classify)(double x, double y)); /* tints each place like its dots */
+void plot_regions(const char *(*classify)(double x, double y)); /* colours the area of each class */
 void plot_save(const char *name);
 
-/* How all of this reaches the runner: one line, of fields that are parted by tabs. */
+/* Sends a report to `stepgrad learn`, as one line of tab-separated fields. */
 void tell_runner(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 #ifdef __cplusplus
