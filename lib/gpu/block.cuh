@@ -1,31 +1,31 @@
-/* How the threads of one block work together on a row. A block has a whole number of warps, and all
- * its threads must make the same calls here. */
+/* Helpers for the threads of one block that work together on a row. The block must have a whole
+ * number of warps, and all its threads must make the same calls to these functions. */
 #ifndef SG_GPU_BLOCK_CUH
 #define SG_GPU_BLOCK_CUH
 
 #include "gpu/gpu.cuh"
 
-/* A load takes hundreds of cycles, so a thread starts a handful before it uses any. Neighbouring
- * threads take neighbouring elements, which the card fetches in one go. */
-enum { HANDFUL = 8 };
+/* A load takes hundreds of cycles, so a thread starts UNROLL loads before it uses any of them.
+ * Adjacent threads load adjacent elements, which the GPU coalesces into one memory access. */
+enum { UNROLL = 8 };
 
-__device__ inline int64_t place_in_handful(int64_t first, int k)
+__device__ inline int64_t unrolled_index(int64_t first, int k)
 {
     return first + (int64_t)(k * blockDim.x);
 }
 
 template <class T>
-__device__ void load_handful(T (&handful)[HANDFUL], const T *row, int64_t first, int64_t end,
-                             T beyond)
+__device__ void load_unrolled(T (&values)[UNROLL], const T *row, int64_t first, int64_t end,
+                              T fallback)
 {
-    for (int k = 0; k < HANDFUL; k++)
-        handful[k] = place_in_handful(first, k) < end ? row[place_in_handful(first, k)] : beyond;
+    for (int k = 0; k < UNROLL; k++)
+        values[k] = unrolled_index(first, k) < end ? row[unrolled_index(first, k)] : fallback;
 }
 
-/* Enough threads for each to get a handful, up to a limit. */
+/* Enough threads for each to get UNROLL elements, up to the size of a block. */
 inline unsigned threads_for_row(int64_t width)
 {
-    return WARP * (unsigned)sg_smaller(divide_up(width > 0 ? width : 1, int64_t{WARP} * HANDFUL),
+    return WARP * (unsigned)sg_smaller(divide_up(width > 0 ? width : 1, int64_t{WARP} * UNROLL),
                                        BLOCK / WARP);
 }
 
@@ -40,28 +40,28 @@ bool each_row(sg_call call, Kernel kernel, const sg_shape &shape, Arguments... a
                   arguments...);
 }
 
-/* Gives the x of the thread whose number in the warp is this one's, xor `distance`. */
-template <class T> __device__ T from_partner(T x, int distance)
+/* Returns the x of another thread in this warp: the one whose lane is our lane xor `distance`. */
+template <class T> __device__ T shuffle_xor(T x, int distance)
 {
     return __shfl_xor_sync(0xffffffff, x, distance);
 }
 
-/* Merges the x of all threads, and gives each the result. Within a warp, partners swap and merge
- * five times. Then each warp leaves its result in shared memory. The order never varies, so unlike
- * with atomic additions, neither do the bits. */
+/* Merges the x of all threads, and returns the result to each of them. Within a warp, pairs of
+ * threads exchange and merge five times. Then each warp puts its result in shared memory. The order
+ * is fixed, so the result is deterministic, which it would not be with atomic additions. */
 template <class T, class Merge> __device__ T block_reduce(T x, Merge merge)
 {
-    __shared__ T of_warp[WARP];
+    __shared__ T warp_results[WARP];
     for (int distance = WARP / 2; distance > 0; distance /= 2)
-        x = merge(x, from_partner(x, distance));
+        x = merge(x, shuffle_xor(x, distance));
     if (blockDim.x == WARP)
         return x;
     if (threadIdx.x % WARP == 0)
-        of_warp[threadIdx.x / WARP] = x;
+        warp_results[threadIdx.x / WARP] = x;
     __syncthreads(); /* every warp has written */
-    x = of_warp[0];
+    x = warp_results[0];
     for (unsigned warp = 1; warp < blockDim.x / WARP; warp++)
-        x = merge(x, of_warp[warp]);
+        x = merge(x, warp_results[warp]);
     __syncthreads(); /* every warp has read, so the next call may write */
     return x;
 }
@@ -71,8 +71,9 @@ template <class T> __device__ T block_sum(T x)
     return block_reduce(x, [](T a, T b) { return a + b; });
 }
 
-/* A kernel cannot report an error. So the first index that is out of range is noted on the card,
- * where the next download finds it. Gives how many are not SG_IGNORE. It runs in a single block. */
+/* A kernel cannot report an error. So this records the first index that is out of range in GPU
+ * memory, where the next download finds it. It returns the number of ids that are not ignored, and
+ * must run in a single block. */
 __device__ inline int64_t check_indices(const int64_t *ids, int64_t count,
                                         const sg_bad_index &about, sg_bad_index *bad)
 {
@@ -93,11 +94,12 @@ __device__ inline int64_t check_indices(const int64_t *ids, int64_t count,
     return block_sum(counted);
 }
 
-/* The host's part, just before that launch: it encloses `about`, and remembers to look. */
-inline const sg_bad_index *ready_to_check(const sg_bad_index &about)
+/* Call this just before launching such a check. It stages `about`, and tells the next download to
+ * look for a bad index. */
+inline const sg_bad_index *stage_index_check(const sg_bad_index &about)
 {
     library->gpu_of(about.call)->may_be_bad = true;
-    return enclosed(about.call, about);
+    return stage(about.call, about);
 }
 
 #endif

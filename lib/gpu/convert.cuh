@@ -1,5 +1,5 @@
-/* Elements of any type, by way of double. The rounding is the CPU's own code, in array/dtype.h.
- * Every thread of a launch takes the same branch here, so the branches cost little. */
+/* Converting elements of any type through double. The rounding code is shared with the CPU, in
+ * array/dtype.h. All threads of a launch take the same branch here, so the branches cost little. */
 #ifndef SG_GPU_CONVERT_CUH
 #define SG_GPU_CONVERT_CUH
 
@@ -17,15 +17,15 @@ SG_SHARED double widen(const void *data, sg_dtype type, int64_t i, bool to_narro
     case SG_I32:
         return static_cast<const int32_t *>(data)[i];
     case SG_I64: {
-        int64_t whole = static_cast<const int64_t *>(data)[i];
-        return to_narrower ? sg_widen_without_rounding(whole) : (double)whole;
+        int64_t integer = static_cast<const int64_t *>(data)[i];
+        return to_narrower ? sg_widen_without_rounding(integer) : (double)integer;
     }
     default:
         return sg_from_half(static_cast<const uint16_t *>(data)[i], sg_half_format_of(type));
     }
 }
 
-/* Room for one element of any type. */
+/* Storage for one element of any type. */
 union any_element {
     float f32;
     double f64;

@@ -1,4 +1,4 @@
-/* Kernels that fill an array: with one number, with random ones, or with those of another. */
+/* Kernels that fill an array with one number, with random numbers, or from another array. */
 #include "gpu/convert.cuh"
 #include "gpu/walk.cuh"
 #include "kernels/random.h"
@@ -15,7 +15,7 @@ bool gpu_fill(sg_call call, const sg_array *out, double number)
     any_element rounded = {};
     narrow(&rounded, out->dtype, 0, number);
     int64_t count = sg_shape_count(&out->shape);
-    const void *element = enclosed(call, rounded);
+    const void *element = stage(call, rounded);
     return element && with_bits(out->dtype, [&](auto zero) {
                return launch(call, fill<decltype(zero)>, blocks_for(call, count), BLOCK,
                              data_of(out, zero), count,
@@ -23,9 +23,9 @@ bool gpu_fill(sg_call call, const sg_array *out, double number)
            });
 }
 
-static __global__ void draw_all(void *out, sg_dtype type, int64_t count, const sg_draw *given)
+static __global__ void fill_random(void *out, sg_dtype type, int64_t count, const sg_draw *staged)
 {
-    sg_draw draw = *given;
+    sg_draw draw = *staged;
     for (int64_t i = first_item(); i < count; i += grid_size())
         narrow(out, type, i, sg_drawn_at(&draw, i, type));
 }
@@ -33,9 +33,9 @@ static __global__ void draw_all(void *out, sg_dtype type, int64_t count, const s
 bool gpu_random(sg_call call, const sg_array *out, const sg_draw *draw)
 {
     int64_t count = sg_shape_count(&out->shape);
-    const sg_draw *given = enclosed(call, *draw);
-    return given && launch(call, draw_all, blocks_for(call, count), BLOCK, out->data, out->dtype,
-                           count, given);
+    const sg_draw *staged = stage(call, *draw);
+    return staged && launch(call, fill_random, blocks_for(call, count), BLOCK, out->data,
+                            out->dtype, count, staged);
 }
 
 enum { TO, FROM };
@@ -71,7 +71,7 @@ bool gpu_copy(sg_call call, const sg_array *out, const sg_array *x, sg_mode mode
                       x->data, x->dtype, w, mode);
     return with_bits(out->dtype, [&](auto zero) {
         if (w.rank == 1 && w.stride[TO][0] == 1 && w.stride[FROM][0] == 1)
-            return copy_on_card(call, out->data, x->data, w.count * sizeof zero);
+            return copy_on_gpu(call, out->data, x->data, w.count * sizeof zero);
         return launch(call, move<decltype(zero)>, blocks_for(call, w.count), BLOCK,
                       data_of(out, zero), data_of(x, zero), w);
     });

@@ -1,8 +1,8 @@
-/* The kernel table in CUDA. A kernel is a function that many threads run at once, each on its own
- * part of the data. Threads come in blocks, which can share memory and wait for each other, and a
- * block is made of warps: 32 threads that can pass numbers among themselves.
+/* The kernel table in CUDA. A CUDA kernel is a function that many threads run at once, each on its
+ * own part of the data. The threads of a block can share memory and wait for each other. A block
+ * consists of warps: groups of 32 threads that can exchange numbers directly.
  *
- * A launch only joins a queue, and the host goes on at once: see jobs.cuh. */
+ * A launch only adds the kernel to a queue, and the host continues immediately: see jobs.cuh. */
 #ifndef SG_GPU_GPU_CUH
 #define SG_GPU_GPU_CUH
 
@@ -10,15 +10,15 @@
 
 enum { WARP = 32, BLOCK = 256 }; /* threads */
 
-/* select.cu: has the card note the first id that is out of range for that axis of x */
+/* select.cu: makes the GPU record the first id that is out of range for that axis of x */
 bool check_range(sg_call call, const sg_array *ids, const sg_array *x, int axis);
 
 /* transfer.cu */
-bool copy_on_card(sg_call call, void *to, const void *from, size_t size);
+bool copy_on_gpu(sg_call call, void *to, const void *from, size_t size);
 bool upload(sg_call call, void *to, const void *from, size_t size);
 bool download(sg_call call, void *to, const void *from, size_t size);
 
-/* The kernels, as kernels/kernels.h describes them. Each has the type of its place in the table. */
+/* The kernels that kernels/kernels.h describes. Each has the type of its field in the table. */
 #define KERNEL(name) std::remove_pointer_t<decltype(sg_kernels::name)>
 KERNEL(fill) gpu_fill;
 KERNEL(copy) gpu_copy;
@@ -49,11 +49,11 @@ SG_SHARED int64_t divide_up(int64_t count, int64_t each)
     return (count + each - 1) / each;
 }
 
-/* A grid need not be as large as its work: each block does one share, and moves on by the grid's
- * size. So no array is too large, and no tail is dropped. */
-inline unsigned blocks_for(sg_call call, int64_t items, int64_t in_a_block = BLOCK)
+/* The kernels use grid-stride loops: each thread handles one item, and then moves on by the size of
+ * the grid. So the grid may be smaller than the work, and no array is too large. */
+inline unsigned blocks_for(sg_call call, int64_t items, int64_t per_block = BLOCK)
 {
-    return (unsigned)sg_smaller(divide_up(items, in_a_block), library->gpu_of(call)->most_blocks);
+    return (unsigned)sg_smaller(divide_up(items, per_block), library->gpu_of(call)->max_blocks);
 }
 
 __device__ inline int64_t first_item()
@@ -71,8 +71,9 @@ template <class T> __device__ void store(T *out, T x, sg_mode mode)
     *out = mode == SG_ADD ? *out + x : x;
 }
 
-/* These call work(zero), with a zero of the C type that the kernel is to be compiled for: the type
- * itself, or for a kernel that only moves elements, any type of the same size. */
+/* These call work(zero), where `zero` has the C type to compile the kernel for. with_real passes
+ * the element type itself. with_bits passes an integer of the same size, for a kernel that only
+ * moves elements. */
 template <class Work> bool with_real(sg_dtype type, Work work)
 {
     return type == SG_F32 ? work(0.0F) : work(0.0);
@@ -87,7 +88,7 @@ template <class Work> bool with_bits(sg_dtype type, Work work)
     return type == SG_F32 || type == SG_I32 ? work(uint32_t{}) : work(uint64_t{});
 }
 
-/* The data of an array, as elements of the type of `zero`. No array gives nullptr. */
+/* The data of an array, as elements of the type of `zero`, or nullptr if x is NULL. */
 template <class T> T *data_of(const sg_array *x, T /* zero */)
 {
     return x ? static_cast<T *>(x->data) : nullptr;

@@ -1,76 +1,77 @@
-/* Sending the list of jobs: one by one, or as a CUDA graph. jobs.cuh has the idea. */
+/* Sending the list of jobs, one by one or as a CUDA graph. jobs.cuh explains why. */
 #include <stdlib.h>
 
 #include "gpu/jobs.cuh"
 
-/* Making a graph costs more than sending its jobs, so a list must have come back twice. By then,
- * too, CUDA and cuBLAS have loaded its kernels, which they might not manage during a capture. */
+/* Building a CUDA graph costs more than sending its jobs, so we wait until a list has repeated
+ * twice. By then CUDA and cuBLAS have also loaded its kernels, which might fail during a
+ * capture. */
 enum { TIMES_BEFORE_A_GRAPH = 2 };
 
-/* The list is never left too full for one more, so a job stays with what was enclosed for it. */
+/* The list always has space for one more job, so a job is sent together with its staged data. */
 bool add_job(sg_call call, const char *job, size_t size)
 {
     job_list &jobs = library->gpu_of(call)->jobs;
     memcpy(jobs.bytes + jobs.size, job, size);
     jobs.size += size;
-    return jobs.size + LARGEST_JOB <= LIST_SIZE || flush(call);
+    return jobs.size + MAX_JOB_SIZE <= LIST_SIZE || flush(call);
 }
 
-/* Gives the first failure. The jobs after it are still sent, since one of them may be bringing a
- * parameter its numbers. Only an update stays away: see optimizer_step.cu. */
-static outcome send_each(sg_gpu *gpu, sg_call *blamed)
+/* Returns the first failure. The later jobs are still sent, because one of them may be uploading a
+ * parameter. Only an optimizer step is skipped: see optimizer.cu. */
+static gpu_status send_each(sg_gpu *gpu, sg_call *failed_call)
 {
-    outcome first;
-    gpu->has_lost_a_job = false;
+    gpu_status first;
+    gpu->job_failed = false;
     job_header job;
     for (size_t at = 0; at < gpu->jobs.size; at += job.size) {
         memcpy(&job, gpu->jobs.bytes + at, sizeof job);
-        outcome result = job.send(gpu, gpu->jobs.bytes + at + sizeof job);
-        if (first.is_good() && !result.is_good()) {
+        gpu_status result = job.send(gpu, gpu->jobs.bytes + at + sizeof job);
+        if (first.ok() && !result.ok()) {
             first = result;
-            *blamed = job.call;
-            gpu->has_lost_a_job = true;
+            *failed_call = job.call;
+            gpu->job_failed = true;
         }
     }
     return first;
 }
 
-/* A graph that cannot be had is no error: its jobs go one by one. */
-static void do_without_graph(sg_gpu *gpu, known_list *list, outcome why)
+/* It is not an error if a CUDA graph fails. Its jobs are sent one by one instead. */
+static void drop_graph(sg_gpu *gpu, cached_list *list, gpu_status status)
 {
     if (list->graph)
         cudaGraphExecDestroy(list->graph);
     list->graph = nullptr;
-    gpu->tally.refusal =
-        why.cuda != cudaSuccess ? cudaGetErrorName(why.cuda) : cublasGetStatusString(why.blas);
+    gpu->stats.graph_error = status.cuda != cudaSuccess ? cudaGetErrorName(status.cuda)
+                                                        : cublasGetStatusString(status.blas);
     cudaGetLastError();
 }
 
-/* While a stream is captured, CUDA notes what is put into it, and does none of it. In this mode,
- * other threads may allocate meanwhile. A capture must be ended even if it has failed. */
-static void make_graph(sg_gpu *gpu, known_list *list)
+/* While a stream is captured, CUDA records its work and does not run it. The thread-local mode lets
+ * other threads allocate memory meanwhile. A capture must be ended even if it has failed. */
+static void make_graph(sg_gpu *gpu, cached_list *list)
 {
     cudaGraph_t captured = nullptr;
-    outcome result = cudaStreamBeginCapture(gpu->stream, cudaStreamCaptureModeThreadLocal);
-    if (result.is_good()) {
-        sg_call nobody;
-        outcome sent = send_each(gpu, &nobody),
-                ended = cudaStreamEndCapture(gpu->stream, &captured);
-        result = sent.is_good() ? ended : sent;
+    gpu_status result = cudaStreamBeginCapture(gpu->stream, cudaStreamCaptureModeThreadLocal);
+    if (result.ok()) {
+        sg_call ignored;
+        gpu_status sent = send_each(gpu, &ignored),
+                   ended = cudaStreamEndCapture(gpu->stream, &captured);
+        result = sent.ok() ? ended : sent;
     }
     cudaGraphExec_t graph = nullptr;
-    if (result.is_good())
+    if (result.ok())
         result = cudaGraphInstantiateWithFlags(&graph, captured, 0);
     if (captured)
         cudaGraphDestroy(captured);
-    if (result.is_good())
+    if (result.ok())
         list->graph = graph;
     else
-        do_without_graph(gpu, list, result);
+        drop_graph(gpu, list, result);
 }
 
-/* CUDA lets a graph that is still on its way finish. */
-static void forget(known_list *list)
+/* It is safe to destroy a CUDA graph that is still running: CUDA lets it finish. */
+static void evict(cached_list *list)
 {
     if (list->graph)
         cudaGraphExecDestroy(list->graph);
@@ -78,24 +79,24 @@ static void forget(known_list *list)
     *list = {};
 }
 
-void forget_lists(sg_gpu *gpu)
+void clear_cache(sg_gpu *gpu)
 {
-    for (known_list &list : gpu->known)
-        forget(&list);
+    for (cached_list &list : gpu->cache)
+        evict(&list);
 }
 
-/* Finds the present list among the known ones, or puts it in place of the one that has gone unused
- * for longest. Gives nullptr if there is no memory for that. */
-static known_list *recognise(sg_gpu *gpu)
+/* Finds the current list in the cache, or stores it there in place of the least recently used one.
+ * Returns nullptr if there is no memory for that. */
+static cached_list *find_or_cache(sg_gpu *gpu)
 {
     const job_list &jobs = gpu->jobs;
-    known_list *oldest = gpu->known;
-    for (known_list &list : gpu->known) {
+    cached_list *oldest = gpu->cache;
+    for (cached_list &list : gpu->cache) {
         if (list.jobs.size == jobs.size && memcmp(list.jobs.bytes, jobs.bytes, jobs.size) == 0)
             return &list;
         oldest = list.last_time < oldest->last_time ? &list : oldest;
     }
-    forget(oldest);
+    evict(oldest);
     char *copy = static_cast<char *>(malloc(jobs.size));
     if (!copy)
         return nullptr;
@@ -106,44 +107,44 @@ static known_list *recognise(sg_gpu *gpu)
 
 static bool send_as_graph(sg_gpu *gpu)
 {
-    known_list *list = recognise(gpu);
+    cached_list *list = find_or_cache(gpu);
     if (!list)
         return false;
-    list->last_time = gpu->tally.lists;
+    list->last_time = gpu->stats.lists;
     if (list->times++ == TIMES_BEFORE_A_GRAPH)
         make_graph(gpu, list);
     if (!list->graph)
         return false;
-    outcome result = cudaGraphLaunch(list->graph, gpu->stream);
-    if (!result.is_good())
-        do_without_graph(gpu, list, result);
-    return result.is_good();
+    gpu_status result = cudaGraphLaunch(list->graph, gpu->stream);
+    if (!result.ok())
+        drop_graph(gpu, list, result);
+    return result.ok();
 }
 
-static outcome send_list(sg_gpu *gpu, sg_call *blamed)
+static gpu_status send_list(sg_gpu *gpu, sg_call *failed_call)
 {
-    gpu->tally.lists++;
+    gpu->stats.lists++;
     if (!gpu->uses_graphs || !send_as_graph(gpu))
-        return send_each(gpu, blamed);
-    gpu->tally.graphs++;
+        return send_each(gpu, failed_call);
+    gpu->stats.graphs++;
     return cudaSuccess;
 }
 
-outcome send_jobs(sg_gpu *gpu, sg_call *blamed)
+gpu_status send_jobs(sg_gpu *gpu, sg_call *failed_call)
 {
     pthread_mutex_lock(&gpu->sending);
-    outcome result = cudaSetDevice(gpu->card);
-    if (result.is_good())
-        result = send_parcel(gpu);
-    if (result.is_good() && gpu->jobs.size > 0)
-        result = send_list(gpu, blamed);
-    gpu->jobs.size = gpu->parcel.filled = 0;
+    gpu_status result = cudaSetDevice(gpu->id);
+    if (result.ok())
+        result = send_staging(gpu);
+    if (result.ok() && gpu->jobs.size > 0)
+        result = send_list(gpu, failed_call);
+    gpu->jobs.size = gpu->staging.used = 0;
     pthread_mutex_unlock(&gpu->sending);
     return result;
 }
 
 bool flush(sg_call call)
 {
-    outcome result = send_jobs(library->gpu_of(call), &call);
+    gpu_status result = send_jobs(library->gpu_of(call), &call);
     return check(call, result);
 }

@@ -1,11 +1,12 @@
-/* A launch costs the host more time than a small kernel takes. So launches, products and copies are
- * not sent to the card at once. Each is noted in a list, as a job: a function, and the bytes of its
- * arguments. The list is sent at the end of an update, when the host needs a result, or when it is
- * full. If it is the same, byte for byte, as earlier ones, it goes as one CUDA graph.
+/* Launching a small kernel takes the host longer than the kernel takes to run. So launches, matrix
+ * products and copies are not sent to the GPU immediately. Each is recorded in a list as a job: a
+ * function, and the bytes of its arguments. The list is sent at the end of an optimizer step, when
+ * the host needs a result, or when it is full. If it equals earlier lists byte for byte, it is
+ * launched as one CUDA graph.
  *
- * A graph's arguments are frozen. So what may change from step to step, such as a batch, the
- * learning rate or the place in the random sequence, is never an argument. It is put into the
- * list's parcel, which is copied to the card ahead of the jobs, and they are given its address. */
+ * The arguments in a CUDA graph are fixed. So data that changes from step to step, such as a batch,
+ * the learning rate or the position in the random sequence, is never an argument. It goes into the
+ * staging buffer, which is copied to the GPU before the jobs run, and the jobs get its address. */
 #ifndef SG_GPU_JOBS_CUH
 #define SG_GPU_JOBS_CUH
 
@@ -20,8 +21,8 @@
 #include "kernels/gpu_module.h"
 #include "stepgrad/tensor.h"
 
-enum { LIST_SIZE = 1 << 20, LARGEST_JOB = 1 << 10, PARCEL_SIZE = 4 << 20 }; /* in bytes */
-enum { KNOWN_LISTS = 64 };
+enum { LIST_SIZE = 1 << 20, MAX_JOB_SIZE = 1 << 10, STAGING_SIZE = 4 << 20 }; /* in bytes */
+enum { CACHED_LISTS = 64 };
 
 struct job_list {
     char *bytes;
@@ -29,95 +30,97 @@ struct job_list {
 };
 
 /* A list that has been sent before. */
-struct known_list {
+struct cached_list {
     job_list jobs;
-    int64_t times, last_time; /* how often, and as which of all the lists */
+    int64_t times, last_time; /* how often it was sent, and the number of the last send */
     cudaGraphExec_t graph;    /* or nullptr */
 };
 
-/* It is filled in pinned memory: a part of the host's that the card can read by itself, while the
- * host goes on. There are two such buffers, so that one is filled while the other is read. */
-struct parcel_post {
-    char *pinned[2], *on_card;
-    cudaEvent_t emptied[2];
-    int filling;
-    size_t filled;
+/* The staging buffer is filled in pinned memory: host memory that the GPU can read while the host
+ * continues. There are two pinned buffers, so that the host fills one while the GPU reads the
+ * other. */
+struct staging_buffer {
+    char *pinned[2], *on_gpu;
+    cudaEvent_t copy_done[2];
+    int current;
+    size_t used;
 };
 
 struct sg_gpu {
-    int card;
-    int64_t most_blocks; /* several times as many as the card can run at once */
+    int id;             /* the N of cuda:N */
+    int64_t max_blocks; /* several times as many as the GPU can run at once */
     cudaStream_t stream;
-    cublasHandle_t blas; /* these two are made for the first product */
+    cublasHandle_t blas; /* these two are created for the first product */
     void *blas_workspace;
 
-    sg_bad_index *bad; /* on the card: the first that a kernel has met, or all zeros */
-    bool may_be_bad;   /* such a kernel has been launched since the host last looked */
+    sg_bad_index *bad; /* on the GPU: the first bad index found, or all zeros */
+    bool may_be_bad;   /* a kernel has checked indices since the host last read `bad` */
 
     job_list jobs;
-    parcel_post parcel;
-    bool has_lost_a_job;     /* of the list that is being sent */
-    pthread_mutex_t sending; /* threads that only read may share an array, and a read sends */
+    staging_buffer staging;
+    bool job_failed;         /* in the list that is being sent */
+    pthread_mutex_t sending; /* several threads may read one array, and a read sends jobs */
 
     bool uses_graphs;
-    known_list known[KNOWN_LISTS];
-    sg_gpu_tally tally;
+    cached_list cache[CACHED_LISTS];
+    sg_gpu_stats stats;
 };
 
 extern const sg_library *library;
 
-/* What CUDA or cuBLAS has answered. */
-struct outcome {
+/* The status that CUDA or cuBLAS has returned. */
+struct gpu_status {
     cudaError_t cuda;
     cublasStatus_t blas;
 
-    outcome(cudaError_t error = cudaSuccess) : cuda(error), blas(CUBLAS_STATUS_SUCCESS)
+    gpu_status(cudaError_t error = cudaSuccess) : cuda(error), blas(CUBLAS_STATUS_SUCCESS)
     {
     }
-    outcome(cublasStatus_t status) : cuda(cudaSuccess), blas(status)
+    gpu_status(cublasStatus_t status) : cuda(cudaSuccess), blas(status)
     {
     }
-    bool is_good() const
+    bool ok() const
     {
         return cuda == cudaSuccess && blas == CUBLAS_STATUS_SUCCESS;
     }
 };
 
-/* module.cu. enter makes the graph's card this thread's current one, or gives nullptr. */
-bool check(sg_call call, outcome result);
-sg_gpu *enter(sg_call call);
+/* module.cu: make_current selects the graph's GPU for this thread, or returns nullptr. */
+bool check(sg_call call, gpu_status result);
+sg_gpu *make_current(sg_call call);
 
-/* jobs.cu. After a failure, *blamed is the call that had asked for the job. */
+/* jobs.cu: after a failure, *failed_call is the call that queued the job. */
 bool add_job(sg_call call, const char *job, size_t size);
-outcome send_jobs(sg_gpu *gpu, sg_call *blamed);
-bool flush(sg_call call); /* sends them, and reports a failure */
-void forget_lists(sg_gpu *gpu);
+gpu_status send_jobs(sg_gpu *gpu, sg_call *failed_call);
+bool flush(sg_call call); /* sends the jobs, and reports a failure */
+void clear_cache(sg_gpu *gpu);
 
-/* transfer.cu. enclose copies bytes into the parcel and gives their address on the card, or nullptr
- * on an error. It holds for the very next job, and for no other. */
-const void *enclose(sg_call call, const void *bytes, size_t size);
-outcome send_parcel(sg_gpu *gpu);
+/* transfer.cu: stage_bytes copies bytes into the staging buffer. It returns their address on the
+ * GPU, or nullptr on an error. The address is valid only for the next job. */
+const void *stage_bytes(sg_call call, const void *bytes, size_t size);
+gpu_status send_staging(sg_gpu *gpu);
 
-template <class T> const T *enclosed(sg_call call, const T &x)
+template <class T> const T *stage(sg_call call, const T &x)
 {
-    return static_cast<const T *>(enclose(call, &x, sizeof x));
+    return static_cast<const T *>(stage_bytes(call, &x, sizeof x));
 }
 
-/* A job starts with this. Then come its function and its arguments, with nothing between them. */
+/* A job is this header, followed by its function and its arguments, with no padding between
+ * them. */
 struct job_header {
-    outcome (*send)(const sg_gpu *gpu, const char *rest);
+    gpu_status (*send)(const sg_gpu *gpu, const char *rest);
     size_t size; /* of the whole job */
     sg_call call;
 };
 
-/* The gaps between a struct's members hold rubbish, by which equal lists would differ. */
+/* The padding between a struct's members is uninitialized, so it could make equal lists differ. */
 template <class T>
-constexpr bool has_no_gaps = std::is_scalar_v<T> || std::has_unique_object_representations_v<T>;
+constexpr bool has_no_padding = std::is_scalar_v<T> || std::has_unique_object_representations_v<T>;
 
-/* NOLINTBEGIN(bugprone-sizeof-expression): of a pointer, it is the pointer that is copied */
+/* NOLINTBEGIN(bugprone-sizeof-expression): when T is a pointer, the pointer is what we copy */
 template <class T> void put_bytes(char **at, const T &x)
 {
-    static_assert(has_no_gaps<T>, "widen a member, or enclose the struct in the parcel");
+    static_assert(has_no_padding<T>, "widen a member, or put the struct in the staging buffer");
     memcpy(*at, &x, sizeof(T));
     *at += sizeof(T);
 }
@@ -130,20 +133,21 @@ template <class T> T take_bytes(const char **at)
     return x;
 }
 
-/* What stands between braces is evaluated from left to right. */
-template <class... Parameters> outcome unpack_and_send(const sg_gpu *gpu, const char *rest)
+/* C++ evaluates the elements of a braced list from left to right. */
+template <class... Parameters> gpu_status unpack_and_send(const sg_gpu *gpu, const char *rest)
 {
-    auto send = take_bytes<outcome (*)(const sg_gpu *, Parameters...)>(&rest);
+    auto send = take_bytes<gpu_status (*)(const sg_gpu *, Parameters...)>(&rest);
     return std::apply(
         send, std::tuple<const sg_gpu *, Parameters...>{gpu, take_bytes<Parameters>(&rest)...});
 }
 
-/* Notes that send(gpu, arguments...) is to be called. It may only put work into gpu->stream. */
+/* Queues the call send(gpu, arguments...). `send` may only add work to gpu->stream. */
 template <class... Parameters, class... Arguments>
-bool later(sg_call call, outcome (*send)(const sg_gpu *, Parameters...), Arguments... arguments)
+bool queue_job(sg_call call, gpu_status (*send)(const sg_gpu *, Parameters...),
+               Arguments... arguments)
 {
     char job[sizeof(job_header) + sizeof send + (sizeof(Parameters) + ...)], *at = job;
-    static_assert(sizeof job <= LARGEST_JOB);
+    static_assert(sizeof job <= MAX_JOB_SIZE);
     put_bytes(&at, job_header{unpack_and_send<Parameters...>, sizeof job, call});
     put_bytes(&at, send);
     (put_bytes<Parameters>(&at, arguments), ...);
@@ -154,8 +158,8 @@ bool later(sg_call call, outcome (*send)(const sg_gpu *, Parameters...), Argumen
 
 /* kernel<<<blocks, threads, 0, stream>>>(arguments...) */
 template <class... Parameters>
-outcome send_kernel(const sg_gpu *gpu, void (*kernel)(Parameters...), dim3 blocks, dim3 threads,
-                    Parameters... arguments)
+gpu_status send_kernel(const sg_gpu *gpu, void (*kernel)(Parameters...), dim3 blocks, dim3 threads,
+                       Parameters... arguments)
 {
     cudaLaunchConfig_t config = {};
     config.gridDim = blocks;
@@ -164,13 +168,13 @@ outcome send_kernel(const sg_gpu *gpu, void (*kernel)(Parameters...), dim3 block
     return cudaLaunchKernelEx(&config, kernel, arguments...);
 }
 
-/* No blocks is no work. */
+/* Queues a kernel launch, unless it has no blocks. */
 template <class... Parameters, class... Arguments>
 bool launch(sg_call call, void (*kernel)(Parameters...), dim3 blocks, dim3 threads,
             Arguments... arguments)
 {
-    outcome (*send)(const sg_gpu *, decltype(kernel), dim3, dim3, Parameters...) = send_kernel;
-    return blocks.x == 0 || later(call, send, kernel, blocks, threads, arguments...);
+    gpu_status (*send)(const sg_gpu *, decltype(kernel), dim3, dim3, Parameters...) = send_kernel;
+    return blocks.x == 0 || queue_job(call, send, kernel, blocks, threads, arguments...);
 }
 
 #endif

@@ -1,5 +1,5 @@
-/* Embeddings. Many places may pick one row of the table, and their gradients must be added up with
- * no atomics. So the picks are sorted by id, which brings those of a row together. */
+/* Embeddings. Many tokens may select the same row of the table, and their gradients must be summed
+ * without atomics. So the tokens are sorted by id, which makes those of one row adjacent. */
 #include <utility>
 
 #include "gpu/block.cuh"
@@ -21,33 +21,34 @@ bool gpu_lookup(sg_call call, const sg_array *out, const sg_array *table, const 
            });
 }
 
-struct pick {
-    int64_t id, place;
+struct token {
+    int64_t id, position;
 };
 
-/* Until the first merge there is no list of picks, and they stand in the order of the ids. */
-static __device__ pick pick_at(const pick *picks, const int64_t *ids, int64_t i)
+/* Before the first merge there is no array of tokens, so they are read from ids. */
+static __device__ token token_at(const token *tokens, const int64_t *ids, int64_t i)
 {
-    return picks ? picks[i] : pick{ids[i], i};
+    return tokens ? tokens[i] : token{ids[i], i};
 }
 
 enum { WAYS = 32 };
 
-/* A pass of a merge sort: each WAYS sorted runs, of `run` picks, become one. A pick's new place is
- * the number of those that come before it, and in each run a binary search counts them. */
-static __global__ void merge(pick *merged, const pick *picks, const int64_t *ids, int64_t count,
+/* One pass of a merge sort, which merges each WAYS sorted runs of `run` tokens into one. A token's
+ * new position is the number of tokens that sort before it. A binary search counts them in each
+ * run. */
+static __global__ void merge(token *merged, const token *tokens, const int64_t *ids, int64_t count,
                              int64_t run)
 {
     for (int64_t i = first_item(); i < count; i += grid_size()) {
-        pick own = pick_at(picks, ids, i);
+        token own = token_at(tokens, ids, i);
         int64_t first = i - i % (WAYS * run), end = sg_smaller(first + WAYS * run, count);
         int64_t before = 0;
         for (int64_t start = first; start < end; start += run) {
             int64_t low = start, high = sg_smaller(start + run, end);
             while (low < high) {
                 int64_t middle = (low + high) / 2;
-                pick other = pick_at(picks, ids, middle);
-                if (other.id < own.id || (other.id == own.id && other.place < own.place))
+                token other = token_at(tokens, ids, middle);
+                if (other.id < own.id || (other.id == own.id && other.position < own.position))
                     low = middle + 1;
                 else
                     high = middle;
@@ -58,14 +59,14 @@ static __global__ void merge(pick *merged, const pick *picks, const int64_t *ids
     }
 }
 
-/* Gives nullptr on an error. There is at least one id. */
-static const pick *sorted_picks(sg_call call, const int64_t *ids, int64_t count)
+/* There must be at least one id. Returns nullptr on an error. */
+static const token *sort_tokens(sg_call call, const int64_t *ids, int64_t count)
 {
-    sg_array room;
-    sg_shape shape = {3, {2, count, sizeof(pick)}};
-    if (!library->scratch(call, &room, SG_U8, &shape))
+    sg_array scratch;
+    sg_shape shape = {3, {2, count, sizeof(token)}};
+    if (!library->scratch(call, &scratch, SG_U8, &shape))
         return nullptr;
-    pick *sorted = data_of(&room, pick{}), *spare = sorted + count;
+    token *sorted = data_of(&scratch, token{}), *spare = sorted + count;
     for (int64_t run = 1; run == 1 || run < count; run *= WAYS) {
         if (!launch(call, merge, blocks_for(call, count), BLOCK, spare, run == 1 ? nullptr : sorted,
                     ids, count, run))
@@ -75,10 +76,10 @@ static const pick *sorted_picks(sg_call call, const int64_t *ids, int64_t count)
     return sorted;
 }
 
-/* The block at the first pick of a row adds up the gradients of all its picks. */
+/* The block that has the first token of a row sums the gradients of all the tokens of that row. */
 template <class real>
 static __global__ void lookup_grad(int64_t count, int64_t width, real *dtable, const real *dy,
-                                   const pick *sorted, int64_t rows)
+                                   const token *sorted, int64_t rows)
 {
     for (int64_t i = blockIdx.x; i < count; i += gridDim.x) {
         int64_t id = sorted[i].id;
@@ -87,7 +88,7 @@ static __global__ void lookup_grad(int64_t count, int64_t width, real *dtable, c
         for (int64_t j = threadIdx.x; j < width; j += blockDim.x) {
             double total = 0;
             for (int64_t k = i; k < count && sorted[k].id == id; k++)
-                total += dy[sorted[k].place * width + j];
+                total += dy[sorted[k].position * width + j];
             dtable[id * width + j] += (real)total;
         }
     }
@@ -97,7 +98,7 @@ bool gpu_lookup_grad(sg_call call, const sg_array *dtable, const sg_array *dy, c
 {
     if (sg_shape_count(&dy->shape) == 0)
         return true;
-    const pick *sorted = sorted_picks(call, data_of(ids, int64_t{}), sg_shape_count(&ids->shape));
+    const token *sorted = sort_tokens(call, data_of(ids, int64_t{}), sg_shape_count(&ids->shape));
     return sorted && with_real(dy->dtype, [&](auto zero) {
                return each_row(call, lookup_grad<decltype(zero)>, dy->shape, data_of(dtable, zero),
                                data_of(dy, zero), sorted, dtable->shape.dim[0]);

@@ -1,4 +1,4 @@
-/* The module's table: finding cards, opening one for a graph, and its memory. */
+/* The module's table: finding GPUs, opening one for a graph, and allocating its memory. */
 #include "config.h"
 
 #include <stdio.h>
@@ -8,11 +8,11 @@
 
 const sg_library *library;
 
-bool check(sg_call call, outcome result)
+bool check(sg_call call, gpu_status result)
 {
-    if (result.is_good())
+    if (result.ok())
         return true;
-    cudaGetLastError(); /* which clears it, unless it has ruined the card for this process */
+    cudaGetLastError(); /* clears the error, unless it is fatal for this process */
     if (result.cuda != cudaSuccess)
         library->report(call, "CUDA failed: %s (%s)", cudaGetErrorString(result.cuda),
                         cudaGetErrorName(result.cuda));
@@ -24,19 +24,19 @@ bool check(sg_call call, outcome result)
     return false;
 }
 
-sg_gpu *enter(sg_call call)
+sg_gpu *make_current(sg_call call)
 {
     sg_gpu *gpu = library->gpu_of(call);
-    return check(call, cudaSetDevice(gpu->card)) ? gpu : nullptr;
+    return check(call, cudaSetDevice(gpu->id)) ? gpu : nullptr;
 }
 
 static int start(const sg_library *from, sg_text *problem)
 {
     library = from;
-    int cards = 0, driver = 0;
-    cudaError_t status = cudaGetDeviceCount(&cards);
-    if (status == cudaSuccess && cards > 0)
-        return cards;
+    int count = 0, driver = 0;
+    cudaError_t status = cudaGetDeviceCount(&count);
+    if (status == cudaSuccess && count > 0)
+        return count;
     char *text = problem->text;
     if (status == cudaErrorStubLibrary || cudaDriverGetVersion(&driver) != cudaSuccess ||
         driver == 0)
@@ -46,7 +46,7 @@ static int start(const sg_library *from, sg_text *problem)
                  "the NVIDIA driver is too old: it is for CUDA %d.%d, and this needs %d.0",
                  driver / 1000, driver % 1000 / 10, CUDART_VERSION / 1000);
     else if (status == cudaSuccess || status == cudaErrorNoDevice)
-        snprintf(text, sizeof *problem, "the NVIDIA driver finds no card%s",
+        snprintf(text, sizeof *problem, "the NVIDIA driver finds no GPU%s",
                  getenv("CUDA_VISIBLE_DEVICES") ? " among those that CUDA_VISIBLE_DEVICES allows"
                                                 : "");
     else
@@ -55,34 +55,35 @@ static int start(const sg_library *from, sg_text *problem)
     return 0;
 }
 
-static sg_text describe(int card)
+static sg_text describe(int id)
 {
     sg_text out;
-    cudaDeviceProp about;
-    cudaError_t status = cudaGetDeviceProperties(&about, card);
+    cudaDeviceProp properties;
+    cudaError_t status = cudaGetDeviceProperties(&properties, id);
     if (status == cudaSuccess)
         snprintf(out.text, sizeof out.text, "%.120s, %.1f GiB, compute capability %d.%d",
-                 about.name, (double)about.totalGlobalMem / (1 << 30), about.major, about.minor);
+                 properties.name, (double)properties.totalGlobalMem / (1 << 30), properties.major,
+                 properties.minor);
     else
-        snprintf(out.text, sizeof out.text, "which does not answer: %s",
+        snprintf(out.text, sizeof out.text, "whose properties cannot be read: %s",
                  cudaGetErrorString(status));
     return out;
 }
 
-/* The graph is going, so a failure here has nobody to be told to, and costs nothing but memory. */
+/* The graph is being freed, so there is no call to report a failure to. At worst, memory leaks. */
 static void close_gpu(sg_gpu *gpu)
 {
-    if (cudaSetDevice(gpu->card) == cudaSuccess && gpu->stream)
+    if (cudaSetDevice(gpu->id) == cudaSuccess && gpu->stream)
         cudaStreamSynchronize(gpu->stream);
-    forget_lists(gpu);
+    clear_cache(gpu);
     if (gpu->blas)
         cublasDestroy(gpu->blas);
     for (int i = 0; i < 2; i++) {
-        cudaFreeHost(gpu->parcel.pinned[i]);
-        if (gpu->parcel.emptied[i])
-            cudaEventDestroy(gpu->parcel.emptied[i]);
+        cudaFreeHost(gpu->staging.pinned[i]);
+        if (gpu->staging.copy_done[i])
+            cudaEventDestroy(gpu->staging.copy_done[i]);
     }
-    cudaFree(gpu->parcel.on_card);
+    cudaFree(gpu->staging.on_gpu);
     cudaFree(gpu->blas_workspace);
     cudaFree(gpu->bad);
     if (gpu->stream)
@@ -98,7 +99,7 @@ static __global__ void clear(sg_bad_index *bad)
     *bad = {};
 }
 
-/* The first launch shows whether the module holds code that this card can run. */
+/* The first launch shows whether the module holds code that this GPU can run. */
 static bool first_launch(sg_call call, const sg_gpu *gpu)
 {
     cudaError_t status = send_kernel(gpu, clear, 1, 1, gpu->bad).cuda;
@@ -108,11 +109,11 @@ static bool first_launch(sg_call call, const sg_gpu *gpu)
     library->report(call,
                     "stepgrad has no code for cuda:%d (%s): configure it again on this machine, or "
                     "with --with-cuda-arch",
-                    gpu->card, describe(gpu->card).text);
+                    gpu->id, describe(gpu->id).text);
     return false;
 }
 
-static sg_gpu *open_gpu(sg_call call, int card)
+static sg_gpu *open_gpu(sg_call call, int id)
 {
     enum { BLOCKS_PER_MULTIPROCESSOR = 64 };
     sg_gpu *gpu = static_cast<sg_gpu *>(calloc(1, sizeof *gpu));
@@ -126,16 +127,16 @@ static sg_gpu *open_gpu(sg_call call, int card)
     const char *graphs = getenv("STEPGRAD_CUDA_GRAPHS");
     gpu->uses_graphs = !graphs || strcmp(graphs, "0") != 0;
     gpu->jobs.bytes = list;
-    gpu->card = card;
+    gpu->id = id;
     int multiprocessors = 0;
-    bool ready = check(call, cudaSetDevice(card)) &&
-                 check(call, cudaDeviceGetAttribute(&multiprocessors,
-                                                    cudaDevAttrMultiProcessorCount, card)) &&
-                 check(call, cudaStreamCreateWithFlags(&gpu->stream, cudaStreamNonBlocking)) &&
-                 check(call, cudaMalloc(&gpu->bad, sizeof *gpu->bad)) && first_launch(call, gpu);
-    for (cudaEvent_t &event : gpu->parcel.emptied)
+    bool ready =
+        check(call, cudaSetDevice(id)) &&
+        check(call, cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, id)) &&
+        check(call, cudaStreamCreateWithFlags(&gpu->stream, cudaStreamNonBlocking)) &&
+        check(call, cudaMalloc(&gpu->bad, sizeof *gpu->bad)) && first_launch(call, gpu);
+    for (cudaEvent_t &event : gpu->staging.copy_done)
         ready = ready && check(call, cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
-    gpu->most_blocks = (int64_t)BLOCKS_PER_MULTIPROCESSOR * multiprocessors;
+    gpu->max_blocks = (int64_t)BLOCKS_PER_MULTIPROCESSOR * multiprocessors;
     if (ready)
         return gpu;
     close_gpu(gpu);
@@ -145,27 +146,27 @@ static sg_gpu *open_gpu(sg_call call, int card)
 static void *allocate_memory(void *gpu, size_t size)
 {
     void *memory;
-    if (cudaSetDevice(static_cast<sg_gpu *>(gpu)->card) == cudaSuccess &&
+    if (cudaSetDevice(static_cast<sg_gpu *>(gpu)->id) == cudaSuccess &&
         cudaMalloc(&memory, size) == cudaSuccess)
         return memory;
     cudaGetLastError();
     return nullptr;
 }
 
-/* Work that is still in the list or in the stream may use it. */
+/* Queued or running work may still use the memory, so wait for it first. */
 static void free_memory(void *owner, void *memory)
 {
     sg_gpu *gpu = static_cast<sg_gpu *>(owner);
-    sg_call nobody;
-    send_jobs(gpu, &nobody);
+    sg_call ignored;
+    send_jobs(gpu, &ignored);
     if (cudaStreamSynchronize(gpu->stream) == cudaSuccess)
         cudaFree(memory);
     cudaGetLastError();
 }
 
-static sg_gpu_tally tally_of(const sg_gpu *gpu)
+static sg_gpu_stats stats_of(const sg_gpu *gpu)
 {
-    return gpu->tally;
+    return gpu->stats;
 }
 
 static bool gpu_map(sg_call call, const sg_array *out, sg_rule rule, sg_part part,
@@ -175,7 +176,7 @@ static bool gpu_map(sg_call call, const sg_array *out, sg_rule rule, sg_part par
                                                                       mode);
 }
 
-/* A card has no cache to stay within. The limit is only to spare its memory. */
+/* A GPU gains nothing from small tiles. This limit only bounds the scratch memory. */
 static int64_t gpu_tile_size(int64_t bytes_each)
 {
     return 1 + (int64_t{1} << 28) / (bytes_each + 1);
@@ -223,5 +224,5 @@ extern "C" __attribute__((visibility("default"))) const sg_gpu_module sg_cuda_mo
     .upload = upload,
     .download = download,
     .kernels = &kernels,
-    .tally = tally_of,
+    .stats = stats_of,
 };

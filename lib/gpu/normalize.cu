@@ -4,10 +4,10 @@
 /* The mean of term(i) over a row, for every thread of the block. */
 template <class Term> static __device__ double row_mean(int64_t width, Term term)
 {
-    double share = 0;
+    double partial_sum = 0;
     for (int64_t i = threadIdx.x; i < width; i += blockDim.x)
-        share += term(i);
-    return block_sum(share) / (double)width;
+        partial_sum += term(i);
+    return block_sum(partial_sum) / (double)width;
 }
 
 template <class real>

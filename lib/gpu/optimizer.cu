@@ -1,33 +1,34 @@
-/* One launch moves many parameters, since a launch costs more than a small parameter's arithmetic.
- * The parameters are cut into chunks, and a block looks up whose chunk it has. */
+/* One launch updates many parameters, because a launch costs more than the arithmetic for a small
+ * parameter. The parameters are divided into chunks, and each block looks up the parameter that its
+ * chunk belongs to. */
 #include <stddef.h>
 
 #include "gpu/gpu.cuh"
 
-enum { CHUNK = 2 * BLOCK, AT_ONCE = 128 }; /* elements, and parameters */
+enum { CHUNK = 2 * BLOCK, PER_LAUNCH = 128 }; /* elements, and parameters */
 
 struct entry {
-    sg_param_update mover;
+    sg_param_update param;
     int64_t first_chunk;
 };
 
-/* The CPU's own code, for either type. */
+/* The same update rules as on the CPU, for either type. */
 template <class real> struct rules_for {
 #include "kernels/optimizer_rules.h"
 };
 
 template <class real>
-static __device__ void move_chunk(const sg_optimizer_rule &rule, const sg_param_update &mover,
-                                  int64_t start)
+static __device__ void update_chunk(const sg_optimizer_rule &rule, const sg_param_update &param,
+                                    int64_t start)
 {
     typedef rules_for<real> rules;
-    real *p = static_cast<real *>(mover.data), *m = static_cast<real *>(mover.mean),
-         *v = static_cast<real *>(mover.square);
-    const real *grad = static_cast<const real *>(mover.grad);
-    auto sgd = rules::sgd_settings_of(&rule);
-    auto adam =
-        rule.adam ? rules::adam_settings_of(&rule, &mover) : typename rules::adam_settings{};
-    for (int64_t i = start + threadIdx.x; i < sg_smaller(start + CHUNK, mover.count); i += BLOCK)
+    real *p = static_cast<real *>(param.data), *m = static_cast<real *>(param.mean),
+         *v = static_cast<real *>(param.square);
+    const real *grad = static_cast<const real *>(param.grad);
+    auto sgd = rules::sgd_hyperparameters_of(&rule);
+    auto adam = rule.adam ? rules::adam_hyperparameters_of(&rule, &param)
+                          : typename rules::adam_hyperparameters{};
+    for (int64_t i = start + threadIdx.x; i < sg_smaller(start + CHUNK, param.count); i += BLOCK)
         if (rule.adam)
             rules::adam_step(&adam, p + i, grad[i], m + i, v + i);
         else if (rule.momentum != 0)
@@ -36,13 +37,14 @@ static __device__ void move_chunk(const sg_optimizer_rule &rule, const sg_param_
             rules::sgd_step(&sgd, p + i, grad[i]);
 }
 
-/* It goes in the parcel, since the learning rate and Adam's corrections change. */
+/* This goes in the staging buffer, because the learning rate and Adam's corrections change. */
 struct update {
     sg_optimizer_rule rule;
-    entry entries[AT_ONCE];
+    entry entries[PER_LAUNCH];
 };
 
-/* After a bad label the gradients are wrong. The host does not know yet, so the kernel refuses. */
+/* After a bad label the gradients are wrong. The host does not know that yet, so the kernel itself
+ * skips the update. */
 static __global__ void optimizer_step(const update *u, int64_t count, int64_t chunks,
                                       const sg_bad_index *bad)
 {
@@ -57,39 +59,40 @@ static __global__ void optimizer_step(const update *u, int64_t count, int64_t ch
             (u->entries[middle].first_chunk <= chunk ? low : high) = middle;
         }
         entry e = u->entries[low];
-        if (e.mover.dtype == SG_F32)
-            move_chunk<float>(rule, e.mover, (chunk - e.first_chunk) * CHUNK);
+        if (e.param.dtype == SG_F32)
+            update_chunk<float>(rule, e.param, (chunk - e.first_chunk) * CHUNK);
         else
-            move_chunk<double>(rule, e.mover, (chunk - e.first_chunk) * CHUNK);
+            update_chunk<double>(rule, e.param, (chunk - e.first_chunk) * CHUNK);
     }
 }
 
-/* They are wrong, too, if an earlier job could not be sent. */
-static outcome send_update(const sg_gpu *gpu, const update *u, int64_t count, int64_t chunks)
+/* The gradients are also wrong if an earlier job could not be sent. */
+static gpu_status send_update(const sg_gpu *gpu, const update *u, int64_t count, int64_t chunks)
 {
-    if (gpu->has_lost_a_job)
+    if (gpu->job_failed)
         return cudaSuccess;
     return send_kernel<const update *, int64_t, int64_t, const sg_bad_index *>(
-        gpu, optimizer_step, (unsigned)sg_smaller(chunks, gpu->most_blocks), BLOCK, u, count,
-        chunks, gpu->bad);
+        gpu, optimizer_step, (unsigned)sg_smaller(chunks, gpu->max_blocks), BLOCK, u, count, chunks,
+        gpu->bad);
 }
 
-/* An update ends a step, and so here the list of jobs is sent. */
+/* The optimizer step ends a training step, so the list of jobs is sent here. */
 bool gpu_optimizer_step(sg_call call, const sg_optimizer_rule *rule, const sg_param_update *updates,
                         int64_t count)
 {
     update u;
     u.rule = *rule;
-    for (int64_t done = 0; done < count; done += AT_ONCE) {
-        int64_t n = sg_smaller(AT_ONCE, count - done), chunks = 0;
+    for (int64_t done = 0; done < count; done += PER_LAUNCH) {
+        int64_t n = sg_smaller(PER_LAUNCH, count - done), chunks = 0;
         for (int64_t k = 0; k < n; k++) {
             u.entries[k] = {updates[done + k], chunks};
             chunks += divide_up(updates[done + k].count, CHUNK);
         }
         if (chunks == 0)
             continue;
-        const void *given = enclose(call, &u, offsetof(update, entries) + n * sizeof(entry));
-        if (!given || !later(call, send_update, static_cast<const update *>(given), n, chunks))
+        const void *staged = stage_bytes(call, &u, offsetof(update, entries) + n * sizeof(entry));
+        if (!staged ||
+            !queue_job(call, send_update, static_cast<const update *>(staged), n, chunks))
             return false;
     }
     return flush(call);

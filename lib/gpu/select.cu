@@ -1,4 +1,4 @@
-/* Kernels that pick elements. */
+/* Kernels that select elements. */
 #include "gpu/block.cuh"
 #include "gpu/convert.cuh"
 #include "gpu/walk.cuh"
@@ -15,17 +15,18 @@ bool check_range(sg_call call, const sg_array *ids, const sg_array *x, int axis)
     if (count == 0)
         return true;
     int64_t row_length = ids->shape.rank ? count / ids->shape.dim[0] : 1;
-    const sg_bad_index *about = ready_to_check({call, false, axis, x->shape, row_length, 0, 0});
+    const sg_bad_index *about = stage_index_check({call, false, axis, x->shape, row_length, 0, 0});
     return about && launch(call, check_ids, 1, BLOCK, data_of(ids, int64_t{}), count, about,
                            library->gpu_of(call)->bad);
 }
 
-/* The axis along which the indices pick. */
-struct picking {
+/* The size and the stride of the axis that the indices select along. */
+struct indexed_axis {
     int64_t size, stride;
 };
 
-/* x in the shape of the indices, stuck at position 0 of the axis. An index then moves along it. */
+/* A view of x in the shape of the indices, which stays at position 0 of the axis. Each index then
+ * adds its own offset along that axis. */
 static sg_array start_of_lines(const sg_array *x, int axis, const sg_shape &shape)
 {
     sg_array starts = *x;
@@ -35,7 +36,8 @@ static sg_array start_of_lines(const sg_array *x, int axis, const sg_shape &shap
 }
 
 template <class bits>
-static __global__ void gather(bits *out, const bits *x, const int64_t *ids, walk<1> w, picking axis)
+static __global__ void gather(bits *out, const bits *x, const int64_t *ids, walk<1> w,
+                              indexed_axis axis)
 {
     for (int64_t i = first_item(); i < w.count; i += grid_size()) {
         int64_t start[1], id = ids[i];
@@ -51,14 +53,14 @@ bool gpu_gather(sg_call call, const sg_array *out, const sg_array *x, int axis, 
     return check_range(call, ids, x, axis) && with_bits(x->dtype, [&](auto zero) {
                return launch(call, gather<decltype(zero)>, blocks_for(call, w.count), BLOCK,
                              data_of(out, zero), data_of(x, zero), data_of(ids, int64_t{}), w,
-                             picking{x->shape.dim[axis], x->stride[axis]});
+                             indexed_axis{x->shape.dim[axis], x->stride[axis]});
            });
 }
 
-/* Two indices may name the same element, but only if they lie on the same line along the axis. So
- * one thread takes a whole line, and no two threads ever add to one place. */
+/* Two indices can select the same element only if they lie on the same line along the axis. So one
+ * thread handles a whole line, and no two threads ever add to the same element. */
 static __global__ void scatter_add(void *dx, const void *dy, sg_dtype type, const int64_t *ids,
-                                   walk<2> lines, picking axis, picking along)
+                                   walk<2> lines, indexed_axis axis, indexed_axis along)
 {
     for (int64_t line = first_item(); line < lines.count; line += grid_size()) {
         int64_t start[2];
@@ -78,8 +80,8 @@ bool gpu_scatter_add(sg_call call, const sg_array *dx, const sg_array *dy, int a
     walk<2> lines = walk_over(shape, {&starts, ids});
     return launch(call, scatter_add, blocks_for(call, lines.count), BLOCK, dx->data, dy->data,
                   dx->dtype, data_of(ids, int64_t{}), lines,
-                  picking{dx->shape.dim[axis], dx->stride[axis]},
-                  picking{ids->shape.dim[axis], ids->stride[axis]});
+                  indexed_axis{dx->shape.dim[axis], dx->stride[axis]},
+                  indexed_axis{ids->shape.dim[axis], ids->stride[axis]});
 }
 
 template <class bits>

@@ -1,45 +1,45 @@
-/* Softmax and cross-entropy, with a block for each row. A GPU has arithmetic to spare, so what
- * counts is how often the logits pass through memory. For the loss it is once forward, and once in
- * and once out backward. */
+/* Softmax and cross-entropy, with one block for each row. On a GPU these are limited by memory
+ * bandwidth and not by arithmetic. So the loss reads the logits only once in forward, and backward
+ * has one read and one write. */
 #include "gpu/block.cuh"
 
 template <class real> struct row_summary {
-    real top, total; /* the largest x, and the sum of exp(x - top) */
+    real maximum, total; /* the largest x, and the sum of exp(x - maximum) */
 };
 
-/* exp(x - top), where an x of -infinity gives 0 even while there is nothing larger. */
-template <class real> static __device__ real exp_below(real x, real top)
+/* exp(x - maximum). An x of -infinity gives 0, even while the maximum is also -infinity. */
+template <class real> static __device__ real shifted_exp(real x, real maximum)
 {
-    return exp(x - (top == -INFINITY ? 0 : top));
+    return exp(x - (maximum == -INFINITY ? 0 : maximum));
 }
 
-/* Both in one pass. A thread sums relative to the largest number that it has met so far, and when
- * it meets a larger one, scales its sum down to match. */
-template <class real> static __device__ row_summary<real> summarise(const real *row, int64_t width)
+/* Online softmax finds the maximum and the sum in one pass. A thread sums relative to the largest
+ * number that it has seen so far. When it sees a larger one, it rescales its sum to match. */
+template <class real> static __device__ row_summary<real> summarize(const real *row, int64_t width)
 {
-    real top = -INFINITY;
+    real maximum = -INFINITY;
     double total = 0;
-    for (int64_t first = threadIdx.x; first < width; first = place_in_handful(first, HANDFUL)) {
-        real x[HANDFUL], before = top, sum = 0;
-        load_handful<real>(x, row, first, width, -INFINITY);
+    for (int64_t first = threadIdx.x; first < width; first = unrolled_index(first, UNROLL)) {
+        real x[UNROLL], before = maximum, sum = 0;
+        load_unrolled<real>(x, row, first, width, -INFINITY);
         for (real each : x)
-            top = fmax(top, each);
+            maximum = fmax(maximum, each);
         for (real each : x)
-            sum += exp_below(each, top);
-        total = total * exp_below(before, top) + sum;
+            sum += shifted_exp(each, maximum);
+        total = total * shifted_exp(before, maximum) + sum;
     }
-    real overall = block_reduce(top, [](real a, real b) { return fmax(a, b); });
-    return {overall, (real)block_sum(total * exp_below(top, overall))};
+    real overall = block_reduce(maximum, [](real a, real b) { return fmax(a, b); });
+    return {overall, (real)block_sum(total * shifted_exp(maximum, overall))};
 }
 
 template <class real>
 static __global__ void softmax(int64_t rows, int64_t width, real *y, const real *x, bool take_log)
 {
     for (int64_t r = blockIdx.x; r < rows; r += gridDim.x) {
-        row_summary<real> s = summarise(x + r * width, width);
+        row_summary<real> s = summarize(x + r * width, width);
         real log_total = log(s.total);
         for (int64_t i = r * width + threadIdx.x; i < (r + 1) * width; i += blockDim.x)
-            y[i] = take_log ? (x[i] - s.top) - log_total : exp(x[i] - s.top) / s.total;
+            y[i] = take_log ? (x[i] - s.maximum) - log_total : exp(x[i] - s.maximum) / s.total;
     }
 }
 
@@ -50,49 +50,49 @@ static __global__ void softmax_grad(int64_t rows, int64_t width, real *dx, const
 {
     for (int64_t r = blockIdx.x; r < rows; r += gridDim.x) {
         int64_t first = r * width + threadIdx.x, end = (r + 1) * width;
-        double share = 0;
+        double partial_sum = 0;
         for (int64_t i = first; i < end; i += blockDim.x)
-            share += take_log ? dy[i] : y[i] * dy[i];
-        real sum = (real)block_sum(share);
+            partial_sum += take_log ? dy[i] : y[i] * dy[i];
+        real sum = (real)block_sum(partial_sum);
         for (int64_t i = first; i < end; i += blockDim.x)
             store(dx + i, take_log ? dy[i] - exp(y[i]) * sum : y[i] * (dy[i] - sum), mode);
     }
 }
 
-/* loss = -log(softmax(x)[label]) = (top - x[label]) + log(total) */
+/* loss = -log(softmax(x)[label]) = (maximum - x[label]) + log(total) */
 template <class real>
 static __global__ void row_losses(int64_t rows, int64_t width, double *losses, real *maxima,
                                   real *sums, const real *x, const int64_t *labels)
 {
     for (int64_t r = blockIdx.x; r < rows; r += gridDim.x) {
-        row_summary<real> s = summarise(x + r * width, width);
+        row_summary<real> s = summarize(x + r * width, width);
         if (threadIdx.x != 0)
             continue;
-        maxima[r] = s.top;
+        maxima[r] = s.maximum;
         sums[r] = s.total;
         bool counts = labels[r] >= 0 && labels[r] < width;
-        losses[r] = counts ? ((double)s.top - x[r * width + labels[r]]) + log(s.total) : 0;
+        losses[r] = counts ? ((double)s.maximum - x[r * width + labels[r]]) + log(s.total) : 0;
     }
 }
 
-/* In a single block. */
+/* This runs in a single block. */
 template <class real>
 static __global__ void mean_loss(real *loss, int64_t *counted, const double *losses,
                                  const int64_t *labels, int64_t rows, const sg_bad_index *about,
                                  sg_bad_index *bad)
 {
     int64_t n = check_indices(labels, rows, *about, bad);
-    double share = 0;
+    double partial_sum = 0;
     for (int64_t r = threadIdx.x; r < rows; r += blockDim.x)
-        share += losses[r];
-    double sum = block_sum(share);
+        partial_sum += losses[r];
+    double sum = block_sum(partial_sum);
     if (threadIdx.x == 0) {
         *counted = n;
         *loss = (real)(sum / (double)n);
     }
 }
 
-/* dx = dy / n * (softmax(x) - 1 at the label) */
+/* dx = dy / n * (softmax(x) - one_hot(label)) */
 template <class real>
 static __global__ void loss_grad(int64_t rows, int64_t width, real *dx, const real *x,
                                  const real *maxima, const real *sums, const int64_t *labels,
@@ -101,15 +101,15 @@ static __global__ void loss_grad(int64_t rows, int64_t width, real *dx, const re
     real scale = (real)(*dy / (double)*counted);
     for (int64_t r = blockIdx.x; r < rows; r += gridDim.x) {
         int64_t label = labels[r];
-        real top = maxima[r], total = sums[r], factor = scale / total;
-        for (int64_t first = threadIdx.x; first < width; first = place_in_handful(first, HANDFUL)) {
-            real logits[HANDFUL];
-            load_handful<real>(logits, x + r * width, first, width, 0);
-            for (int k = 0; k < HANDFUL; k++) {
-                int64_t i = place_in_handful(first, k);
-                real share = (exp(logits[k] - top) - (i == label ? total : 0)) * factor;
+        real maximum = maxima[r], total = sums[r], factor = scale / total;
+        for (int64_t first = threadIdx.x; first < width; first = unrolled_index(first, UNROLL)) {
+            real logits[UNROLL];
+            load_unrolled<real>(logits, x + r * width, first, width, 0);
+            for (int k = 0; k < UNROLL; k++) {
+                int64_t i = unrolled_index(first, k);
+                real grad = (exp(logits[k] - maximum) - (i == label ? total : 0)) * factor;
                 if (i < width)
-                    store(dx + r * width + i, label == SG_IGNORE ? 0 : share, mode);
+                    store(dx + r * width + i, label == SG_IGNORE ? 0 : grad, mode);
             }
         }
     }
@@ -145,7 +145,7 @@ bool gpu_cross_entropy(sg_call call, const sg_array *loss, const sg_cross_entrop
                       labels))
             return false;
         const sg_bad_index *about =
-            ready_to_check({call, true, x->shape.rank - 1, x->shape, 1, 0, 0});
+            stage_index_check({call, true, x->shape.rank - 1, x->shape, 1, 0, 0});
         return about && launch(call, mean_loss<decltype(zero)>, 1, BLOCK, data_of(loss, zero),
                                data_of(&saved->counted, int64_t{}), data_of(&losses, 0.0), labels,
                                sg_shape_count(&losses.shape), about, library->gpu_of(call)->bad);

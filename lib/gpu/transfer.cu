@@ -1,58 +1,59 @@
-/* Bytes to the card and back. All that goes there goes in the parcel of a list of jobs, since a
- * copy straight from ordinary memory may make the host wait for the stream. */
+/* Copying bytes to and from the GPU. Every upload goes through the staging buffer, because a copy
+ * directly from pageable memory may make the host wait for the stream. */
 #include "gpu/gpu.cuh"
 
-/* The host waits here only if the parcel before the last is still to be read. */
-static bool open_parcel(sg_call call, parcel_post *post)
+/* The host waits here only if the GPU has not yet read this pinned buffer's previous contents. */
+static bool open_staging(sg_call call, staging_buffer *staging)
 {
-    char *&buffer = post->pinned[post->filling];
-    return enter(call) && (post->on_card || check(call, cudaMalloc(&post->on_card, PARCEL_SIZE))) &&
-           (buffer || check(call, cudaMallocHost(&buffer, PARCEL_SIZE))) &&
-           check(call, cudaEventSynchronize(post->emptied[post->filling]));
+    char *&buffer = staging->pinned[staging->current];
+    return make_current(call) &&
+           (staging->on_gpu || check(call, cudaMalloc(&staging->on_gpu, STAGING_SIZE))) &&
+           (buffer || check(call, cudaMallocHost(&buffer, STAGING_SIZE))) &&
+           check(call, cudaEventSynchronize(staging->copy_done[staging->current]));
 }
 
-const void *enclose(sg_call call, const void *bytes, size_t size)
+const void *stage_bytes(sg_call call, const void *bytes, size_t size)
 {
     enum { ALIGNMENT = 16 };
-    parcel_post *post = &library->gpu_of(call)->parcel;
-    if ((post->filled + size > PARCEL_SIZE && !flush(call)) ||
-        (post->filled == 0 && !open_parcel(call, post)))
+    staging_buffer *staging = &library->gpu_of(call)->staging;
+    if ((staging->used + size > STAGING_SIZE && !flush(call)) ||
+        (staging->used == 0 && !open_staging(call, staging)))
         return nullptr;
-    size_t place = post->filled;
-    memcpy(post->pinned[post->filling] + place, bytes, size);
-    post->filled += divide_up((int64_t)size, ALIGNMENT) * ALIGNMENT;
-    return post->on_card + place;
+    size_t offset = staging->used;
+    memcpy(staging->pinned[staging->current] + offset, bytes, size);
+    staging->used += divide_up((int64_t)size, ALIGNMENT) * ALIGNMENT;
+    return staging->on_gpu + offset;
 }
 
-/* Every parcel lands in the same place, which the jobs before it in the stream have done with. */
-outcome send_parcel(sg_gpu *gpu)
+/* One buffer on the GPU is enough: the stream runs in order, so earlier jobs are done with it. */
+gpu_status send_staging(sg_gpu *gpu)
 {
-    parcel_post *post = &gpu->parcel;
-    if (post->filled == 0)
+    staging_buffer *staging = &gpu->staging;
+    if (staging->used == 0)
         return cudaSuccess;
-    int full = post->filling;
-    post->filling = 1 - full;
-    cudaError_t status = cudaMemcpyAsync(post->on_card, post->pinned[full], post->filled,
+    int sent = staging->current;
+    staging->current = 1 - sent;
+    cudaError_t status = cudaMemcpyAsync(staging->on_gpu, staging->pinned[sent], staging->used,
                                          cudaMemcpyHostToDevice, gpu->stream);
-    return status == cudaSuccess ? cudaEventRecord(post->emptied[full], gpu->stream) : status;
+    return status == cudaSuccess ? cudaEventRecord(staging->copy_done[sent], gpu->stream) : status;
 }
 
-static outcome send_copy(const sg_gpu *gpu, void *to, const void *from, size_t size)
+static gpu_status send_copy(const sg_gpu *gpu, void *to, const void *from, size_t size)
 {
     return cudaMemcpyAsync(to, from, size, cudaMemcpyDeviceToDevice, gpu->stream);
 }
 
-bool copy_on_card(sg_call call, void *to, const void *from, size_t size)
+bool copy_on_gpu(sg_call call, void *to, const void *from, size_t size)
 {
-    return size == 0 || later(call, send_copy, to, from, size);
+    return size == 0 || queue_job(call, send_copy, to, from, size);
 }
 
 bool upload(sg_call call, void *to, const void *from, size_t size)
 {
-    for (size_t done = 0; done < size; done += PARCEL_SIZE) {
-        size_t part = sg_smaller((int64_t)(size - done), PARCEL_SIZE);
-        const void *landed = enclose(call, static_cast<const char *>(from) + done, part);
-        if (!landed || !copy_on_card(call, static_cast<char *>(to) + done, landed, part))
+    for (size_t done = 0; done < size; done += STAGING_SIZE) {
+        size_t part = sg_smaller((int64_t)(size - done), STAGING_SIZE);
+        const void *staged = stage_bytes(call, static_cast<const char *>(from) + done, part);
+        if (!staged || !copy_on_gpu(call, static_cast<char *>(to) + done, staged, part))
             return false;
     }
     return true;

@@ -1,4 +1,5 @@
-/* Strides, for N arrays at once: thread i finds element i of each, in row-major order. */
+/* Strided indexing for N arrays at once. locate finds the offset of element i in each of them,
+ * where i counts in row-major order. */
 #ifndef SG_GPU_WALK_CUH
 #define SG_GPU_WALK_CUH
 
@@ -6,7 +7,7 @@
 
 template <int N> struct walk {
     int64_t count;
-    int64_t rank; /* at least 1, and the axes stand in reverse: the fastest is first */
+    int64_t rank; /* at least 1; the axes are in reverse order, with the fastest first */
     int64_t dim[SG_MAX_RANK], stride[N][SG_MAX_RANK];
 
     __host__ __device__ void locate(int64_t i, int64_t (&offset)[N]) const
@@ -22,8 +23,8 @@ template <int N> struct walk {
     }
 };
 
-/* Broadcasts the arrays to the shape. Each axis costs every thread a division, so two are merged
- * where every array runs on evenly from one into the next. Contiguous arrays end up with one. */
+/* Broadcasts the arrays to the shape. Each axis costs every thread a division, so two axes are
+ * merged if one stride can describe both in every array. Contiguous arrays end up with one axis. */
 template <int N> walk<N> walk_over(const sg_shape &shape, const sg_array *const (&arrays)[N])
 {
     walk<N> w = {};

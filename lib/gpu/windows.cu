@@ -1,10 +1,11 @@
-/* Convolution's unfolding and its gradient, and pooling. Each thread makes one number of the
- * result. So backward does not spread a gradient out, as the CPU does. Each pixel collects its own,
- * from the windows that cover it, and no two threads add to one place. */
+/* unfold (im2col) and its gradient, and pooling. Each thread computes one element of the result. So
+ * backward does not scatter gradients, as the CPU does. Each pixel gathers its gradient from the
+ * windows that cover it, and no two threads add to the same element. */
 #include "gpu/gpu.cuh"
 
-/* Takes the position on the last axis off a row-major index. */
-static __device__ int64_t peel(int64_t *index, int64_t size)
+/* Returns the position on the last axis of a row-major index, and removes that axis from the
+ * index. */
+static __device__ int64_t pop_axis(int64_t *index, int64_t size)
 {
     int64_t rest = *index / size, position = *index - rest * size;
     *index = rest;
@@ -15,9 +16,10 @@ template <class real>
 static __global__ void unfold(real *columns, const real *x, sg_windows w, int64_t count)
 {
     for (int64_t i = first_item(); i < count; i += grid_size()) {
-        int64_t plane = i, across = peel(&plane, w.out_width), down = peel(&plane, w.out_height);
-        int64_t column = across * w.stride + peel(&plane, w.kernel_width) - w.padding;
-        int64_t row = down * w.stride + peel(&plane, w.kernel_height) - w.padding;
+        int64_t plane = i, out_column = pop_axis(&plane, w.out_width),
+                out_row = pop_axis(&plane, w.out_height);
+        int64_t column = out_column * w.stride + pop_axis(&plane, w.kernel_width) - w.padding;
+        int64_t row = out_row * w.stride + pop_axis(&plane, w.kernel_height) - w.padding;
         bool inside = row >= 0 && row < w.height && column >= 0 && column < w.width;
         columns[i] = inside ? x[(plane * w.height + row) * w.width + column] : 0;
     }
@@ -34,21 +36,23 @@ static __device__ cover cover_of(int64_t position, int64_t size, int64_t stride,
             sg_smaller(position / stride, windows - 1)};
 }
 
-/* For each pixel, the sum of share(plane, window, row, column) over the windows that cover it,
- * where (row, column) is its place in that window. */
-template <class real, class Share>
-static __device__ void collect(real *dx, const sg_windows &w, sg_mode mode, Share share)
+/* For each pixel, sums contribution(plane, window, row, column) over the windows that cover it.
+ * (row, column) is the pixel's position in that window. */
+template <class real, class Contribution>
+static __device__ void collect(real *dx, const sg_windows &w, sg_mode mode,
+                               Contribution contribution)
 {
     for (int64_t i = first_item(); i < w.planes * w.height * w.width; i += grid_size()) {
-        int64_t plane = i, column = peel(&plane, w.width) + w.padding,
-                row = peel(&plane, w.height) + w.padding;
-        cover downs = cover_of(row, w.kernel_height, w.stride, w.out_height),
-              acrosses = cover_of(column, w.kernel_width, w.stride, w.out_width);
+        int64_t plane = i, column = pop_axis(&plane, w.width) + w.padding,
+                row = pop_axis(&plane, w.height) + w.padding;
+        cover out_rows = cover_of(row, w.kernel_height, w.stride, w.out_height),
+              out_columns = cover_of(column, w.kernel_width, w.stride, w.out_width);
         real sum = 0;
-        for (int64_t down = downs.first; down <= downs.last; down++)
-            for (int64_t across = acrosses.first; across <= acrosses.last; across++)
-                sum += share(plane, down * w.out_width + across, row - down * w.stride,
-                             column - across * w.stride);
+        for (int64_t out_row = out_rows.first; out_row <= out_rows.last; out_row++)
+            for (int64_t out_column = out_columns.first; out_column <= out_columns.last;
+                 out_column++)
+                sum += contribution(plane, out_row * w.out_width + out_column,
+                                    row - out_row * w.stride, column - out_column * w.stride);
         store(dx + i, sum, mode);
     }
 }
@@ -63,26 +67,27 @@ static __global__ void fold(real *dx, const real *columns, sg_windows w, sg_mode
     });
 }
 
-/* Without argmax it takes the mean. Only a larger number takes over, or a NaN, so that it shows.
- */
+/* Max pooling, or average pooling if argmax is nullptr. Only a larger number or a NaN replaces the
+ * maximum, so a NaN in the input reaches the output. */
 template <class real>
 static __global__ void pool(real *y, int32_t *argmax, const real *x, sg_windows w)
 {
     for (int64_t i = first_item(); i < w.planes * w.out_height * w.out_width; i += grid_size()) {
-        int64_t plane = i, across = peel(&plane, w.out_width), down = peel(&plane, w.out_height),
-                winner = 0;
-        const real *corner = x + (plane * w.height + down * w.stride) * w.width + across * w.stride;
-        real top = *corner;
+        int64_t plane = i, out_column = pop_axis(&plane, w.out_width),
+                out_row = pop_axis(&plane, w.out_height), best = 0;
+        const real *corner =
+            x + (plane * w.height + out_row * w.stride) * w.width + out_column * w.stride;
+        real maximum = *corner;
         double total = 0;
         for (int64_t row = 0; row < w.kernel_height; row++)
             for (int64_t at = row * w.width; at < row * w.width + w.kernel_width; at++)
                 if (!argmax)
                     total += corner[at];
-                else if (corner[at] > top || isnan(corner[at]))
-                    top = corner[winner = at];
-        y[i] = argmax ? top : (real)(total / (double)(w.kernel_height * w.kernel_width));
+                else if (corner[at] > maximum || isnan(corner[at]))
+                    maximum = corner[best = at];
+        y[i] = argmax ? maximum : (real)(total / (double)(w.kernel_height * w.kernel_width));
         if (argmax)
-            argmax[i] = (int32_t)winner;
+            argmax[i] = (int32_t)best;
     }
 }
 

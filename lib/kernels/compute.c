@@ -30,7 +30,7 @@ bool sg_make_readable(sg_call call, sg_array *x, sg_dtype type)
             sg_copy(call, x, &original, SG_WRITE));
 }
 
-/* The sum kernel divides, and a sum of one term is that term. */
+/* This uses the sum kernel, which has a divisor. Each sum has only one term. */
 bool sg_divide(sg_call call, sg_array *x, double divisor)
 {
     sg_array original = *x;
@@ -39,28 +39,28 @@ bool sg_divide(sg_call call, sg_array *x, double divisor)
            sg_kernels_for(call)->sum(call, x, &original, each, divisor, SG_WRITE);
 }
 
-/* An element that was broadcast was used many times, so it gets the sum of their gradients. Each
- * turn of the loop sums one run of neighbouring axes, and usually one turn is enough. */
+/* An element that was broadcast was used many times, so it gets the sum of all those gradients.
+ * Each iteration sums over one group of adjacent axes, and one iteration is usually enough. */
 bool sg_unbroadcast(sg_call call, const sg_array *out, const sg_array *x, sg_mode mode)
 {
     const sg_kernels *kernels = sg_kernels_for(call);
     int rank = x->shape.rank;
-    sg_shape goal = x->shape;
+    sg_shape target = x->shape;
     for (int i = 0; i < rank; i++)
-        goal.dim[i] = sg_size_from_end(&out->shape, rank - i);
+        target.dim[i] = sg_size_from_end(&out->shape, rank - i);
 
     sg_array rest = *x;
     if (!sg_is_arithmetic(x->dtype) && !sg_copy_to_scratch(call, &rest, SG_F32))
         return false;
     for (int first = 0; first < rank; first++) {
-        if (rest.shape.dim[first] == goal.dim[first])
+        if (rest.shape.dim[first] == target.dim[first])
             continue;
         sg_array terms = rest;
         int end = first;
-        for (; end < rank && goal.dim[end] == 1; end++)
+        for (; end < rank && target.dim[end] == 1; end++)
             rest.shape.dim[end] = 1;
         sg_split split = sg_split_at(&terms.shape, first, end);
-        if (sg_same_shape(&rest.shape, &goal) && rest.dtype == out->dtype)
+        if (sg_same_shape(&rest.shape, &target) && rest.dtype == out->dtype)
             return kernels->sum(call, out, &terms, split, 1, mode);
         if (!sg_scratch(call, &rest, rest.dtype, &rest.shape) ||
             !kernels->sum(call, &rest, &terms, split, 1, SG_WRITE))

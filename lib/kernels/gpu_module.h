@@ -1,12 +1,12 @@
-/* The CUDA back end, lib/gpu/, is a module that is opened when a GPU is first asked for. Loading
- * cuBLAS is slow, and a CPU program should neither wait for it nor need it. The module and the
- * library know each other only through these two tables. */
+/* The CUDA back end, lib/gpu/, is a module that is loaded when a program first asks for a GPU.
+ * Loading cuBLAS is slow, and a program that uses only the CPU should not wait for it or depend on
+ * it. The library and the module call each other only through sg_library and sg_gpu_module. */
 #ifndef SG_KERNELS_GPU_MODULE_H
 #define SG_KERNELS_GPU_MODULE_H
 
 #include "kernels/kernels.h"
 
-typedef struct sg_gpu sg_gpu; /* one graph's use of one card */
+typedef struct sg_gpu sg_gpu; /* the state that one graph keeps for one GPU */
 
 typedef struct sg_library {
     void (*report)(sg_call call, const char *format, ...) __attribute__((format(printf, 2, 3)));
@@ -16,33 +16,35 @@ typedef struct sg_library {
     bool (*scratch)(sg_call call, sg_array *out, sg_dtype type, const sg_shape *shape);
 } sg_library;
 
-/* For the tests: how work has reached the card so far. */
-typedef struct sg_gpu_tally {
-    int64_t lists, graphs; /* lists of jobs, and how many of those went as a CUDA graph */
-    const char *refusal;   /* why the last graph that could not be had was refused, or NULL */
-} sg_gpu_tally;
+/* For the tests: how work has been sent to the GPU so far. */
+typedef struct sg_gpu_stats {
+    int64_t lists, graphs;   /* job lists, and how many of them ran as a CUDA graph */
+    const char *graph_error; /* why a CUDA graph last failed to build or launch, or NULL */
+} sg_gpu_stats;
 
 typedef struct sg_gpu_module {
-    const char *version; /* of stepgrad. It stays first, and a module of another is refused. */
+    /* The version of stepgrad. It must stay the first field, so that a mismatch can be detected. */
+    const char *version;
 
-    int (*start)(const sg_library *library, sg_text *problem); /* gives the number of cards */
-    sg_text (*describe)(int card);
-    sg_gpu *(*open)(sg_call call, int card);
+    int (*start)(const sg_library *library, sg_text *problem); /* returns the number of GPUs */
+    sg_text (*describe)(int gpu_id);
+    sg_gpu *(*open)(sg_call call, int gpu_id);
     void (*close)(sg_gpu *gpu);
 
     void *(*allocate_memory)(void *gpu, size_t size);
     void (*free_memory)(void *gpu, void *memory);
 
-    /* upload returns at once, and `from` is then free again. download waits for all earlier work,
-     * and reports what has gone wrong in it. */
+    /* upload returns immediately, and the caller may then reuse `from`. download waits for all
+     * earlier work, and reports any error in it. */
     bool (*upload)(sg_call call, void *to, const void *from, size_t size);
     bool (*download)(sg_call call, void *to, const void *from, size_t size);
 
     const sg_kernels *kernels;
-    sg_gpu_tally (*tally)(const sg_gpu *gpu);
+    sg_gpu_stats (*stats)(const sg_gpu *gpu);
 } sg_gpu_module;
 
-/* The module, if it has found a card. If not, NULL, and *problem says what is missing. */
+/* Returns the module if it finds a GPU. Otherwise returns NULL, and *problem says what is
+ * missing. */
 const sg_gpu_module *sg_find_gpus(const char **problem);
 
 #endif

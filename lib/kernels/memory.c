@@ -1,26 +1,27 @@
-/* Memory for arrays. A GPU's comes from arenas too, so a training loop soon stops asking for more.
- * Its work is done in the order in which it was asked for, so memory may be handed out again while
- * its last use is still waiting in that queue. */
+/* Memory for arrays. GPU memory also comes from arenas, so a training loop soon stops allocating.
+ * The GPU runs its work in order, so memory can be reused while its previous use is still in the
+ * queue. */
 #include "kernels/device.h"
 
-/* Loads are fastest from the start of a cache line. Tiny arrays have no use for that. */
-static bool take_array(sg_call call, sg_arena *arena, sg_array *out, sg_dtype type,
-                       const sg_shape *shape)
+/* Loads are fastest from the start of a cache line. Very small arrays do not need this
+ * alignment. */
+static bool allocate_array(sg_call call, sg_arena *arena, sg_array *out, sg_dtype type,
+                           const sg_shape *shape)
 {
     size_t size = sg_shape_count(shape) * sg_dtype_size(type),
-           line = sg_is_on_gpu(arena) ? 256 : 64;
-    size_t slack = size < 64 ? 0 : line - 1;
-    char *memory = sg_arena_alloc(arena, size + slack);
+           alignment = sg_is_on_gpu(arena) ? 256 : 64;
+    size_t padding = size < 64 ? 0 : alignment - 1;
+    char *memory = sg_arena_alloc(arena, size + padding);
     if (!memory)
         return SG_FAIL(call, "out of memory%s: no room for %zu more bytes",
                        sg_is_on_gpu(arena) ? " on the GPU" : "", size);
-    *out = sg_row_major(memory + (-(uintptr_t)memory & slack), type, shape);
+    *out = sg_row_major(memory + (-(uintptr_t)memory & padding), type, shape);
     return true;
 }
 
 bool sg_host_scratch(sg_call call, sg_array *out, sg_dtype type, const sg_shape *shape)
 {
-    return take_array(call, &call.graph->device->scratch, out, type, shape);
+    return allocate_array(call, &call.graph->device->scratch, out, type, shape);
 }
 
 bool sg_allocate(sg_call call, sg_lifetime lifetime, sg_array *out, sg_dtype type,
@@ -28,8 +29,8 @@ bool sg_allocate(sg_call call, sg_lifetime lifetime, sg_array *out, sg_dtype typ
 {
     sg_device *device = call.graph->device;
     sg_arena *on_host[] = {&device->scratch, &call.graph->step, &call.graph->persistent};
-    if (!take_array(call, device->gpu ? &device->on_gpu[lifetime] : on_host[lifetime], out, type,
-                    shape))
+    if (!allocate_array(call, device->gpu ? &device->on_gpu[lifetime] : on_host[lifetime], out,
+                        type, shape))
         return false;
     out->device = device->number;
     out->home_ = device->gpu ? device : NULL;

@@ -1,5 +1,5 @@
-/* Random number i of a sequence is a hash of i. It needs no state, so it comes out the same on
- * any device and in any thread. */
+/* A counter-based random number generator: number i of a sequence is a hash of i. It has no state,
+ * so it gives the same numbers on any device and with any number of threads. */
 #ifndef SG_KERNELS_RANDOM_H
 #define SG_KERNELS_RANDOM_H
 
@@ -14,16 +14,16 @@ SG_SHARED uint64_t sg_random_bits(uint64_t key, uint64_t i)
     return bits ^ (bits >> 31);
 }
 
-/* Uniform in [0, 1), with no more bits than the type holds, so that none rounds up to 1. */
+/* Uniform in [0, 1). It uses no more bits than the type holds, so that no number rounds up to 1. */
 SG_SHARED double sg_uniform_at(uint64_t key, uint64_t i, sg_dtype type)
 {
     uint64_t bits = sg_random_bits(key, i);
     return type == SG_F32 ? (double)(bits >> 40) * 0x1p-24 : (double)(bits >> 11) * 0x1p-53;
 }
 
-/* Each maths library rounds log and cos in its own way, so these two use + - * / alone.
+/* Math libraries round log and cos differently, so these two functions use only + - * and /.
  * For u = m 2^e, log u = e log 2 + 2 (s + s^3/3 + s^5/5 + ...), where s = (m - 1) / (m + 1). */
-SG_SHARED double sg_log_of(double u)
+SG_SHARED double sg_portable_log(double u)
 {
     int e;
     double m = frexp(u, &e), sum = 0;
@@ -35,8 +35,8 @@ SG_SHARED double sg_log_of(double u)
     return e * 0.6931471805599453 + 2 * s * sum;
 }
 
-/* cos(2 pi u) = sin x = x - x^3/3! + x^5/5! - ..., for an x within a quarter turn of 0. */
-SG_SHARED double sg_cos_of_turns(double u)
+/* cos(2 pi u) = sin x = x - x^3/3! + x^5/5! - ..., for an x between -pi/2 and pi/2. */
+SG_SHARED double sg_portable_cos_2pi(double u)
 {
     double x = 6.283185307179586 * (fabs(u - 0.5) - 0.25), sum = 1;
     for (int power = 23; power > 1; power -= 2)
@@ -44,11 +44,12 @@ SG_SHARED double sg_cos_of_turns(double u)
     return x * sum;
 }
 
-/* Box and Muller: a normal point in the plane has a uniform angle, and this radius. */
+/* The Box-Muller transform: a standard normal point in the plane has a uniform angle and this
+ * radius. */
 SG_SHARED double sg_normal_at(uint64_t key, uint64_t i)
 {
-    double radius = sqrt(-2 * sg_log_of(1 - sg_uniform_at(key, i, SG_F64)));
-    return radius * sg_cos_of_turns(sg_uniform_at(~key, i, SG_F64));
+    double radius = sqrt(-2 * sg_portable_log(1 - sg_uniform_at(key, i, SG_F64)));
+    return radius * sg_portable_cos_2pi(sg_uniform_at(~key, i, SG_F64));
 }
 
 SG_SHARED double sg_drawn_at(const sg_draw *draw, int64_t i, sg_dtype type)
@@ -58,7 +59,7 @@ SG_SHARED double sg_drawn_at(const sg_draw *draw, int64_t i, sg_dtype type)
     return draw->shift + draw->scale * x;
 }
 
-/* Fills `out` from the graph's sequence, which supplies the draw's key and position. */
+/* Fills `out` from the graph's random sequence, which supplies draw.key and draw.first. */
 bool sg_fill_random(sg_call call, const sg_array *out, sg_draw draw);
 
 #endif

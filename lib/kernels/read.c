@@ -30,7 +30,7 @@ bool sg_read_array(sg_call call, const sg_array *x, sg_dtype type, void *out)
     if (!sg_check_array(call, x) || !sg_check_dtype(call, type))
         return false;
     if (!out && sg_shape_count(&x->shape) > 0)
-        return SG_FAIL(call, "the place to read into is NULL");
+        return SG_FAIL(call, "the output buffer is NULL");
     sg_array to = sg_row_major(out, type, &x->shape);
     return sg_copy(call, &to, x, SG_WRITE);
 }

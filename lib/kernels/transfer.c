@@ -20,7 +20,7 @@ static bool download(sg_call call, void *to, const sg_array *x)
     if (sg_write_pending_zeros(owner_call, x->home_) &&
         x->home_->module->download(owner_call, to, x->data, sg_bytes_in(x)))
         return true;
-    sg_record_error(call, "the array's graph has met an error on the GPU");
+    sg_record_error(call, "the array's graph has had an error on the GPU");
     return false;
 }
 
@@ -32,7 +32,8 @@ static bool fetch(sg_call call, const sg_array *x, sg_array *on_host, void *buff
     bool fits = sg_bytes_in(&span) < buffer_size;
     char *memory = fits ? buffer : malloc(sg_bytes_in(&span) + 1);
     if (!memory)
-        return SG_FAIL(call, "out of memory: no room to fetch %zu bytes from the GPU",
+        return SG_FAIL(call,
+                       "out of memory: cannot allocate %zu bytes to copy an array from the GPU",
                        sg_bytes_in(&span));
     *on_host = *x;
     on_host->data = memory + ((char *)x->data - (char *)span.data);

@@ -1,4 +1,5 @@
-/* How often the largest logit is the right class. It is a score to read, so it adds no node. */
+/* Accuracy: the fraction of rows whose largest logit is the correct class. It has no gradient, so
+ * it adds no node to the graph. */
 #include "stepgrad/nn.h"
 #include "tensor/tensor.h"
 
@@ -25,21 +26,21 @@ double sg_tensor_accuracy(sg_tensor *logits, sg_tensor *labels, sg_site site)
     sg_call call = sg_call_on((sg_node *)(logits ? logits : labels), "accuracy", site);
     if (!check(call, logits, labels))
         return NAN;
-    sg_array scores = logits->data, truth = labels->data, guesses;
+    sg_array scores = logits->data, targets = labels->data, predicted;
     sg_split split = sg_split_at(&scores.shape, scores.shape.rank - 1, scores.shape.rank);
     sg_scratch_reset(call.graph);
     if (!sg_make_contiguous(call, &scores, scores.dtype) ||
-        !sg_scratch(call, &guesses, SG_I64, &truth.shape) ||
-        !sg_kernels_for(call)->max(call, NULL, &guesses, &scores, split) ||
-        !sg_make_readable(call, &guesses, SG_I64) || !sg_make_readable(call, &truth, SG_I64) ||
-        !sg_check_labels(call, truth.data, split.outer, split.length))
+        !sg_scratch(call, &predicted, SG_I64, &targets.shape) ||
+        !sg_kernels_for(call)->max(call, NULL, &predicted, &scores, split) ||
+        !sg_make_readable(call, &predicted, SG_I64) || !sg_make_readable(call, &targets, SG_I64) ||
+        !sg_check_labels(call, targets.data, split.outer, split.length))
         return NAN;
 
-    const int64_t *label = truth.data, *guess = guesses.data;
-    int64_t right = 0, counted = 0;
+    const int64_t *label = targets.data, *prediction = predicted.data;
+    int64_t correct = 0, counted = 0;
     for (int64_t r = 0; r < split.outer; r++) {
-        right += guess[r] == label[r];
+        correct += prediction[r] == label[r];
         counted += label[r] != SG_IGNORE;
     }
-    return (double)right / (double)counted;
+    return (double)correct / (double)counted;
 }

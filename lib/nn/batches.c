@@ -1,4 +1,4 @@
-/* Shuffled batches. The data stays where it is: a list of row numbers is what gets shuffled. */
+/* Shuffled batches. Only a list of row numbers is shuffled, and the data stays where it is. */
 #include "runtime/runtime.h"
 #include "stepgrad/nn.h"
 #include "tensor/state.h"
@@ -11,12 +11,12 @@ struct sg_batches {
     sg_array source[2];
     int sources; /* 1 if there is no y */
     int64_t rows, size;
-    int64_t *order, done; /* the rows in this epoch's order, and how many have been given */
-    sg_stateful keeper;
+    int64_t *order, done; /* this epoch's order of the rows, and how many have been used */
+    sg_stateful stateful;
 };
 
-/* For a checkpoint. */
-static bool show_state(void *owner, sg_state_visitor *visitor)
+/* The state dict, for a checkpoint. */
+static bool visit_state(void *owner, sg_state_visitor *visitor)
 {
     sg_batches *b = owner;
     sg_array order = sg_row_major(b->order, SG_I64, &SG_SHAPE(b->rows));
@@ -34,7 +34,7 @@ static bool check_sources(sg_call call, const sg_batches *b)
         if (!sg_check_array(call, &b->source[i]))
             return false;
         if (shape->rank == 0 || shape->dim[0] == 0)
-            return SG_FAIL(call, "%s has shape %s, and so no rows", i == X ? "x" : "y",
+            return SG_FAIL(call, "%s has shape %s, so it has no rows", i == X ? "x" : "y",
                            sg_shape_text(shape).text);
         if (shape->dim[0] != b->rows)
             return SG_FAIL(call, "x has %" PRId64 " rows and y has %" PRId64, b->rows,
@@ -61,8 +61,8 @@ sg_batches *sg_batches_new_at(sg_graph *g, sg_array x, sg_array y, int64_t size,
     b->order = (int64_t *)(b + 1);
     for (int64_t i = 0; i < b->rows; i++)
         b->order[i] = i;
-    b->keeper = (sg_stateful){"batches", b, show_state, NULL};
-    sg_add_stateful(g, &b->keeper);
+    b->stateful = (sg_stateful){"batches", b, visit_state, NULL};
+    sg_add_stateful(g, &b->stateful);
     return b;
 }
 
@@ -73,21 +73,22 @@ int64_t sg_batch_count(const sg_batches *b)
                : 0;
 }
 
-/* Fisher and Yates: row i takes a random one of the first i + 1 places, and the row that was there
- * moves to the end. Every order is equally likely. */
+/* The Fisher-Yates shuffle. Row i takes a random one of the first i + 1 positions, and the row that
+ * was there moves to the end. Every order is equally likely. */
 static void shuffle(sg_batches *b)
 {
     for (int64_t i = 0; i < b->rows; i++) {
-        int64_t place = (int64_t)(sg_random(b->graph) * (double)(i + 1));
-        b->order[i] = place < i ? b->order[place] : i;
-        b->order[place] = i;
+        int64_t position = (int64_t)(sg_random(b->graph) * (double)(i + 1));
+        b->order[i] = position < i ? b->order[position] : i;
+        b->order[position] = i;
     }
 }
 
-/* How many rows the next batch has. If fewer than `least` are left, the epoch ends: 0. */
-static int64_t begin_batch(sg_batches *b, int64_t least)
+/* Returns the number of rows in the next batch. If fewer than `min_rows` are left, it ends the
+ * epoch and returns 0. */
+static int64_t begin_batch(sg_batches *b, int64_t min_rows)
 {
-    if (b->rows - b->done < least) {
+    if (b->rows - b->done < min_rows) {
         b->done = 0;
         return 0;
     }
@@ -96,19 +97,19 @@ static int64_t begin_batch(sg_batches *b, int64_t least)
     return sg_smaller(b->size, b->rows - b->done);
 }
 
-/* Source i, as it would be with this many rows. Only its type and shape mean anything. */
+/* An array with the type and shape of a batch of source i. Its elements are not used. */
 static sg_array batch_like(const sg_batches *b, int i, int64_t rows)
 {
     return sg_sliced(&b->source[i], 0, 0, rows);
 }
 
-/* Rows that are bound for a GPU are collected on the host, and cross in one piece. */
+/* For a GPU, the rows are first collected on the host, and then uploaded in one copy. */
 static bool copy_rows(sg_call call, const sg_batches *b, int i, sg_tensor *batch)
 {
     sg_array rows = batch->data;
-    bool crosses = rows.home_ && !b->source[i].home_;
+    bool uploads = rows.home_ && !b->source[i].home_;
     sg_scratch_reset(call.graph);
-    if (crosses && !sg_host_scratch(call, &rows, batch->data.dtype, &batch->data.shape))
+    if (uploads && !sg_host_scratch(call, &rows, batch->data.dtype, &batch->data.shape))
         return false;
     for (int64_t row = 0; row < rows.shape.dim[0]; row++) {
         sg_array from = sg_sliced(&b->source[i], 0, b->order[b->done + row], 1);
@@ -116,7 +117,7 @@ static bool copy_rows(sg_call call, const sg_batches *b, int i, sg_tensor *batch
         if (!sg_copy(call, &to, &from, SG_WRITE))
             return false;
     }
-    return !crosses || sg_copy(call, &batch->data, &rows, SG_WRITE);
+    return !uploads || sg_copy(call, &batch->data, &rows, SG_WRITE);
 }
 
 bool sg_next_batch_at(sg_batches *b, sg_tensor **x, sg_tensor **y, sg_site site)
@@ -126,7 +127,8 @@ bool sg_next_batch_at(sg_batches *b, sg_tensor **x, sg_tensor **y, sg_site site)
     for (int i = X; i <= Y; i++)
         if (batch[i])
             *batch[i] = NULL;
-    if (!sg_not_null(call, b, "the batches") || !sg_not_null(call, x, "the place for x"))
+    if (!sg_not_null(call, b, "the batches") ||
+        !sg_not_null(call, x, "the pointer that receives x"))
         return false;
     int64_t rows = begin_batch(b, 1);
     for (int i = X; rows > 0 && i <= Y; i++) {

@@ -1,4 +1,5 @@
-/* Copying parameters between models. All that can fail is done before any of them changes. */
+/* Copying parameters between models. Everything that can fail is checked before any of them
+ * changes. */
 #include <string.h>
 
 #include "runtime/names.h"
@@ -13,42 +14,44 @@ static bool starts_with(const char *text, const char *prefix)
 typedef struct {
     sg_graph *graph;
     const char *prefix;
-    sg_array room; /* for the name of any leaf that is looked for here */
-} side;
+    sg_array name_buffer; /* holds the name that is being looked up in this model */
+} model;
 
-static bool make_room(sg_call call, side *own, side other)
+static bool allocate_name_buffer(sg_call call, model *own, model other)
 {
     size_t longest = 0;
     for (const sg_name *name = other.graph->names; name; name = name->next)
         longest = strlen(name->text) > longest ? strlen(name->text) : longest;
     int64_t size = (int64_t)(strlen(own->prefix) + longest + 1);
-    return sg_host_scratch(call, &own->room, SG_U8, &SG_SHAPE(size));
+    return sg_host_scratch(call, &own->name_buffer, SG_U8, &SG_SHAPE(size));
 }
 
-/* The leaf of the other side whose name has the same ending, in the same shape and type. */
-static sg_node *partner_of(sg_call call, const sg_name *name, side own, side other)
+/* The leaf of the other model that has the same name after its prefix. It must also have the same
+ * shape and type. */
+static sg_node *counterpart_of(sg_call call, const sg_name *name, model own, model other)
 {
-    char *wanted = other.room.data;
-    snprintf(wanted, sg_count(other.room), "%s%s", other.prefix, name->text + strlen(own.prefix));
-    sg_node *partner = sg_find_param(other.graph, wanted);
-    if (!partner) {
+    char *wanted = other.name_buffer.data;
+    snprintf(wanted, sg_count(other.name_buffer), "%s%s", other.prefix,
+             name->text + strlen(own.prefix));
+    sg_node *counterpart = sg_find_param(other.graph, wanted);
+    if (!counterpart) {
         sg_report(call, "\"%s\" has no counterpart \"%s\"", name->text, wanted);
         return NULL;
     }
-    sg_array a = sg_data_of(name->node), b = sg_data_of(partner);
+    sg_array a = sg_data_of(name->node), b = sg_data_of(counterpart);
     if (a.dtype == b.dtype && sg_same_shape(&a.shape, &b.shape))
-        return partner;
+        return counterpart;
     sg_report(call, "\"%s\" is %s of shape %s, but \"%s\" is %s of shape %s", name->text,
               sg_dtype_name(a.dtype), sg_shape_text(&a.shape).text, wanted, sg_dtype_name(b.dtype),
               sg_shape_text(&b.shape).text);
     return NULL;
 }
 
-static bool all_have_partners(sg_call call, side own, side other)
+static bool all_have_counterparts(sg_call call, model own, model other)
 {
     bool any = false;
     for (const sg_name *name = own.graph->names; name; name = name->next)
-        if (starts_with(name->text, own.prefix) && !(any = partner_of(call, name, own, other)))
+        if (starts_with(name->text, own.prefix) && !(any = counterpart_of(call, name, own, other)))
             return false;
     return any || SG_FAIL(call, "no parameter's name starts with \"%s\"", own.prefix);
 }
@@ -57,7 +60,7 @@ int sg_graph_copy_params(sg_graph *to, const char *to_prefix, sg_graph *from,
                          const char *from_prefix, sg_site site)
 {
     sg_call call = {to, site, "copy_params"};
-    side target = {to, to_prefix, SG_NO_ARRAY}, source = {from, from_prefix, SG_NO_ARRAY};
+    model target = {to, to_prefix, SG_NO_ARRAY}, source = {from, from_prefix, SG_NO_ARRAY};
     if (!sg_not_null(call, to, "the graph to copy to") ||
         !sg_not_null(call, from, "the graph to copy from") ||
         !sg_not_null(call, to_prefix, "a prefix") || !sg_not_null(call, from_prefix, "a prefix") ||
@@ -68,17 +71,19 @@ int sg_graph_copy_params(sg_graph *to, const char *to_prefix, sg_graph *from,
         return -1;
     }
     sg_scratch_reset(to);
-    if (!make_room(call, &target, source) || !make_room(call, &source, target) ||
-        !all_have_partners(call, source, target) || !all_have_partners(call, target, source))
+    if (!allocate_name_buffer(call, &target, source) ||
+        !allocate_name_buffer(call, &source, target) ||
+        !all_have_counterparts(call, source, target) ||
+        !all_have_counterparts(call, target, source))
         return -1;
     for (const sg_name *name = from->names; name; name = name->next) {
         if (!starts_with(name->text, from_prefix))
             continue;
-        sg_node *partner = partner_of(call, name, source, target);
-        sg_array out = sg_data_of(partner), x = sg_data_of(name->node);
-        if (partner != name->node && !sg_copy(call, &out, &x, SG_WRITE))
+        sg_node *counterpart = counterpart_of(call, name, source, target);
+        sg_array out = sg_data_of(counterpart), x = sg_data_of(name->node);
+        if (counterpart != name->node && !sg_copy(call, &out, &x, SG_WRITE))
             return -1;
-        sg_leaf_changed(partner);
+        sg_leaf_changed(counterpart);
     }
     return 0;
 }

@@ -1,4 +1,4 @@
-/* A frozen parameter wants no gradient, so backward does not reach it and no optimizer moves it. */
+/* A frozen parameter needs no gradient, so backward skips it and no optimizer updates it. */
 #include "nn/pattern.h"
 #include "runtime/names.h"
 #include "stepgrad/nn.h"
@@ -14,7 +14,7 @@ int sg_graph_freeze(sg_graph *g, const char *pattern, bool frozen, sg_site site)
         if (param->op->role != SG_PARAM || !sg_matches(pattern, name->text))
             continue;
         param->wants_grad = !frozen;
-        if (frozen) /* or the next update would still move it */
+        if (frozen) /* otherwise the next optimizer step would still update it */
             param->op->kind->clear_grad(param);
     }
     return 0;

@@ -1,5 +1,5 @@
-/* Starting weights. They are random so that neurons differ, and scaled so that a signal neither
- * dies out nor blows up as it passes through the layers. */
+/* Weight initializers. Weights are random so that the neurons differ. They are scaled so that
+ * activations neither vanish nor explode as they pass through the layers. */
 #include "kernels/random.h"
 #include "runtime/runtime.h"
 #include "stepgrad/nn.h"
@@ -10,8 +10,8 @@ static int fill(sg_call call, sg_tensor *leaf, sg_draw draw)
     if (!sg_check_settable(call, (sg_node *)leaf) || !sg_check_arithmetic(call, leaf->data.dtype))
         return -1;
     if (!isfinite(draw.shift) || !isfinite(draw.scale) || draw.scale < 0) {
-        sg_report(call, draw.normal ? "the mean and std must be finite, and std not negative"
-                                    : "low and high must be finite, and low not above high");
+        sg_report(call, draw.normal ? "the mean and std must be finite, and std must be at least 0"
+                                    : "low and high must be finite, and low must not exceed high");
         return -1;
     }
     sg_leaf_changed(&leaf->node);
@@ -30,14 +30,15 @@ int sg_tensor_init_normal(sg_tensor *leaf, double mean, double std, sg_site site
     return fill(call, leaf, (sg_draw){.normal = true, .shift = mean, .scale = std});
 }
 
-/* How many weights of (out, in, ...) lead into one output, and out of one input. */
+/* For a weight (out, in, ...), the fan-in is the number of weights that lead into one output. The
+ * fan-out is the number that lead out of one input. */
 static bool count_fans(sg_call call, const sg_tensor *weight, double *fan_in, double *fan_out)
 {
     if (!sg_not_null(call, weight, "the weight"))
         return false;
     const sg_shape *shape = &weight->data.shape;
     if (shape->rank < 2)
-        return SG_FAIL(call, "a weight is (out, in, ...), and this is %s",
+        return SG_FAIL(call, "a weight must have shape (out, in, ...), and this one has shape %s",
                        sg_shape_text(shape).text);
     sg_split split = sg_split_at(shape, 1, 2);
     *fan_in = fmax(1, (double)(split.length * split.inner));
@@ -45,7 +46,8 @@ static bool count_fans(sg_call call, const sg_tensor *weight, double *fan_in, do
     return true;
 }
 
-/* Variance 2 / (in + out), halfway between what keeps the signal and the gradient steady. */
+/* The variance is 2 / (in + out). This is a compromise between 1 / in, which preserves the variance
+ * of the activations, and 1 / out, which preserves that of the gradients. */
 int sg_tensor_init_xavier_uniform(sg_tensor *leaf, sg_site site)
 {
     sg_call call = sg_call_on((sg_node *)leaf, "init_xavier_uniform", site);
@@ -56,7 +58,7 @@ int sg_tensor_init_xavier_uniform(sg_tensor *leaf, sg_site site)
     return fill(call, leaf, (sg_draw){.shift = -bound, .scale = 2 * bound});
 }
 
-/* Variance 2 / in: twice what keeps the signal steady, since relu then drops half of it. */
+/* The variance is 2 / in. The factor 2 makes up for relu, which zeroes half of the activations. */
 int sg_tensor_init_kaiming_normal(sg_tensor *leaf, sg_site site)
 {
     sg_call call = sg_call_on((sg_node *)leaf, "init_kaiming_normal", site);

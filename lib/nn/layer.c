@@ -1,5 +1,5 @@
-/* A layer is its parameters, and the op that uses them. Names, layouts and starting values are
- * PyTorch's, so that weights can pass between the two. */
+/* A layer holds its parameters, and applies the op that uses them. Names, shapes and initial values
+ * are the same as in PyTorch, so that weights can be exchanged with it. */
 #include <string.h>
 
 #include "kernels/random.h"
@@ -7,45 +7,47 @@
 #include "stepgrad/nn.h"
 #include "tensor/ops/norm.h"
 
-typedef struct whole_layer {
-    sg_layer seen; /* by users */
-    sg_tensor *(*apply)(const struct whole_layer *layer, sg_tensor *x, sg_site site);
+typedef struct layer_body {
+    sg_layer params; /* the fields that users see */
+    sg_tensor *(*apply)(const struct layer_body *layer, sg_tensor *x, sg_site site);
     int64_t stride, padding;
     sg_running running;
-} whole_layer;
+} layer_body;
 
 static const double norm_eps = 1e-5, norm_momentum = 0.1;
 
-/* One of a layer's leaves. It starts as draw.shift, plus draw.scale times a random number. */
+/* Describes one parameter or buffer of a layer. Its initial value is draw.shift plus draw.scale
+ * times a random number. */
 typedef struct {
     const char *name;
     sg_role role;
     sg_dtype type;
     sg_shape shape;
     sg_draw draw;
-} part;
+} leaf_spec;
 
-enum { WEIGHT, BIAS, MEAN, VARIANCE, COUNT, MOST_PARTS };
+enum { WEIGHT, BIAS, MEAN, VARIANCE, COUNT, MAX_LEAVES };
 
-/* Sets *full to "NAME.PART", if that name is free. A layer with no name has numbered parameters. */
-static bool name_part(sg_call call, const char *name, const char *ending, char **full)
+/* Sets *full to "NAME.SUFFIX", and checks that this name is unused. If the layer has no name, its
+ * parameters are numbered instead. */
+static bool name_leaf(sg_call call, const char *name, const char *suffix, char **full)
 {
     if (!name)
         return true;
-    size_t size = strlen(name) + strlen(ending) + 2;
+    size_t size = strlen(name) + strlen(suffix) + 2;
     *full = sg_alloc(call, &call.graph->step, size);
-    return *full && snprintf(*full, size, "%s.%s", name, ending) > 0 &&
+    return *full && snprintf(*full, size, "%s.%s", name, suffix) > 0 &&
            sg_name_is_free(call, *full);
 }
 
-static bool make_part(sg_call call, const part *p, sg_tensor **t)
+static bool make_leaf(sg_call call, const leaf_spec *p, sg_tensor **t)
 {
     *t = sg_tensor_blank(call, p->role, p->type, &p->shape);
     return *t && (p->draw.scale != 0 ? sg_fill_random(call, &(*t)->data, p->draw)
                                      : sg_fill(call, &(*t)->data, p->draw.shift));
 }
 
-/* All of them, or none. */
+/* Registers either all of the leaves or none of them. */
 static bool register_leaves(sg_graph *g, sg_tensor **leaves, char **names, int count)
 {
     int64_t params = g->params.count, buffers = g->buffers.count;
@@ -60,63 +62,64 @@ static bool register_leaves(sg_graph *g, sg_tensor **leaves, char **names, int c
     return true;
 }
 
-/* The leaves join the graph last, so a layer that is refused leaves none behind. */
-static sg_layer *make_layer(sg_call call, const char *name, whole_layer plan, const part *parts,
+/* The leaves are registered last, so that a layer that fails leaves none of them in the graph. */
+static sg_layer *make_layer(sg_call call, const char *name, layer_body body, const leaf_spec *specs,
                             int count)
 {
-    char *names[MOST_PARTS] = {NULL};
-    sg_tensor *leaves[MOST_PARTS] = {NULL};
-    bool good = sg_not_null(call, call.graph, "the graph");
-    for (int i = 0; good && i < count; i++)
-        good = name_part(call, name, parts[i].name, &names[i]);
-    for (int i = 0; good && i < count; i++)
-        good = make_part(call, &parts[i], &leaves[i]);
-    whole_layer *layer = good ? sg_alloc(call, &call.graph->persistent, sizeof *layer) : NULL;
+    char *names[MAX_LEAVES] = {NULL};
+    sg_tensor *leaves[MAX_LEAVES] = {NULL};
+    bool ok = sg_not_null(call, call.graph, "the graph");
+    for (int i = 0; ok && i < count; i++)
+        ok = name_leaf(call, name, specs[i].name, &names[i]);
+    for (int i = 0; ok && i < count; i++)
+        ok = make_leaf(call, &specs[i], &leaves[i]);
+    layer_body *layer = ok ? sg_alloc(call, &call.graph->persistent, sizeof *layer) : NULL;
     if (!layer || !register_leaves(call.graph, leaves, names, count))
         return NULL;
-    plan.seen = (sg_layer){leaves[WEIGHT], leaves[BIAS]};
-    plan.running = (sg_running){leaves[MEAN], leaves[VARIANCE], leaves[COUNT], norm_momentum};
-    *layer = plan;
+    body.params = (sg_layer){leaves[WEIGHT], leaves[BIAS]};
+    body.running = (sg_running){leaves[MEAN], leaves[VARIANCE], leaves[COUNT], norm_momentum};
+    *layer = body;
     return (sg_layer *)layer;
 }
 
-/* A sum of n random terms grows like the root of n, so the weights shrink by as much. */
-static sg_layer *weighted_sums(sg_call call, const char *name, whole_layer plan, sg_shape shape,
-                               bool with_bias)
+/* A linear or convolutional layer. A sum of n random terms grows like sqrt(n), so the initial
+ * weights are scaled by 1 / sqrt(fan_in). */
+static sg_layer *affine_layer(sg_call call, const char *name, layer_body body, sg_shape shape,
+                              bool with_bias)
 {
-    double terms = 1;
+    double fan_in = 1;
     for (int axis = 1; axis < shape.rank; axis++)
-        terms *= (double)shape.dim[axis];
-    double bound = terms > 0 ? 1 / sqrt(terms) : 0;
-    sg_draw within = {.shift = -bound, .scale = 2 * bound};
-    const part parts[] = {{"weight", SG_PARAM, SG_F32, shape, within},
-                          {"bias", SG_PARAM, SG_F32, SG_SHAPE(shape.dim[0]), within}};
-    return make_layer(call, name, plan, parts, with_bias ? 2 : 1);
+        fan_in *= (double)shape.dim[axis];
+    double bound = fan_in > 0 ? 1 / sqrt(fan_in) : 0;
+    sg_draw uniform = {.shift = -bound, .scale = 2 * bound};
+    const leaf_spec specs[] = {{"weight", SG_PARAM, SG_F32, shape, uniform},
+                               {"bias", SG_PARAM, SG_F32, SG_SHAPE(shape.dim[0]), uniform}};
+    return make_layer(call, name, body, specs, with_bias ? 2 : 1);
 }
 
-static sg_tensor *apply_linear(const whole_layer *layer, sg_tensor *x, sg_site site)
+static sg_tensor *apply_linear(const layer_body *layer, sg_tensor *x, sg_site site)
 {
-    return sg_tensor_linear(x, layer->seen.weight, layer->seen.bias, site);
+    return sg_tensor_linear(x, layer->params.weight, layer->params.bias, site);
 }
 
 sg_layer *sg_layer_linear(sg_graph *g, const char *name, int64_t inputs, int64_t outputs,
                           sg_site site)
 {
-    return weighted_sums((sg_call){g, site, "linear_layer"}, name,
-                         (whole_layer){.apply = apply_linear}, SG_SHAPE(outputs, inputs), true);
+    return affine_layer((sg_call){g, site, "linear_layer"}, name,
+                        (layer_body){.apply = apply_linear}, SG_SHAPE(outputs, inputs), true);
 }
 
 sg_layer *sg_layer_linear_no_bias(sg_graph *g, const char *name, int64_t inputs, int64_t outputs,
                                   sg_site site)
 {
-    return weighted_sums((sg_call){g, site, "linear_layer_no_bias"}, name,
-                         (whole_layer){.apply = apply_linear}, SG_SHAPE(outputs, inputs), false);
+    return affine_layer((sg_call){g, site, "linear_layer_no_bias"}, name,
+                        (layer_body){.apply = apply_linear}, SG_SHAPE(outputs, inputs), false);
 }
 
-static sg_tensor *apply_conv2d(const whole_layer *layer, sg_tensor *x, sg_site site)
+static sg_tensor *apply_conv2d(const layer_body *layer, sg_tensor *x, sg_site site)
 {
-    return sg_tensor_conv2d(x, layer->seen.weight, layer->seen.bias, layer->stride, layer->padding,
-                            site);
+    return sg_tensor_conv2d(x, layer->params.weight, layer->params.bias, layer->stride,
+                            layer->padding, site);
 }
 
 sg_layer *sg_layer_conv2d(sg_graph *g, const char *name, int64_t inputs, int64_t outputs,
@@ -130,50 +133,51 @@ sg_layer *sg_layer_conv2d(sg_graph *g, const char *name, int64_t inputs, int64_t
                   size, stride, padding);
         return NULL;
     }
-    whole_layer plan = {.apply = apply_conv2d, .stride = stride, .padding = padding};
-    return weighted_sums(call, name, plan, SG_SHAPE(outputs, inputs, size, size), true);
+    layer_body body = {.apply = apply_conv2d, .stride = stride, .padding = padding};
+    return affine_layer(call, name, body, SG_SHAPE(outputs, inputs, size, size), true);
 }
 
-static sg_tensor *apply_embedding(const whole_layer *layer, sg_tensor *ids, sg_site site)
+static sg_tensor *apply_embedding(const layer_body *layer, sg_tensor *ids, sg_site site)
 {
-    return sg_tensor_embedding(layer->seen.weight, ids, site);
+    return sg_tensor_embedding(layer->params.weight, ids, site);
 }
 
 sg_layer *sg_layer_embedding(sg_graph *g, const char *name, int64_t rows, int64_t width,
                              sg_site site)
 {
-    part table = {"weight", SG_PARAM, SG_F32, SG_SHAPE(rows, width), {.normal = true, .scale = 1}};
+    leaf_spec table = {
+        "weight", SG_PARAM, SG_F32, SG_SHAPE(rows, width), {.normal = true, .scale = 1}};
     return make_layer((sg_call){g, site, "embedding_layer"}, name,
-                      (whole_layer){.apply = apply_embedding}, &table, 1);
+                      (layer_body){.apply = apply_embedding}, &table, 1);
 }
 
-/* Layer norm has the first two of batch norm's five parts. */
-static sg_layer *norm(sg_call call, const char *name, whole_layer plan, int64_t size, int count)
+/* Layer norm has only the first two of batch norm's five leaves. */
+static sg_layer *norm(sg_call call, const char *name, layer_body body, int64_t size, int count)
 {
-    const part parts[] = {
+    const leaf_spec specs[] = {
         [WEIGHT] = {"weight", SG_PARAM, SG_F32, SG_SHAPE(size), {.shift = 1}},
         [BIAS] = {"bias", SG_PARAM, SG_F32, SG_SHAPE(size), {.shift = 0}},
         [MEAN] = {"running_mean", SG_BUFFER, SG_F32, SG_SHAPE(size), {.shift = 0}},
         [VARIANCE] = {"running_var", SG_BUFFER, SG_F32, SG_SHAPE(size), {.shift = 1}},
         [COUNT] = {"num_batches_tracked", SG_BUFFER, SG_I64, SG_SCALAR, {.shift = 0}},
     };
-    return make_layer(call, name, plan, parts, count);
+    return make_layer(call, name, body, specs, count);
 }
 
-static sg_tensor *apply_layer_norm(const whole_layer *layer, sg_tensor *x, sg_site site)
+static sg_tensor *apply_layer_norm(const layer_body *layer, sg_tensor *x, sg_site site)
 {
-    return sg_tensor_layer_norm(x, layer->seen.weight, layer->seen.bias, norm_eps, site);
+    return sg_tensor_layer_norm(x, layer->params.weight, layer->params.bias, norm_eps, site);
 }
 
 sg_layer *sg_layer_layer_norm(sg_graph *g, const char *name, int64_t width, sg_site site)
 {
     return norm((sg_call){g, site, "layer_norm_layer"}, name,
-                (whole_layer){.apply = apply_layer_norm}, width, 2);
+                (layer_body){.apply = apply_layer_norm}, width, 2);
 }
 
-static sg_tensor *apply_batch_norm(const whole_layer *layer, sg_tensor *x, sg_site site)
+static sg_tensor *apply_batch_norm(const layer_body *layer, sg_tensor *x, sg_site site)
 {
-    return sg_batch_norm_with(x, layer->running, layer->seen.weight, layer->seen.bias, norm_eps,
+    return sg_batch_norm_with(x, layer->running, layer->params.weight, layer->params.bias, norm_eps,
                               site);
 }
 
@@ -181,14 +185,14 @@ static sg_tensor *apply_batch_norm(const whole_layer *layer, sg_tensor *x, sg_si
 sg_layer *sg_layer_batch_norm(sg_graph *g, const char *name, int64_t channels, sg_site site)
 {
     sg_call call = {g, site, "batch_norm_layer"};
-    if (!sg_not_null(call, name, "the name, which the running averages are saved under,"))
+    if (!sg_not_null(call, name, "the name, which is needed to save the running averages,"))
         return NULL;
-    return norm(call, name, (whole_layer){.apply = apply_batch_norm}, channels, MOST_PARTS);
+    return norm(call, name, (layer_body){.apply = apply_batch_norm}, channels, MAX_LEAVES);
 }
 
 sg_tensor *sg_layer_apply(sg_layer *layer, sg_tensor *x, sg_site site)
 {
     if (!sg_not_null(sg_call_on((sg_node *)x, "apply", site), layer, "the layer"))
         return NULL;
-    return ((const whole_layer *)layer)->apply((const whole_layer *)layer, x, site);
+    return ((const layer_body *)layer)->apply((const layer_body *)layer, x, site);
 }

@@ -1,43 +1,43 @@
-/* An optimizer moves each parameter against its gradient. This file keeps the books; the rules
- * themselves are in kernels/optimizer_rules.h. */
+/* An optimizer moves each parameter against its gradient. This file manages the optimizer's state.
+ * The update rules are in kernels/optimizer_rules.h. */
 #include "nn/optimizer.h"
 
 #include "nn/pattern.h"
 #include "runtime/names.h"
 #include "tensor/tensor.h"
 
-typedef sg_whole_optimizer optimizer;
-typedef sg_history history;
+typedef sg_optimizer_body optimizer;
 
-static bool show_state(void *owner, sg_state_visitor *visitor);
+static bool visit_state(void *owner, sg_state_visitor *visitor);
 
-static bool check_setting(sg_call call, const char *name, double x, double limit)
+static bool check_range(sg_call call, const char *name, double x, double limit)
 {
     return (x >= 0 && x < limit) ||
            SG_FAIL(call, "%s is %s, and must be at least 0 and %s", name,
                    sg_number_text('g', 6, x).text, limit == 1 ? "below 1" : "finite");
 }
 
-static bool check_settings(sg_call call, const sg_optimizer *s)
+static bool check_hyperparameters(sg_call call, const sg_optimizer *s)
 {
-    return check_setting(call, "lr", s->lr, INFINITY) &&
-           check_setting(call, "momentum", s->momentum, INFINITY) &&
-           check_setting(call, "beta1", s->beta1, 1) && check_setting(call, "beta2", s->beta2, 1) &&
-           check_setting(call, "eps", s->eps, INFINITY) &&
-           check_setting(call, "weight_decay", s->weight_decay, INFINITY);
+    return check_range(call, "lr", s->lr, INFINITY) &&
+           check_range(call, "momentum", s->momentum, INFINITY) &&
+           check_range(call, "beta1", s->beta1, 1) && check_range(call, "beta2", s->beta2, 1) &&
+           check_range(call, "eps", s->eps, INFINITY) &&
+           check_range(call, "weight_decay", s->weight_decay, INFINITY);
 }
 
 static sg_optimizer *optimizer_new(sg_call call, double lr, bool adam)
 {
-    sg_optimizer settings = {.lr = lr, .beta1 = 0.9, .beta2 = 0.999, .eps = 1e-8};
-    if (!sg_not_null(call, call.graph, "the graph") || !check_settings(call, &settings))
+    sg_optimizer hyperparameters = {.lr = lr, .beta1 = 0.9, .beta2 = 0.999, .eps = 1e-8};
+    if (!sg_not_null(call, call.graph, "the graph") ||
+        !check_hyperparameters(call, &hyperparameters))
         return NULL;
     optimizer *opt = sg_alloc(call, &call.graph->persistent, sizeof *opt);
     if (!opt)
         return NULL;
-    *opt = (optimizer){.settings = settings, .graph = call.graph, .adam = adam};
-    opt->keeper = (sg_stateful){adam ? "adam" : "sgd", opt, show_state, NULL};
-    sg_add_stateful(call.graph, &opt->keeper);
+    *opt = (optimizer){.hyperparameters = hyperparameters, .graph = call.graph, .adam = adam};
+    opt->stateful = (sg_stateful){adam ? "adam" : "sgd", opt, visit_state, NULL};
+    sg_add_stateful(call.graph, &opt->stateful);
     return (sg_optimizer *)opt;
 }
 
@@ -52,26 +52,26 @@ sg_optimizer *sg_optimizer_adam(sg_graph *g, double lr, sg_site site)
 }
 
 /* Parameters may be added to the graph at any time. */
-static bool make_room(sg_call call, optimizer *opt)
+static bool reserve(sg_call call, optimizer *opt)
 {
     if (opt->graph->params.count <= opt->capacity)
         return true;
     int64_t capacity = opt->graph->params.count + opt->capacity;
-    history *histories = sg_alloc(call, &opt->graph->persistent, capacity * sizeof *histories);
+    sg_param_state *states = sg_alloc(call, &opt->graph->persistent, capacity * sizeof *states);
     sg_param_update *updates =
-        histories ? sg_alloc(call, &opt->graph->persistent, capacity * sizeof *updates) : NULL;
+        states ? sg_alloc(call, &opt->graph->persistent, capacity * sizeof *updates) : NULL;
     if (!updates)
         return false;
     for (int64_t i = 0; i < capacity; i++)
-        histories[i] = i < opt->capacity ? opt->histories[i] : (history){0};
-    opt->histories = histories;
+        states[i] = i < opt->capacity ? opt->states[i] : (sg_param_state){0};
+    opt->states = states;
     opt->updates = updates;
     opt->capacity = capacity;
     return true;
 }
 
-/* Points *average, unless it points somewhere already, at a zero for each number of `param`. */
-static bool start_average(sg_call call, sg_node *param, void **average)
+/* Allocates a running average of zeros in the shape of `param`, unless *average already has one. */
+static bool allocate_average(sg_call call, sg_node *param, void **average)
 {
     if (*average)
         return true;
@@ -91,13 +91,12 @@ static bool start_average(sg_call call, sg_node *param, void **average)
 
 static int set_pattern(sg_optimizer *opt, bool only, const char *pattern, sg_site site)
 {
-    optimizer *whole = (optimizer *)opt;
-    sg_call call = {whole ? whole->graph : NULL, site,
-                    only ? "optimizer_only" : "optimizer_except"};
-    if (!sg_not_null(call, whole, "the optimizer") ||
+    optimizer *body = (optimizer *)opt;
+    sg_call call = {body ? body->graph : NULL, site, only ? "optimizer_only" : "optimizer_except"};
+    if (!sg_not_null(call, body, "the optimizer") ||
         (pattern && !(pattern = sg_copy_text(call, &call.graph->persistent, pattern))))
         return -1;
-    *(only ? &whole->only : &whole->except) = pattern;
+    *(only ? &body->only : &body->except) = pattern;
     return 0;
 }
 
@@ -111,18 +110,18 @@ int sg_optimizer_except_at(sg_optimizer *opt, const char *pattern, sg_site site)
     return set_pattern(opt, false, pattern, site);
 }
 
-bool sg_choose_params(sg_call call, sg_whole_optimizer *opt)
+bool sg_choose_params(sg_call call, sg_optimizer_body *opt)
 {
-    if (!make_room(call, opt) || !sg_check_pattern(call, opt->only) ||
+    if (!reserve(call, opt) || !sg_check_pattern(call, opt->only) ||
         !sg_check_pattern(call, opt->except))
         return false;
     int64_t i = 0;
     for (const sg_name *name = opt->graph->names; name; name = name->next) {
         if (name->node->op->role != SG_PARAM)
             continue;
-        opt->histories[i].left_out = (opt->only && !sg_matches(opt->only, name->text)) ||
-                                     (opt->except && sg_matches(opt->except, name->text));
-        const sg_tensor *t = sg_will_move(opt, i++) ? sg_as_tensor(name->node) : NULL;
+        opt->states[i].excluded = (opt->only && !sg_matches(opt->only, name->text)) ||
+                                  (opt->except && sg_matches(opt->except, name->text));
+        const sg_tensor *t = sg_will_update(opt, i++) ? sg_as_tensor(name->node) : NULL;
         if (t && !sg_is_arithmetic(t->data.dtype))
             return SG_FAIL(call,
                            "parameter \"%s\" is %s, and only float32 and float64 can be "
@@ -132,55 +131,56 @@ bool sg_choose_params(sg_call call, sg_whole_optimizer *opt)
     return true;
 }
 
-/* All that can fail is done before any parameter moves. */
+/* Everything that can fail is done here, before any parameter changes. */
 static bool prepare(sg_call call, optimizer *opt)
 {
-    if (!check_settings(call, &opt->settings) || !sg_choose_params(call, opt))
+    if (!check_hyperparameters(call, &opt->hyperparameters) || !sg_choose_params(call, opt))
         return false;
     for (int64_t i = 0; i < opt->graph->params.count; i++) {
         sg_node *param = opt->graph->params.nodes[i];
-        if (!sg_will_move(opt, i))
+        if (!sg_will_update(opt, i))
             continue;
-        history *h = &opt->histories[i];
-        bool needs_mean = opt->adam || opt->settings.momentum != 0;
-        if ((needs_mean && !start_average(call, param, &h->mean)) ||
-            (opt->adam && !start_average(call, param, &h->square)))
+        sg_param_state *state = &opt->states[i];
+        bool needs_mean = opt->adam || opt->hyperparameters.momentum != 0;
+        if ((needs_mean && !allocate_average(call, param, &state->mean)) ||
+            (opt->adam && !allocate_average(call, param, &state->square)))
             return false;
     }
     return true;
 }
 
-static sg_param_update update_for(const optimizer *opt, sg_node *param, history *h)
+static sg_param_update update_for(const optimizer *opt, sg_node *param, sg_param_state *state)
 {
     sg_tensor *t = sg_as_tensor(param);
     sg_value *v = (sg_value *)param;
-    sg_param_update m = {.dtype = t ? t->data.dtype : SG_F64,
-                         .count = t ? sg_shape_count(&t->data.shape) : 1,
-                         .data = t ? t->data.data : &v->data,
-                         .grad = t ? t->grad.data : &v->grad,
-                         .mean = h->mean,
-                         .square = h->square};
+    sg_param_update entry = {.dtype = t ? t->data.dtype : SG_F64,
+                             .count = t ? sg_shape_count(&t->data.shape) : 1,
+                             .data = t ? t->data.data : &v->data,
+                             .grad = t ? t->grad.data : &v->grad,
+                             .mean = state->mean,
+                             .square = state->square};
     if (opt->adam) {
-        h->steps++;
-        m.correction1 = 1 - pow(opt->settings.beta1, (double)h->steps);
-        m.correction2 = 1 - pow(opt->settings.beta2, (double)h->steps);
+        state->steps++;
+        entry.correction1 = 1 - pow(opt->hyperparameters.beta1, (double)state->steps);
+        entry.correction2 = 1 - pow(opt->hyperparameters.beta2, (double)state->steps);
     }
-    return m;
+    return entry;
 }
 
-/* All the tensors go to the device's kernel at once. A value is one float64 on the CPU. */
+/* One kernel call updates all the tensors. The values are updated on the host, each as one
+ * float64. */
 static bool update(sg_call call, optimizer *opt)
 {
-    const sg_optimizer *s = &opt->settings;
+    const sg_optimizer *s = &opt->hyperparameters;
     sg_optimizer_rule rule = {opt->adam, s->lr,  s->momentum,    s->beta1,
                               s->beta2,  s->eps, s->weight_decay};
     int64_t tensors = 0, first_value = opt->capacity;
     for (int64_t i = 0; i < opt->graph->params.count; i++) {
         sg_node *param = opt->graph->params.nodes[i];
-        if (!sg_will_move(opt, i))
+        if (!sg_will_update(opt, i))
             continue;
         opt->updates[sg_as_tensor(param) ? tensors++ : --first_value] =
-            update_for(opt, param, &opt->histories[i]);
+            update_for(opt, param, &opt->states[i]);
         sg_leaf_changed(param);
     }
     return sg_kernels_for(call)->optimizer_step(call, &rule, opt->updates, tensors) &&
@@ -190,19 +190,19 @@ static bool update(sg_call call, optimizer *opt)
 
 int sg_optimizer_update(sg_optimizer *opt, sg_site site)
 {
-    optimizer *whole = (optimizer *)opt;
-    sg_call call = {whole ? whole->graph : NULL, site, "update"};
-    if (!sg_not_null(call, whole, "the optimizer") || sg_error(call.graph) ||
+    optimizer *body = (optimizer *)opt;
+    sg_call call = {body ? body->graph : NULL, site, "update"};
+    if (!sg_not_null(call, body, "the optimizer") || sg_error(call.graph) ||
         !sg_hook_update(call, opt))
         return -1;
-    return prepare(call, whole) && update(call, whole) ? 0 : -1;
+    return prepare(call, body) && update(call, body) ? 0 : -1;
 }
 
-static bool show_average(sg_state_visitor *visitor, const char *name, const sg_name *param,
-                         void **average)
+static bool visit_average(sg_state_visitor *visitor, const char *name, const sg_name *param,
+                          void **average)
 {
     if (visitor->brings(visitor, name, param->text) &&
-        !start_average(visitor->call, param->node, average))
+        !allocate_average(visitor->call, param->node, average))
         return false;
     sg_array like_param = sg_data_of(param->node);
     like_param.data = *average;
@@ -210,32 +210,32 @@ static bool show_average(sg_state_visitor *visitor, const char *name, const sg_n
            visitor->note(visitor, (sg_state_entry){name, param->text, like_param, true, 0});
 }
 
-static bool show_history(sg_state_visitor *visitor, const optimizer *opt, const sg_name *param,
-                         history *h)
+static bool visit_param_state(sg_state_visitor *visitor, const optimizer *opt, const sg_name *param,
+                              sg_param_state *state)
 {
-    sg_state_entry steps = {"steps", param->text, sg_array_of_one(&h->steps, SG_I64), true,
+    sg_state_entry steps = {"steps", param->text, sg_array_of_one(&state->steps, SG_I64), true,
                             INT64_MAX};
-    return show_average(visitor, "mean", param, &h->mean) &&
-           (!opt->adam || (show_average(visitor, "square", param, &h->square) &&
-                           (!h->square || visitor->note(visitor, steps))));
+    return visit_average(visitor, "mean", param, &state->mean) &&
+           (!opt->adam || (visit_average(visitor, "square", param, &state->square) &&
+                           (!state->square || visitor->note(visitor, steps))));
 }
 
-/* For a checkpoint. The settings are state too, since a program may change them as it goes. */
-static bool show_state(void *owner, sg_state_visitor *visitor)
+/* The state dict, for a checkpoint. It includes the hyperparameters, because a program may change
+ * them during training. */
+static bool visit_state(void *owner, sg_state_visitor *visitor)
 {
     optimizer *opt = owner;
-    sg_optimizer *s = &opt->settings;
+    sg_optimizer *s = &opt->hyperparameters;
     static const char *const names[] = {"lr", "momentum", "beta1", "beta2", "eps", "weight_decay"};
-    double *settings[] = {&s->lr, &s->momentum, &s->beta1, &s->beta2, &s->eps, &s->weight_decay};
-    bool good = make_room(visitor->call, opt);
-    for (size_t i = 0; good && i < sizeof names / sizeof names[0]; i++)
-        good =
-            visitor->note(visitor, (sg_state_entry){.name = names[i],
-                                                    .array = sg_array_of_one(settings[i], SG_F64)});
+    double *values[] = {&s->lr, &s->momentum, &s->beta1, &s->beta2, &s->eps, &s->weight_decay};
+    bool ok = reserve(visitor->call, opt);
+    for (size_t i = 0; ok && i < sizeof names / sizeof names[0]; i++)
+        ok = visitor->note(visitor, (sg_state_entry){.name = names[i],
+                                                     .array = sg_array_of_one(values[i], SG_F64)});
     const sg_list *params = &opt->graph->params;
     int64_t i = 0;
-    for (const sg_name *name = opt->graph->names; good && i < params->count; name = name->next)
+    for (const sg_name *name = opt->graph->names; ok && i < params->count; name = name->next)
         if (name->node == params->nodes[i]) /* and not a buffer */
-            good = show_history(visitor, opt, name, &opt->histories[i++]);
-    return good;
+            ok = visit_param_state(visitor, opt, name, &opt->states[i++]);
+    return ok;
 }

@@ -1,4 +1,4 @@
-/* All that an optimizer holds, behind the settings that users see. */
+/* An optimizer's private state, which follows the hyperparameters that users see. */
 #ifndef SG_NN_OPTIMIZER_H
 #define SG_NN_OPTIMIZER_H
 
@@ -6,30 +6,32 @@
 #include "stepgrad/nn.h"
 #include "tensor/state.h"
 
-/* What is remembered of one parameter's past gradients. */
-typedef struct sg_history {
+/* What the optimizer keeps for each parameter: the running averages of its gradient, and Adam's
+ * step count. */
+typedef struct sg_param_state {
     void *mean, *square;
     int64_t steps;
-    bool left_out; /* by the optimizer's patterns */
-} sg_history;
+    bool excluded; /* by the optimizer's patterns */
+} sg_param_state;
 
-typedef struct sg_whole_optimizer {
-    sg_optimizer settings;
+typedef struct sg_optimizer_body {
+    sg_optimizer hyperparameters;
     sg_graph *graph;
     bool adam;
     const char *only, *except; /* patterns, or NULL */
-    sg_history *histories;     /* in the order of the graph's parameters */
-    sg_param_update *updates;  /* room to list them for the kernel */
+    sg_param_state *states;    /* in the order of the graph's parameters */
+    sg_param_update *updates;  /* space for the list that the kernel takes */
     int64_t capacity;
-    sg_stateful keeper;
-} sg_whole_optimizer;
+    sg_stateful stateful;
+} sg_optimizer_body;
 
-/* Looks at the parameters that the graph has now. After that, sg_will_move can be asked. */
-bool sg_choose_params(sg_call call, sg_whole_optimizer *opt);
+/* Applies the optimizer's patterns to the graph's current parameters. Call it before
+ * sg_will_update. */
+bool sg_choose_params(sg_call call, sg_optimizer_body *opt);
 
-static inline bool sg_will_move(const sg_whole_optimizer *opt, int64_t i)
+static inline bool sg_will_update(const sg_optimizer_body *opt, int64_t i)
 {
-    return opt->graph->params.nodes[i]->has_grad && !opt->histories[i].left_out;
+    return opt->graph->params.nodes[i]->has_grad && !opt->states[i].excluded;
 }
 
 #endif

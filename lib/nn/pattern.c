@@ -4,9 +4,9 @@
 
 #include "runtime/names.h"
 
-/* Whether the name starts with what stands up to the next '|'. After a mismatch, the last '*' takes
- * one more character, and the search goes on from there. */
-static bool starts_like(const char *pattern, const char *name)
+/* Whether the start of the name matches the pattern up to its next '|'. After a mismatch, the last
+ * '*' takes one more character, and matching continues from there. */
+static bool matches_prefix(const char *pattern, const char *name)
 {
     const char *after_star = NULL, *retry = NULL;
     while (*pattern && *pattern != '|') {
@@ -30,7 +30,7 @@ static const char *next_alternative(const char *pattern)
 
 bool sg_matches(const char *pattern, const char *name)
 {
-    while (pattern && !starts_like(pattern, name))
+    while (pattern && !matches_prefix(pattern, name))
         pattern = next_alternative(pattern);
     return pattern != NULL;
 }
@@ -43,11 +43,11 @@ bool sg_check_pattern(sg_call call, const char *pattern)
                        pattern);
     for (; pattern; pattern = next_alternative(pattern)) {
         const sg_name *name = call.graph->names;
-        while (name && !(name->node->op->role == SG_PARAM && starts_like(pattern, name->text)))
+        while (name && !(name->node->op->role == SG_PARAM && matches_prefix(pattern, name->text)))
             name = name->next;
         if (!name)
             return SG_FAIL(call,
-                           "no parameter's name starts like \"%.*s\": sg_print_summary lists them",
+                           "no parameter's name matches \"%.*s\": sg_print_summary lists them",
                            (int)strcspn(pattern, "|"), pattern);
     }
     return true;

@@ -1,4 +1,4 @@
-/* Picking parameters by name. stepgrad/nn.h says what a pattern is. */
+/* Selecting parameters by name. stepgrad/nn.h describes the patterns. */
 #ifndef SG_NN_PATTERN_H
 #define SG_NN_PATTERN_H
 
@@ -6,7 +6,7 @@
 
 bool sg_matches(const char *pattern, const char *name);
 
-/* Each of its alternatives must match a parameter of the graph, or it is taken for a slip. */
+/* Each alternative must match a parameter of the graph. One that does not is probably a typo. */
 bool sg_check_pattern(sg_call call, const char *pattern);
 
 #endif

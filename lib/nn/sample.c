@@ -1,5 +1,6 @@
-/* Drawing a class from logits. Add Gumbel noise, -log(-log(u)), to each, and take the largest: each
- * class then wins with just its softmax probability, and no running sum is needed. */
+/* Sampling a class from logits with the Gumbel-max trick. Add the noise -log(-log(u)) to each
+ * logit, where u is uniform, and take the largest. Each class is then chosen with exactly its
+ * softmax probability, and no cumulative sum is needed. */
 #include "kernels/random.h"
 #include "stepgrad/nn.h"
 #include "tensor/tensor.h"
@@ -17,7 +18,8 @@ static bool sample_infer(sg_call call, sg_tensor *y)
     return sg_check_operands(call, y) && sg_result(call, y, SG_I64, &rows);
 }
 
-/* Scaling the noise up by the temperature is the same as scaling the logits down, and allows 0. */
+/* Multiplying the noise by the temperature is equivalent to dividing the logits by it, and also
+ * works for a temperature of 0. */
 static bool sample_forward(sg_call call, sg_tensor *y)
 {
     const double *temperature = sg_attributes(y);

@@ -1,5 +1,5 @@
-/* Factors for the learning rate. Adam's first steps rest on few gradients, so they start small. The
- * last ones are small again, so that the noise of single batches settles. */
+/* Learning rate schedules. Adam's first steps are based on few gradients, so warmup keeps them
+ * small. The last steps are small again, so that the noise from single batches averages out. */
 #include <inttypes.h>
 #include <math.h>
 

@@ -1,4 +1,4 @@
-/* Arrays: numbers with a type, a shape and strides. They know nothing of graphs or gradients. */
+/* An array holds numbers, with a type, a shape and strides. It has no graph and no gradient. */
 #ifndef STEPGRAD_ARRAY_H
 #define STEPGRAD_ARRAY_H
 
@@ -8,7 +8,7 @@
 
 SG_PUBLIC_BEGIN_
 
-/* Arithmetic is done in SG_F32 and SG_F64. The others are stored, moved and cast. */
+/* Arithmetic needs SG_F32 or SG_F64. The other types can be stored, rearranged and cast. */
 typedef enum sg_dtype {
     SG_NO_DTYPE, /* what a failed call gives */
     SG_F16,
@@ -28,8 +28,8 @@ typedef struct sg_shape {
     int64_t dim[SG_MAX_RANK];
 } sg_shape;
 
-/* Element (i, j, ...) is data[i * stride[0] + j * stride[1] + ...]. On a GPU the host cannot follow
- * that pointer, and uses sg_read. */
+/* Element (i, j, ...) is data[i * stride[0] + j * stride[1] + ...]. If the array is on a GPU, the
+ * host cannot use that pointer, and must call sg_read instead. */
 typedef struct sg_array {
     void *data;
     sg_dtype dtype;
@@ -37,7 +37,7 @@ typedef struct sg_array {
     sg_shape shape;
     int64_t stride[SG_MAX_RANK]; /* in elements */
     void *owned_;                /* private: what sg_array_free releases */
-    struct sg_device *home_;     /* private: whose GPU memory this is, or NULL */
+    struct sg_device *home_;     /* private: the GPU that holds the data, or NULL */
 } sg_array;
 
 #ifdef __cplusplus
@@ -52,12 +52,14 @@ typedef struct sg_array {
 #define SG_NO_ARRAY ((sg_array){.dtype = SG_NO_DTYPE})
 #endif
 
-/* An array of zeros, yours to free. Freeing a view or a failed array does nothing. */
+/* Allocates an array of zeros, which you must free. Freeing a view or a failed array does
+ * nothing. */
 sg_array sg_array_new(sg_dtype type, sg_shape shape);
 sg_array sg_array_new_at(sg_dtype type, sg_shape shape, sg_site site);
 void sg_array_free(sg_array array);
 
-/* Views: of your own row-major memory, and of `count` rows from row `start` on. */
+/* These copy nothing. sg_array_view wraps your own row-major memory, and sg_rows is a view of
+ * `count` rows, starting at row `start`. */
 sg_array sg_array_view(sg_dtype type, const void *data, sg_shape shape, sg_site site);
 sg_array sg_rows(sg_array array, int64_t start, int64_t count);
 sg_array sg_rows_at(sg_array array, int64_t start, int64_t count, sg_site site);
@@ -68,8 +70,8 @@ int64_t sg_count(sg_array array); /* the number of elements; 0 if the array is n
 /* Copies the elements to `out`, in row-major order, cast to `type`. */
 int sg_read(sg_array array, sg_dtype type, void *out);
 int sg_read_at(sg_array array, sg_dtype type, void *out, sg_site site);
-double sg_array_element(sg_array array, int64_t index, sg_site site); /* one of them */
-int sg_array_print(FILE *file, sg_array array, sg_site site);         /* laid out as NumPy does */
+double sg_array_element(sg_array array, int64_t index, sg_site site); /* reads one element */
+int sg_array_print(FILE *file, sg_array array, sg_site site);         /* in NumPy's format */
 
 /* "float16", "bfloat16", "float32", "float64", "uint8", "int32" and "int64". */
 sg_dtype sg_dtype_named(const char *name);

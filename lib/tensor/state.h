@@ -1,43 +1,45 @@
-/* A run has more state than its parameters: an optimizer's averages, the place in the batches.
- * Whatever has some is a keeper, which shows it to a visitor, piece by piece. The visitor saves it
- * or loads it, so the statefuls know nothing of files, and lib/io/ knows nothing of them. */
+/* A training run has more state than its parameters, such as an optimizer's running averages and
+ * the position in the batches. An object with such state is an sg_stateful. It passes each entry of
+ * its state dict to a visitor, which saves or loads that entry. So these objects know nothing about
+ * files, and lib/io/ knows nothing about them. */
 #ifndef SG_TENSOR_STATE_H
 #define SG_TENSOR_STATE_H
 
 #include "array/array.h"
 #include "kernels/device.h"
 
-/* Its name is part of the checkpoint format. A piece that a later release adds must be optional. */
+/* One entry of a state dict. Its name is part of the checkpoint format, so an entry that a later
+ * release adds must be optional. */
 typedef struct sg_state_entry {
-    const char *name, *of; /* "mean" of "fc1.weight"; `of` may be NULL */
-    sg_array array;        /* where it lives */
-    bool optional;         /* a file may lack it, and it is then zeros */
-    int64_t bound;         /* unless this is 0, the int64 elements are at least 0, and below it */
+    const char *name, *of; /* as in "mean" of "fc1.weight"; `of` may be NULL */
+    sg_array array;        /* a view of the state itself */
+    bool optional;         /* if a file lacks the entry, it is set to zeros */
+    int64_t bound;         /* if not 0, each int64 element must be in [0, bound) */
 } sg_state_entry;
 
 typedef struct sg_state_visitor sg_state_visitor;
 
 struct sg_state_visitor {
     sg_call call;
-    bool (*note)(sg_state_visitor *visitor, sg_state_entry piece);
-    /* For a piece that has no memory until it is needed: whether one is about to be loaded. */
+    /* Visits one entry. */
+    bool (*note)(sg_state_visitor *visitor, sg_state_entry entry);
+    /* Whether this entry is about to be loaded, so that memory must be allocated for it. */
     bool (*brings)(sg_state_visitor *visitor, const char *name, const char *of);
 };
 
 typedef struct sg_stateful {
-    const char
-        *kind; /* as in "adam". Those of one kind are numbered in the order they were made. */
+    const char *kind; /* such as "adam"; objects of one kind are numbered in order of creation */
     void *owner;
-    bool (*show)(void *owner, sg_state_visitor *visitor);
+    bool (*show)(void *owner, sg_state_visitor *visitor); /* visits all of the owner's entries */
     struct sg_stateful *next;
 } sg_stateful;
 
-static inline void sg_add_stateful(sg_graph *g, sg_stateful *keeper)
+static inline void sg_add_stateful(sg_graph *g, sg_stateful *stateful)
 {
     sg_stateful **last = &g->device->statefuls;
     while (*last)
         last = &(*last)->next;
-    *last = keeper;
+    *last = stateful;
 }
 
 /* One number on the host, as an array. */

@@ -3,22 +3,22 @@
 
 void try_network_ops(void)
 {
-    sg_tensor *picture = ones(SG_SHAPE(1, 1, 2, 2)), *one = ones(SG_SHAPE(1));
+    sg_tensor *image = ones(SG_SHAPE(1, 1, 2, 2)), *one = ones(SG_SHAPE(1));
     sg_tensor *mean = sg_buffer(g, row->data, NULL), *variance = sg_buffer(g, row->data, NULL);
     REFUSES(sg_tensor_linear, NULL, t, NULL, site);
     REFUSES(sg_tensor_linear, t, NULL, NULL, site);
     ACCEPTS(sg_tensor_linear, t, t, NULL, site);
-    REFUSES(sg_tensor_conv2d, NULL, picture, NULL, 1, 0, site);
-    REFUSES(sg_tensor_conv2d, picture, NULL, NULL, 1, 0, site);
-    ACCEPTS(sg_tensor_conv2d, picture, picture, NULL, 1, 0, site);
-    REFUSES(sg_tensor_conv2d, picture, picture, one, bad.size, 0, site);
-    REFUSES(sg_tensor_conv2d, picture, picture, one, 1, bad.size, site);
+    REFUSES(sg_tensor_conv2d, NULL, image, NULL, 1, 0, site);
+    REFUSES(sg_tensor_conv2d, image, NULL, NULL, 1, 0, site);
+    ACCEPTS(sg_tensor_conv2d, image, image, NULL, 1, 0, site);
+    REFUSES(sg_tensor_conv2d, image, image, one, bad.size, 0, site);
+    REFUSES(sg_tensor_conv2d, image, image, one, 1, bad.size, site);
     REFUSES(sg_tensor_max_pool2d, NULL, 1, 1, site);
-    REFUSES(sg_tensor_max_pool2d, picture, bad.index, 1, site);
-    REFUSES(sg_tensor_max_pool2d, picture, 1, bad.size, site);
+    REFUSES(sg_tensor_max_pool2d, image, bad.index, 1, site);
+    REFUSES(sg_tensor_max_pool2d, image, 1, bad.size, site);
     REFUSES(sg_tensor_avg_pool2d, NULL, 1, 1, site);
-    REFUSES(sg_tensor_avg_pool2d, picture, bad.index, 1, site);
-    REFUSES(sg_tensor_avg_pool2d, picture, 1, bad.size, site);
+    REFUSES(sg_tensor_avg_pool2d, image, bad.index, 1, site);
+    REFUSES(sg_tensor_avg_pool2d, image, 1, bad.size, site);
     REFUSES(sg_tensor_attention, NULL, t, t, true, site);
     REFUSES(sg_tensor_attention, t, NULL, t, true, site);
     REFUSES(sg_tensor_attention, t, t, NULL, true, site);

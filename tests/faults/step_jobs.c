@@ -11,7 +11,7 @@ static bool learn(sg_node *loss)
            note_number(sg_clip_grad_norm(optimizer, 0.01)) && sg_update(optimizer) == 0;
 }
 
-/* A second step shows whether the optimizer's averages and counts have come to harm. */
+/* A second step shows whether the optimizer's averages and counts were corrupted. */
 static bool update_again(void)
 {
     return sg_update(optimizer) == 0;

@@ -20,10 +20,10 @@ if grep -q 'define HAVE_CUDA 0' config.h; then
     check "a missing toolkit is named" refuses 'built without the CUDA toolkit'
 else
     check "the module loads, and names the missing driver or GPU" \
-        refuses 'no NVIDIA driver|driver finds no card|driver is too old' CUDA_VISIBLE_DEVICES=-1
+        refuses 'no NVIDIA driver|driver finds no GPU|driver is too old' CUDA_VISIBLE_DEVICES=-1
 fi
 if [ -f "$emulated" ]; then
-    check "a missing GPU is named" refuses 'finds no card' STEPGRAD_CUDA_MODULE="$emulated" CUDA_VISIBLE_DEVICES=-1
+    check "a missing GPU is named" refuses 'finds no GPU' STEPGRAD_CUDA_MODULE="$emulated" CUDA_VISIBLE_DEVICES=-1
     check "a GPU number that is too high is reported" refuses 'the last GPU is cuda:0' STEPGRAD_CUDA_MODULE="$emulated" STEPGRAD_DEVICE=cuda:1
     check "the emulator says that it is not a GPU" \
         prints 'cuda:0, .*not a GPU' env STEPGRAD_CUDA_MODULE="$emulated" cli/stepgrad info

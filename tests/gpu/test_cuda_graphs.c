@@ -1,21 +1,22 @@
-/* Work that repeats reaches the card as a CUDA graph, and nothing but the module's tally shows it.
- * The expected results are the CPU's, and the bits are those of the same work without graphs. */
+/* Work that repeats is launched as a CUDA graph, and only the module's statistics show it. The
+ * expected results come from the CPU. The bits must equal those of the same work without CUDA
+ * graphs. */
 #include "config.h"
 
 #include "kernels/device.h" /* before there is a global g, which its parameters would hide */
 
 #include "gpu/support.h"
 
-static sg_gpu_tally tally_of(const sg_graph *on)
+static sg_gpu_stats stats_of(const sg_graph *on)
 {
-    return on->device->module->tally(on->device->gpu);
+    return on->device->module->stats(on->device->gpu);
 }
 
 static int64_t graphs_of(const sg_graph *on)
 {
-    sg_gpu_tally tally = tally_of(on);
-    ck_assert_msg(!tally.refusal, "a CUDA graph was refused: %s", tally.refusal);
-    return tally.graphs;
+    sg_gpu_stats stats = stats_of(on);
+    ck_assert_msg(!stats.graph_error, "a CUDA graph failed: %s", stats.graph_error);
+    return stats.graphs;
 }
 
 static sg_graph *without_graphs(void)
@@ -106,10 +107,10 @@ START_TEST(a_repeated_step_is_a_graph_and_honours_all_that_changes)
             sg_training(all[i]->on, phase != 1);
             take_steps(all[i], phase < 2 ? 4 : 1);
         }
-        sg_gpu_tally before = tally_of(g);
+        sg_gpu_stats before = stats_of(g);
         for (int i = 0; i < COUNT(all); i++)
             take_steps(all[i], 2);
-        int64_t lists = tally_of(g).lists - before.lists;
+        int64_t lists = stats_of(g).lists - before.lists;
         ck_assert_int_eq(graphs_of(g) - before.graphs, lists);
         ck_assert(with_batch_norm ? lists >= 2 : lists == 2);
         assert_same_state(&m, &plain);
@@ -167,7 +168,7 @@ START_TEST(lists_that_come_and_go_are_not_mistaken_for_each_other)
 }
 END_TEST
 
-/* The number of each op is in the parcel, and must go with it when the list is cut. */
+/* Each op's number is in the staging buffer, and must stay with its job when the list is split. */
 START_TEST(work_that_overflows_the_list_is_all_done)
 {
     enum { OPS = 3000 };
@@ -205,7 +206,7 @@ static const char *const calls[] = {"cudaStreamBeginCapture", "cublasGemm", "cud
                                     "cudaGraphInstantiate", "cudaGraphLaunch"};
 
 /* The first step differs, since it makes the parameters. So the fourth is the one captured. */
-START_TEST(training_goes_on_without_a_graph_that_cannot_be_had)
+START_TEST(training_continues_when_a_cuda_graph_fails)
 {
     long live = emulation()->live;
     model m = model_on(sg_graph_new(), true, false),
@@ -213,7 +214,7 @@ START_TEST(training_goes_on_without_a_graph_that_cannot_be_had)
     take_steps(&m, 3);
     fail_next(calls[_i]);
     take_steps(&m, 3);
-    ck_assert(tally_of(m.on).refusal && tally_of(m.on).graphs == 0);
+    ck_assert(stats_of(m.on).graph_error && stats_of(m.on).graphs == 0);
     take_steps(&plain, 6);
     assert_same_state(&m, &plain);
     sg_graph_free(m.on), sg_graph_free(plain.on);
@@ -250,7 +251,6 @@ void add_tests(TCase *tests)
     if (!getenv("STEPGRAD_CUDA_MODULE"))
         return;
     tcase_add_loop_test(tests, a_steady_step_is_one_copy_and_one_graph, 0, 2);
-    tcase_add_loop_test(tests, training_goes_on_without_a_graph_that_cannot_be_had, 0,
-                        COUNT(calls));
+    tcase_add_loop_test(tests, training_continues_when_a_cuda_graph_fails, 0, COUNT(calls));
     tcase_add_test(tests, a_job_that_cannot_be_sent_is_named_and_stops_only_the_update);
 }

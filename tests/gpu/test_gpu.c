@@ -222,14 +222,14 @@ START_TEST(a_bad_label_moves_no_parameter_and_shows_at_the_next_read)
 }
 END_TEST
 
-START_TEST(running_out_of_the_cards_memory_is_an_error_that_passes)
+START_TEST(running_out_of_gpu_memory_is_a_recoverable_error)
 {
     assert_error(!sg_full(g, SG_SHAPE((int64_t)1 << 44), SG_U8, 0), "out of memory on the GPU");
     assert_elements(sg_neg(F32(SG_SHAPE(1), 2))->data, 0, -2);
 }
 END_TEST
 
-/* 1 + 2^-12 is a float32, and is 1 in TF32. A card may decline to use that, and the emulation does
+/* 1 + 2^-12 is a float32, and is 1 in TF32. A GPU may decline to use that, and the emulation does
  * not. */
 START_TEST(products_are_true_float32_unless_tf32_is_asked_for)
 {
@@ -287,7 +287,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, arrays_pass_between_graphs_on_any_devices);
     tcase_add_test(tests, a_cleared_gradient_reads_as_zeros_however_it_is_reached);
     tcase_add_test(tests, a_bad_label_moves_no_parameter_and_shows_at_the_next_read);
-    tcase_add_test(tests, running_out_of_the_cards_memory_is_an_error_that_passes);
+    tcase_add_test(tests, running_out_of_gpu_memory_is_a_recoverable_error);
     tcase_add_test(tests, products_are_true_float32_unless_tf32_is_asked_for);
     if (getenv("STEPGRAD_CUDA_MODULE")) /* only the emulation counts such things */
         tcase_add_test(tests, training_neither_waits_nor_allocates_and_gives_everything_back);

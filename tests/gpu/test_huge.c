@@ -1,4 +1,4 @@
-/* More elements than a 32-bit index can count. This needs 20 GB on the card. */
+/* More elements than a 32-bit index can count. This needs 20 GB on the GPU. */
 #include "support/harness.h"
 
 enum { ROWS = 65537, COLUMNS = 32769 };

@@ -81,7 +81,7 @@ START_TEST(refilling_skips_the_short_batch_and_changes_the_leaves)
 }
 END_TEST
 
-START_TEST(batches_that_make_no_sense_are_refused)
+START_TEST(invalid_batches_are_errors)
 {
     sg_array x = sg_view(xs, SG_SHAPE(ROWS, 2));
     assert_error(!sg_batches_new(g, x, sg_view(ys, SG_SHAPE(9)), 2), "x has 10 rows and y has 9");
@@ -102,5 +102,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, each_epoch_has_every_row_once_in_an_order_that_the_seed_decides);
     tcase_add_test(tests, every_order_is_equally_likely);
     tcase_add_test(tests, refilling_skips_the_short_batch_and_changes_the_leaves);
-    tcase_add_test(tests, batches_that_make_no_sense_are_refused);
+    tcase_add_test(tests, invalid_batches_are_errors);
 }

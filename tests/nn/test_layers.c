@@ -42,7 +42,7 @@ START_TEST(a_layer_applies_its_weight_and_any_bias)
 }
 END_TEST
 
-START_TEST(a_refused_layer_leaves_no_parameter)
+START_TEST(a_failed_layer_leaves_no_parameter)
 {
     sg_param(g, 0, "fc.bias");
     assert_error(!sg_linear_layer(g, "fc", 2, 2), "\"fc.bias\" already");
@@ -72,9 +72,9 @@ START_TEST(initializers_follow_the_seed_and_count_as_a_change)
     sg_seed(g, 7), sg_init_normal(b, 0, 1);
     assert_arrays(a->data, b->data, 0, SG_HERE);
     assert_error(sg_backward(y), "call sg_forward");
-    assert_error(sg_init_uniform(a, 1, 0), "low not above high");
-    assert_error(sg_init_normal(a, 0, -1), "std not negative");
-    assert_error(sg_init_kaiming_normal(a), "a weight is (out, in, ...)");
+    assert_error(sg_init_uniform(a, 1, 0), "low must not exceed high");
+    assert_error(sg_init_normal(a, 0, -1), "std must be at least 0");
+    assert_error(sg_init_kaiming_normal(a), "a weight must have shape (out, in, ...)");
     assert_error(sg_init_normal(y, 0, 1), "only a leaf");
 }
 END_TEST
@@ -126,7 +126,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_linear_layer_has_pytorchs_names_shapes_and_ranges);
     tcase_add_test(tests, a_layer_applies_its_weight_and_any_bias);
-    tcase_add_test(tests, a_refused_layer_leaves_no_parameter);
+    tcase_add_test(tests, a_failed_layer_leaves_no_parameter);
     tcase_add_test(tests, initializers_have_their_stated_spread);
     tcase_add_test(tests, initializers_follow_the_seed_and_count_as_a_change);
     tcase_add_test(tests, accuracy_counts_rows_that_are_not_ignored);

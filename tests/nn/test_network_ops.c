@@ -1,4 +1,4 @@
-/* What PyTorch's numbers in test_reference cannot show: modes, randomness, edges and refusals. */
+/* What PyTorch's numbers in test_reference cannot show: modes, randomness, edges and errors. */
 #include "support/harness.h"
 
 START_TEST(a_strided_convolution_leaves_out_what_no_window_reaches)
@@ -32,21 +32,21 @@ START_TEST(a_row_that_is_picked_twice_gets_both_gradients)
 }
 END_TEST
 
-static double share_of_zeros(sg_tensor *y)
+static double fraction_of_zeros(sg_tensor *y)
 {
     return sg_item(sg_mean(sg_less(sg_abs(y), 1e-30), SG_ALL));
 }
 
-/* 0.011 is five standard deviations of the share. */
+/* 0.011 is five standard deviations of the fraction. */
 START_TEST(dropout_drops_in_training_only_and_a_replay_draws_anew)
 {
     sg_tensor *x = ones(SG_SHAPE(40000)), *y = sg_dropout(x, 0.25), *first = sg_const(g, y->data);
-    ck_assert_double_eq_tol(share_of_zeros(y), 0.25, 0.011);
+    ck_assert_double_eq_tol(fraction_of_zeros(y), 0.25, 0.011);
     assert_close(sg_item(sg_max(y, 0)), 4.0 / 3, 1e-7);
     sg_backward(sg_sum(y, 0));
     assert_arrays(x->grad, y->data, 0, SG_HERE);
     sg_forward(y);
-    ck_assert_double_eq_tol(share_of_zeros(sg_add(y, first)), 0.25 * 0.25, 0.011);
+    ck_assert_double_eq_tol(fraction_of_zeros(sg_add(y, first)), 0.25 * 0.25, 0.011);
 
     sg_training(g, false);
     sg_forward(y);
@@ -55,7 +55,7 @@ START_TEST(dropout_drops_in_training_only_and_a_replay_draws_anew)
     sg_backward(sg_sum(y, 0));
     assert_arrays(y->data, x->data, 0, SG_HERE);
     assert_arrays(x->grad, x->data, 0, SG_HERE);
-    ck_assert(share_of_zeros(sg_dropout(x, 0)) == 0 && share_of_zeros(sg_dropout(x, 1)) == 1);
+    ck_assert(fraction_of_zeros(sg_dropout(x, 0)) == 0 && fraction_of_zeros(sg_dropout(x, 1)) == 1);
 }
 END_TEST
 
@@ -119,7 +119,7 @@ START_TEST(a_bad_index_leaves_the_running_averages_alone)
 }
 END_TEST
 
-START_TEST(gradcheck_holds_masks_draws_and_averages_still)
+START_TEST(gradcheck_keeps_masks_samples_and_averages_fixed)
 {
     sg_tensor *x = variable(sg_randn(g, SG_SHAPE(6, 1), SG_F32));
     sg_tensor *y = sg_dropout(sg_apply(sg_batch_norm_layer(g, "bn", 1), x), 0.5);
@@ -140,13 +140,14 @@ START_TEST(samples_follow_the_softmax_at_their_temperature)
     enum { DRAWS = 20000 };
     sg_tensor *logits =
         sg_add(sg_full(g, SG_SHAPE(DRAWS, 1), SG_F32, 0), sg_log(F32(SG_SHAPE(4), 1, 2, 0, 3)));
-    const double temperatures[] = {1, 0.5, 0}, shares[][4] = {{1 / 6.0, 2 / 6.0, 0, 3 / 6.0},
-                                                              {1 / 14.0, 4 / 14.0, 0, 9 / 14.0},
-                                                              {0, 0, 0, 1}};
+    const double temperatures[] = {1, 0.5, 0},
+                 probabilities[][4] = {{1 / 6.0, 2 / 6.0, 0, 3 / 6.0},
+                                       {1 / 14.0, 4 / 14.0, 0, 9 / 14.0},
+                                       {0, 0, 0, 1}};
     sg_tensor *classes = sg_cast(sg_sample(logits, temperatures[_i]), SG_F32);
     for (int k = 0; k < 4; k++) {
-        double p = shares[_i][k];
-        ck_assert_double_le(fabs(share_of_zeros(sg_sub(classes, k)) - p),
+        double p = probabilities[_i][k];
+        ck_assert_double_le(fabs(fraction_of_zeros(sg_sub(classes, k)) - p),
                             5 * sqrt(p * (1 - p) / DRAWS));
     }
 }
@@ -170,7 +171,7 @@ START_TEST(what_does_not_fit_is_named)
     sg_tensor *x = ones(SG_SHAPE(1, 2, 4, 5)), *w = ones(SG_SHAPE(3, 2, 5, 5)),
               *two = ones(SG_SHAPE(2)), *matrix = ones(SG_SHAPE(1, 2));
     assert_error(!sg_conv2d(x, w, NULL, 1, 0),
-                 "a window of 5 x 5 does not fit the pictures of (1, 2, 4, 5), which are 4 x 5");
+                 "a window of 5 x 5 does not fit the images of (1, 2, 4, 5), which are 4 x 5");
     assert_error(!sg_conv2d(x, w, two, 1, 1), "the bias must be (3,)");
     assert_error(!sg_conv2d(x, sg_transpose(w, 0, 1), NULL, 1, 1),
                  "input (1, 2, 4, 5) and weight (2, 3, 5, 5) do not fit");
@@ -192,7 +193,7 @@ START_TEST(what_does_not_fit_is_named)
                  "(batch, channels, ...) and (channels,)");
     assert_error(!sg_apply(sg_batch_norm_layer(g, "two", 2), matrix),
                  "more than one number for each channel");
-    assert_error(!sg_batch_norm_layer(g, NULL, 2), "saved under");
+    assert_error(!sg_batch_norm_layer(g, NULL, 2), "needed to save the running averages");
     assert_error(!sg_dropout(x, 1.5), "the probability is 1.5");
     assert_error(!sg_attention(x, w, w, true),
                  "q (1, 2, 4, 5), k (3, 2, 5, 5) and v (3, 2, 5, 5) do not fit");
@@ -201,17 +202,17 @@ START_TEST(what_does_not_fit_is_named)
 }
 END_TEST
 
-START_TEST(the_ops_refuse_integers_and_sizes_past_their_limits)
+START_TEST(integers_and_sizes_past_the_limits_are_errors)
 {
     sg_tensor *whole = sg_full(g, SG_SHAPE(1, 1, 2, 2), SG_I32, 1),
-              *picture = ones(SG_SHAPE(1, 1, 2, 2));
+              *image = ones(SG_SHAPE(1, 1, 2, 2));
     sg_tensor *deep = sg_full(g, SG_SHAPE(1, 1, 1, 1, 1, 1, 1, 1), SG_I64, 0);
     assert_error(!sg_conv2d(whole, whole, NULL, 1, 0), "int32");
     assert_error(!sg_layer_norm(whole, whole, NULL, 1), "int32");
     assert_error(!sg_matmul(whole, whole), "int32");
-    assert_error(!sg_conv2d(picture, picture, NULL, INT64_MAX, 0), "below 2^31");
-    assert_error(!sg_conv2d(picture, picture, NULL, 1, INT64_MAX), "below 2^31");
-    assert_error(!sg_conv2d(picture, picture, NULL, 1, INT32_MAX), "too large");
+    assert_error(!sg_conv2d(image, image, NULL, INT64_MAX, 0), "below 2^31");
+    assert_error(!sg_conv2d(image, image, NULL, 1, INT64_MAX), "below 2^31");
+    assert_error(!sg_conv2d(image, image, NULL, 1, INT32_MAX), "too large");
     assert_error(!sg_embedding(ones(SG_SHAPE(1, 1)), deep), "highest rank already");
     assert_error(isnan(sg_accuracy(ones(SG_SCALAR), whole)), "have no classes");
 }
@@ -228,9 +229,9 @@ void add_tests(TCase *tests)
                         2);
     tcase_add_loop_test(tests, a_replay_through_batch_norm_leaves_its_own_root_fresh, 0, 2);
     tcase_add_test(tests, a_bad_index_leaves_the_running_averages_alone);
-    tcase_add_test(tests, gradcheck_holds_masks_draws_and_averages_still);
+    tcase_add_test(tests, gradcheck_keeps_masks_samples_and_averages_fixed);
     tcase_add_loop_test(tests, samples_follow_the_softmax_at_their_temperature, 0, 3);
     tcase_add_test(tests, layers_start_as_pytorchs_do);
     tcase_add_test(tests, what_does_not_fit_is_named);
-    tcase_add_test(tests, the_ops_refuse_integers_and_sizes_past_their_limits);
+    tcase_add_test(tests, integers_and_sizes_past_the_limits_are_errors);
 }

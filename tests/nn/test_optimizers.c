@@ -3,14 +3,15 @@
 
 static sg_optimizer *optimizer_for(const reference *c)
 {
-    const double *setting = c->arguments;
+    const double *hyperparameter = c->arguments;
     bool adam = strcmp(c->name, "adam") == 0;
-    sg_optimizer *opt = adam ? sg_adam(g, setting[0]) : sg_sgd(g, setting[0]);
+    sg_optimizer *opt = adam ? sg_adam(g, hyperparameter[0]) : sg_sgd(g, hyperparameter[0]);
     if (adam)
-        opt->beta1 = setting[1], opt->beta2 = setting[2], opt->eps = setting[3];
+        opt->beta1 = hyperparameter[1], opt->beta2 = hyperparameter[2],
+        opt->eps = hyperparameter[3];
     else
-        opt->momentum = setting[1];
-    opt->weight_decay = setting[c->argument_count - 1];
+        opt->momentum = hyperparameter[1];
+    opt->weight_decay = hyperparameter[c->argument_count - 1];
     return opt;
 }
 
@@ -123,7 +124,7 @@ START_TEST(an_infinite_parameter_with_no_gradient_stays_as_it_is)
 }
 END_TEST
 
-START_TEST(a_refused_update_moves_nothing)
+START_TEST(a_failed_optimizer_step_changes_nothing)
 {
     assert_error(!sg_sgd(g, -0.1), "lr is -0.1");
     sg_value *p = sg_param(g, 1, "p");
@@ -149,5 +150,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, parameters_and_momentum_can_be_added_later);
     tcase_add_test(tests, a_large_parameter_moves_in_every_element);
     tcase_add_test(tests, an_infinite_parameter_with_no_gradient_stays_as_it_is);
-    tcase_add_test(tests, a_refused_update_moves_nothing);
+    tcase_add_test(tests, a_failed_optimizer_step_changes_nothing);
 }

@@ -35,7 +35,7 @@ START_TEST(two_optimizers_each_move_their_own_model)
 }
 END_TEST
 
-START_TEST(biases_and_norms_can_be_spared_the_decay)
+START_TEST(biases_and_norms_can_be_excluded_from_weight_decay)
 {
     sg_optimizer *decayed = sg_sgd(g, 0.5), *spared = sg_sgd(g, 0.5);
     decayed->weight_decay = 1;
@@ -48,12 +48,12 @@ START_TEST(biases_and_norms_can_be_spared_the_decay)
 }
 END_TEST
 
-START_TEST(a_pattern_that_matches_nothing_is_a_slip)
+START_TEST(a_pattern_that_matches_nothing_is_an_error)
 {
     sg_optimizer *opt = sg_sgd(g, 1);
     sg_backward(sum_of_params());
     sg_optimizer_only(opt, "a.|fc.");
-    assert_error(sg_update(opt), "no parameter's name starts like \"fc.\"");
+    assert_error(sg_update(opt), "no parameter's name matches \"fc.\"");
     assert_error(sg_freeze(g, "a*weights", true), "\"a*weights\"");
     assert_error(sg_freeze(g, "b.|", true), "empty alternative");
     assert_params(1, 1, 1, 1, 1);
@@ -79,7 +79,7 @@ START_TEST(a_frozen_parameter_gets_no_gradient_and_does_not_move)
 }
 END_TEST
 
-/* 3, 4 and 12 have the length 13. */
+/* 3, 4 and 12 have the L2 norm 13. */
 START_TEST(clipping_scales_values_and_tensors_of_both_types_together)
 {
     sg_value *v = sg_param(g, 0, "v");
@@ -179,8 +179,8 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, two_optimizers_each_move_their_own_model);
-    tcase_add_test(tests, biases_and_norms_can_be_spared_the_decay);
-    tcase_add_test(tests, a_pattern_that_matches_nothing_is_a_slip);
+    tcase_add_test(tests, biases_and_norms_can_be_excluded_from_weight_decay);
+    tcase_add_test(tests, a_pattern_that_matches_nothing_is_an_error);
     tcase_add_test(tests, a_frozen_parameter_gets_no_gradient_and_does_not_move);
     tcase_add_test(tests, clipping_scales_values_and_tensors_of_both_types_together);
     tcase_add_test(tests, the_schedules_rise_and_fall);

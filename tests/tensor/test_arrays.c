@@ -34,7 +34,7 @@ START_TEST(any_strides_can_be_read)
 }
 END_TEST
 
-START_TEST(reading_a_tensor_checks_for_room)
+START_TEST(reading_a_tensor_checks_the_capacity)
 {
     sg_tensor *x = F32(SG_SHAPE(3), 1.5F, 2.5F, 3.5F);
     int32_t out[3] = {0};
@@ -60,7 +60,7 @@ START_TEST(types_have_names_and_sizes)
 }
 END_TEST
 
-START_TEST(bad_arrays_are_refused)
+START_TEST(bad_arrays_are_errors)
 {
     float numbers[4] = {0};
     sg_array x = sg_view(numbers, SG_SHAPE(4));
@@ -117,9 +117,9 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_view_takes_its_type_from_the_pointer);
     tcase_add_test(tests, a_new_array_is_zeros_and_its_rows_do_not_own_it);
     tcase_add_test(tests, any_strides_can_be_read);
-    tcase_add_test(tests, reading_a_tensor_checks_for_room);
+    tcase_add_test(tests, reading_a_tensor_checks_the_capacity);
     tcase_add_test(tests, types_have_names_and_sizes);
-    tcase_add_test(tests, bad_arrays_are_refused);
+    tcase_add_test(tests, bad_arrays_are_errors);
     tcase_add_loop_test(tests, arrays_print_as_numpy_does, 0, reference_count("printouts.txt"));
     tcase_add_test(tests, values_and_views_print_too);
     if (use_decimal_comma())

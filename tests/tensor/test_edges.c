@@ -41,9 +41,9 @@ START_TEST(the_upstream_gradient_may_be_a_view_of_the_last_one)
 {
     sg_tensor *x = F32(SG_SHAPE(2, 2), 0, 0, 0, 0), *y = sg_mul(x, 2);
     sg_backward_with(y, sg_view((float[]){1, 2, 3, 4}, SG_SHAPE(2, 2)));
-    sg_array turned = y->grad;
-    turned.stride[0] = 1, turned.stride[1] = 2;
-    sg_backward_with(y, turned);
+    sg_array transposed = y->grad;
+    transposed.stride[0] = 1, transposed.stride[1] = 2;
+    sg_backward_with(y, transposed);
     assert_elements(x->grad, 0, 4, 10, 10, 16);
 }
 END_TEST
@@ -107,7 +107,7 @@ START_TEST(a_confident_right_answer_keeps_its_tiny_loss)
 }
 END_TEST
 
-START_TEST(nothing_has_a_sum_of_zero_a_mean_of_nan_and_no_maximum)
+START_TEST(an_empty_tensor_has_sum_zero_mean_nan_and_no_maximum)
 {
     sg_tensor *x = ones(SG_SHAPE(2, 0));
     assert_elements(sg_sum(x, 1)->data, 0, 0, 0);
@@ -146,6 +146,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_class_that_is_impossible_and_not_true_costs_nothing);
     tcase_add_test(tests, an_ignored_row_may_hold_anything);
     tcase_add_test(tests, a_confident_right_answer_keeps_its_tiny_loss);
-    tcase_add_test(tests, nothing_has_a_sum_of_zero_a_mean_of_nan_and_no_maximum);
+    tcase_add_test(tests, an_empty_tensor_has_sum_zero_mean_nan_and_no_maximum);
     tcase_add_test(tests, all_eight_axes_broadcast);
 }

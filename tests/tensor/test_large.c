@@ -1,4 +1,4 @@
-/* Sizes at which blocks, BLAS and threads come in, against plain loops. */
+/* Sizes that are large enough to use blocks, BLAS and threads, compared with plain loops. */
 #include "support/harness.h"
 
 /* Whole numbers from 0 to 7: their products and sums are exact, in any order. */
@@ -40,8 +40,8 @@ START_TEST(large_products_are_exact_in_every_layout)
         assert_product(b->grad, sg_transpose(a, 0, 1), dy, times);
     }
     sg_tensor *padded = sg_slice(small_integers(SG_SHAPE(m, k + 3), type), 1, 1, k + 1);
-    sg_tensor *turned = sg_transpose(small_integers(SG_SHAPE(n, k), type), 0, 1);
-    assert_product(sg_matmul(padded, turned)->data, padded, turned, 1);
+    sg_tensor *transposed = sg_transpose(small_integers(SG_SHAPE(n, k), type), 0, 1);
+    assert_product(sg_matmul(padded, transposed)->data, padded, transposed, 1);
 }
 END_TEST
 
@@ -114,7 +114,7 @@ START_TEST(softmax_and_cross_entropy_hold_for_any_width)
 }
 END_TEST
 
-START_TEST(a_long_masked_run_leaves_the_rest_their_share)
+START_TEST(a_long_masked_run_does_not_disturb_the_other_probabilities)
 {
     sg_tensor *parts[] = {sg_full(g, SG_SHAPE(5000), SG_F32, -INFINITY),
                           sg_full(g, SG_SHAPE(2), SG_F32, 0)};
@@ -151,7 +151,7 @@ START_TEST(a_view_and_a_copy_give_the_same_bits_on_any_number_of_threads)
 }
 END_TEST
 
-/* The bias goes into our own loop, and ahead of BLAS. */
+/* Our own loop adds the bias itself. For BLAS, the bias is copied first. */
 static const int64_t layers[][3] = {{200, 64, 201}, {3, 300, 200}};
 
 START_TEST(a_linear_layer_adds_its_bias_to_every_row)
@@ -165,7 +165,7 @@ START_TEST(a_linear_layer_adds_its_bias_to_every_row)
 }
 END_TEST
 
-/* 13 pictures fill neither the threads' lanes nor their tiles evenly. */
+/* 13 images do not divide evenly into chunks for the threads, or into tiles. */
 enum { PICTURES = 13, IN = 3, OUT = 9, SIDE = 22, WINDOW = 3, TAPS = IN * WINDOW * WINDOW };
 enum { AREA = SIDE * SIDE, X_COUNT = PICTURES * IN * AREA, Y_COUNT = PICTURES * OUT * AREA };
 
@@ -180,13 +180,13 @@ START_TEST(a_convolution_is_the_plain_loop_on_any_number_of_threads)
     static double ys[Y_COUNT], dx[X_COUNT];
     memset(dx, 0, sizeof dx);
     for (int at = 0; at < Y_COUNT; at++) {
-        int picture = at / AREA / OUT, out = at / AREA % OUT;
+        int image = at / AREA / OUT, out = at / AREA % OUT;
         ys[at] = bs[out];
         for (int tap = 0; tap < TAPS; tap++) {
             int i = at / SIDE % SIDE + tap / WINDOW % WINDOW - 1, j = at % SIDE + tap % WINDOW - 1;
             if (i < 0 || i >= SIDE || j < 0 || j >= SIDE)
                 continue;
-            int pixel = (picture * IN + tap / WINDOW / WINDOW) * AREA + i * SIDE + j;
+            int pixel = (image * IN + tap / WINDOW / WINDOW) * AREA + i * SIDE + j;
             ys[at] += ws[out * TAPS + tap] * xs[pixel];
             dx[pixel] += ws[out * TAPS + tap] * dy[at];
             dw[out * TAPS + tap] += xs[pixel] * dy[at];
@@ -202,7 +202,7 @@ START_TEST(a_convolution_is_the_plain_loop_on_any_number_of_threads)
 }
 END_TEST
 
-/* The threads' shares end in the middle of parameters. d sum(p^2) / dp = 2p, so lr 1/4 halves p. */
+/* The threads' parts end inside parameters. d sum(p^2) / dp = 2p, so lr = 1/4 halves p. */
 START_TEST(an_update_on_several_threads_moves_each_element_once)
 {
     static const int64_t counts[] = {100001, 0, 7, 250000, 1, 33333};
@@ -225,7 +225,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_batch_with_no_contiguous_axis_is_multiplied_matrix_by_matrix);
     tcase_add_test(tests, broadcasts_and_reductions_cross_blocks_and_threads);
     tcase_add_loop_test(tests, softmax_and_cross_entropy_hold_for_any_width, 0, COUNT(widths));
-    tcase_add_test(tests, a_long_masked_run_leaves_the_rest_their_share);
+    tcase_add_test(tests, a_long_masked_run_does_not_disturb_the_other_probabilities);
     tcase_add_test(tests, twenty_million_ones_add_up_exactly);
     tcase_add_test(tests, a_view_and_a_copy_give_the_same_bits_on_any_number_of_threads);
     tcase_add_loop_test(tests, a_linear_layer_adds_its_bias_to_every_row, 0, COUNT(layers));

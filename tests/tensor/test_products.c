@@ -9,7 +9,7 @@
 
 enum { MARGIN = 3, UNTOUCHED = -7 };
 
-/* A matrix in an array with room around it, which the product must leave alone. */
+/* A matrix inside a larger array. The product must not change the margin around it. */
 typedef struct {
     sg_array whole;
     sg_matrix matrix;
@@ -31,22 +31,25 @@ static void put(sg_dtype type, void *data, int64_t at, double x)
 
 /* Small whole numbers, whose products and sums are exact in any order. The array ends with the
  * matrix, so that AddressSanitizer sees a read past it. */
-static framed whole_numbers(sg_dtype type, int64_t rows, int64_t columns, bool turned)
+static framed whole_numbers(sg_dtype type, int64_t rows, int64_t columns, bool transposed)
 {
     static uint64_t state = 1;
-    int64_t pitch = (turned ? rows : columns) + MARGIN;
-    framed f = {.whole = sg_array_new(type, SG_SHAPE((turned ? columns : rows) * pitch - MARGIN))};
-    f.matrix = (sg_matrix){f.whole.data, rows, columns, turned ? 1 : pitch, turned ? pitch : 1};
+    int64_t leading = (transposed ? rows : columns) + MARGIN;
+    framed f = {.whole =
+                    sg_array_new(type, SG_SHAPE((transposed ? columns : rows) * leading - MARGIN))};
+    f.matrix = (sg_matrix){f.whole.data, rows, columns, transposed ? 1 : leading,
+                           transposed ? leading : 1};
     for (int64_t at = 0; at < sg_count(f.whole); at++) {
         state = state * 48271 % 2147483647;
-        put(type, f.whole.data, at, at % pitch < pitch - MARGIN ? (double)(state % 8) : UNTOUCHED);
+        put(type, f.whole.data, at,
+            at % leading < leading - MARGIN ? (double)(state % 8) : UNTOUCHED);
     }
     return f;
 }
 
 typedef enum { FROM_OUT, FROM_A_ROW, FROM_A_COLUMN, START_COUNT } start_kind;
 
-static void check_product(sg_vectors vectors, sg_dtype type, const int64_t size[3], int layout,
+static void check_product(sg_simd simd, sg_dtype type, const int64_t size[3], int layout,
                           start_kind kind)
 {
     int64_t m = size[0], inner = size[1], n = size[2];
@@ -64,7 +67,7 @@ static void check_product(sg_vectors vectors, sg_dtype type, const int64_t size[
                 sum += get(type, &p.a, i, k) * get(type, &p.b, k, j);
             expected[i * p.out.row_stride + j] = sum;
         }
-    sg_loops_for(type)->multiply(&p, vectors);
+    sg_loops_for(type)->multiply(&p, simd);
     assert_elements_at(out.whole, expected, sg_count(out.whole), 0, SG_HERE);
     free(expected);
     sg_array_free(a.whole), sg_array_free(b.whole);
@@ -80,8 +83,8 @@ START_TEST(the_tuned_product_is_the_plain_loop)
     for (int s = 0; s < COUNT(sizes); s++)
         for (int layout = 0; layout < 4; layout++)
             for (int kind = 0; kind < START_COUNT; kind++) {
-                check_product((sg_vectors)_i, SG_F32, sizes[s], layout, (start_kind)kind);
-                check_product((sg_vectors)_i, SG_F64, sizes[s], layout, (start_kind)kind);
+                check_product((sg_simd)_i, SG_F32, sizes[s], layout, (start_kind)kind);
+                check_product((sg_simd)_i, SG_F64, sizes[s], layout, (start_kind)kind);
             }
 }
 END_TEST
@@ -111,5 +114,5 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, threads_may_ask_at_once_which_blas_it_is);
-    tcase_add_loop_test(tests, the_tuned_product_is_the_plain_loop, 0, (int)sg_vectors_here() + 1);
+    tcase_add_loop_test(tests, the_tuned_product_is_the_plain_loop, 0, (int)sg_detect_simd() + 1);
 }

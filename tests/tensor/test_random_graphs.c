@@ -1,4 +1,4 @@
-/* Tensor gradients against two judges that share no code with them: finite differences, and the
+/* Tensor gradients against two references that share no code with them: finite differences, and the
  * same expression built from values. */
 #include "support/rules.h"
 
@@ -69,7 +69,7 @@ static sg_tensor *random_op(sg_tensor *x)
     }
 }
 
-static double nudged(sg_tensor *root, sg_tensor *x, double *numbers, int64_t i, double h)
+static double perturbed(sg_tensor *root, sg_tensor *x, double *numbers, int64_t i, double h)
 {
     double original = numbers[i];
     numbers[i] += h;
@@ -97,12 +97,12 @@ START_TEST(random_shapes_and_strides_agree_with_finite_differences)
 
     for (int k = 0; k < leaf_count; k++) {
         sg_tensor *x = leaves[k];
-        double *numbers = doubles_of(x->data), *slopes = doubles_of(x->data);
+        double *numbers = doubles_of(x->data), *derivatives = doubles_of(x->data);
         for (int64_t i = 0; i < sg_count(x->data); i++)
-            slopes[i] =
-                (nudged(root, x, numbers, i, h) - nudged(root, x, numbers, i, -h)) / (2 * h);
-        assert_elements_at(x->grad, slopes, sg_count(x->data), 1e-7, SG_HERE);
-        free(numbers), free(slopes);
+            derivatives[i] =
+                (perturbed(root, x, numbers, i, h) - perturbed(root, x, numbers, i, -h)) / (2 * h);
+        assert_elements_at(x->grad, derivatives, sg_count(x->data), 1e-7, SG_HERE);
+        free(numbers), free(derivatives);
     }
 }
 END_TEST

@@ -81,7 +81,7 @@ static void check_grads(const reference *c, sg_tensor **leaves, double times, do
                           tolerance, c->where);
 }
 
-/* The first backward writes each gradient over rubbish, and the second adds to it. */
+/* The first backward writes each gradient over garbage, and the second adds to it. */
 static void check(const reference *c, sg_dtype type, bool use_views)
 {
     double tolerance = type == SG_F32 ? 2e-6 : 1e-14;

@@ -4,10 +4,11 @@
 
 #include "kernels/cpu/loops.h"
 
-/* On the calling thread alone. False, with nothing done, if BLAS is absent or cannot do it well. */
+/* Runs on the calling thread only. Returns false, and does nothing, if there is no BLAS or if BLAS
+ * is not suitable for this product. */
 bool sg_blas_multiply(sg_dtype type, const sg_matrix *out, const sg_matrix *a, const sg_matrix *b,
                       sg_mode mode);
 
-const char *sg_blas_name(void); /* what does the large products here */
+const char *sg_blas_name(void); /* what computes large products on this machine */
 
 #endif

@@ -1,5 +1,5 @@
-/* Every cast goes through double, which holds any other type exactly, but for a large int64. So
- * seven types need fourteen loops, not forty-nine, and a number is rounded only once. */
+/* Every cast goes through double, which holds every other type exactly, except for a large int64.
+ * So seven types need 14 loops instead of 49, and a number is rounded only once. */
 #include "kernels/cpu/stream.h"
 
 /* NOLINTBEGIN(bugprone-branch-clone): clang-tidy takes any two OpenMP loops for the same */
@@ -20,11 +20,11 @@ SG_VECTORISED static void widen(double *to, const void *from, sg_dtype type, int
 
 void sg_widen(double *to, const void *from, sg_dtype type, int64_t n, bool to_narrower)
 {
-    const int64_t *whole = from;
+    const int64_t *integers = from;
     const uint16_t *half = from;
     if (type == SG_I64)
         for (int64_t i = 0; i < n; i++)
-            to[i] = to_narrower ? sg_widen_without_rounding(whole[i]) : (double)whole[i];
+            to[i] = to_narrower ? sg_widen_without_rounding(integers[i]) : (double)integers[i];
     else if (type == SG_F16 || type == SG_BF16)
         for (int64_t i = 0; i < n; i++)
             to[i] = sg_from_half(half[i], sg_half_format_of(type));

@@ -8,7 +8,7 @@ typedef struct {
     sg_mode mode;
 } copy_job;
 
-/* Block b of the input, in the output's type. It is put in `buffer` if it has to go somewhere. */
+/* Block b of the input, in the output's type. `buffer` is used only if a copy is needed. */
 static const void *read_as_output(const copy_job *job, int64_t b, void *buffer)
 {
     if (job->in.dtype == job->out.dtype)
@@ -25,12 +25,12 @@ static void copy_blocks(const void *data, int64_t start, int64_t stop)
 {
     const copy_job *job = data;
     const sg_stream *out = &job->out;
-    sg_block incoming, present;
+    sg_block incoming, current;
     for (int64_t b = start; b < stop; b++) {
         if (job->mode == SG_WRITE) {
             sg_stream_write(out, b, read_as_output(job, b, sg_stream_place(out, b, &incoming)));
         } else {
-            void *sums = sg_stream_read(out, b, &present);
+            void *sums = sg_stream_read(out, b, &current);
             sg_add_into(sums, read_as_output(job, b, &incoming), out->dtype,
                         sg_block_length(out, b));
             sg_stream_write(out, b, sums);
@@ -51,7 +51,7 @@ bool sg_cpu_copy(sg_call call, const sg_array *out, const sg_array *x, sg_mode m
 
 bool sg_cpu_fill(sg_call call, const sg_array *out, double number)
 {
-    if (number == 0 && !signbit(number)) { /* which is all zero bits, in every type */
+    if (number == 0 && !signbit(number)) { /* +0 is all zero bits in every type */
         memset(out->data, 0, sg_bytes_in(out));
         return true;
     }

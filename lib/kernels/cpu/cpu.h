@@ -1,15 +1,16 @@
-/* The CPU's kernels. Each cuts its work into independent items, shares them among threads, and
- * runs a vectorised loop from loops/ over each. */
+/* The CPU's kernels. Each one divides its work into independent items, distributes them among
+ * threads, and runs a vectorized loop from loops/ on them. */
 #ifndef SG_KERNELS_CPU_CPU_H
 #define SG_KERNELS_CPU_CPU_H
 
 #include "config.h"
 #include "kernels/device.h"
 
-/* Compiles a function once for each width of vector. The loader picks what this CPU can run.
- * Its helpers are SG_INLINE, so that they are compiled into each of its copies. */
+/* Compiles a function once for each vector width. The dynamic loader picks the version that this
+ * CPU can run. The function's helpers are SG_INLINE, so that they are compiled into each
+ * version. */
 #if HAVE_TARGET_CLONES && \
-    !defined(__SANITIZE_THREAD__) /* which is not ready when the loader runs */
+    !defined(__SANITIZE_THREAD__) /* it is not initialized when the loader runs */
 #define SG_VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
 #else
 #define SG_VECTORISED

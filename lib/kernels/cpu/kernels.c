@@ -1,9 +1,9 @@
-/* The CPU's table of kernels, and those kernels that only have to hand a job to a loop. */
+/* The CPU's kernel table, and the kernels that only pass a job to a loop. */
 #include "kernels/cpu/loops.h"
 #include "kernels/random.h"
 
-/* What an element costs, in additions, where it takes an exp, a root or a division. */
-static const double dear = 4;
+/* The cost, in additions, of an element that needs an exp, a square root or a division. */
+static const double expensive = 4;
 
 typedef struct {
     sg_map_loop *loop;
@@ -48,7 +48,7 @@ static bool map(sg_call call, const sg_array *out, sg_rule rule, sg_part part,
     return true;
 }
 
-/* Strips are halved until each thread has one, but stay a few vectors wide. */
+/* Strips are halved until each thread has one, but they stay at least a few vectors wide. */
 static bool reduce(sg_call call, sg_worker *worker, sg_reduce_job *job)
 {
     sg_split s = job->split;
@@ -68,11 +68,11 @@ static bool sum(sg_call call, const sg_array *out, const sg_array *x, sg_split s
     return reduce(call, sg_loops_for(x->dtype)->sum, &job);
 }
 
-static bool max(sg_call call, const sg_array *largest, const sg_array *place, const sg_array *x,
+static bool max(sg_call call, const sg_array *largest, const sg_array *argmax, const sg_array *x,
                 sg_split split)
 {
     sg_reduce_job job = {.out = largest ? largest->data : NULL,
-                         .place = place ? place->data : NULL,
+                         .argmax = argmax ? argmax->data : NULL,
                          .x = x->data,
                          .split = split};
     return reduce(call, sg_loops_for(x->dtype)->max, &job);
@@ -84,7 +84,7 @@ static bool each_row(sg_call call, sg_worker *worker, const sg_shape *shape, sg_
     int64_t count = sg_shape_count(shape);
     job->width = sg_size_from_end(shape, 1);
     if (count > 0)
-        sg_cpu_parallel_for(call, worker, job, count / job->width, dear * (double)count);
+        sg_cpu_parallel_for(call, worker, job, count / job->width, expensive * (double)count);
     return true;
 }
 
@@ -102,7 +102,7 @@ static bool softmax_grad(sg_call call, const sg_array *dx, const sg_array *y, co
     return each_row(call, sg_loops_for(y->dtype)->softmax_grad, &y->shape, &job);
 }
 
-static int64_t rows_that_count(const sg_array *labels)
+static int64_t count_labels(const sg_array *labels)
 {
     int64_t counted = 0;
     for (int64_t r = 0, rows = sg_shape_count(&labels->shape); r < rows; r++)
@@ -128,7 +128,7 @@ static bool cross_entropy(sg_call call, const sg_array *loss, const sg_cross_ent
     double total = 0;
     for (int64_t r = 0; classes > 0 && r < rows; r++)
         total += job.losses[r];
-    int64_t counted = *(int64_t *)saved->counted.data = rows_that_count(&saved->labels);
+    int64_t counted = *(int64_t *)saved->counted.data = count_labels(&saved->labels);
     double mean = total / (double)counted;
     sg_narrow(loss->data, &mean, loss->dtype, 1);
     return true;
@@ -170,25 +170,25 @@ static bool fill_random(sg_call call, const sg_array *out, const sg_draw *draw)
     random_job job = {.draw = *draw};
     sg_stream_open(&job.out, out, &out->shape);
     sg_cpu_parallel_for(call, random_blocks, &job, sg_block_count(job.out.count),
-                        dear * dear * (double)job.out.count);
+                        expensive * expensive * (double)job.out.count);
     return true;
 }
 
-/* Items are the elements of all the parameters, laid end to end. */
+/* The items are the elements of all the parameters, one parameter after another. */
 static void update_elements(const void *data, int64_t start, int64_t stop)
 {
     sg_optimizer_job job = *(const sg_optimizer_job *)data;
-    for (int64_t first = 0; first < stop; first += job.mover->count, job.mover++) {
-        const sg_loops *loops = sg_loops_for(job.mover->dtype);
+    for (int64_t first = 0; first < stop; first += job.param->count, job.param++) {
+        const sg_loops *loops = sg_loops_for(job.param->dtype);
         int64_t from = start > first ? start - first : 0;
-        int64_t to = sg_smaller(stop - first, job.mover->count);
+        int64_t to = sg_smaller(stop - first, job.param->count);
         if (from < to)
             (job.rule->adam ? loops->adam : loops->sgd)(&job, from, to);
     }
 }
 
-/* The cost is set low on purpose. A second thread takes the weights out of the cache of the core
- * that uses them next, which pays only if they are too many to stay there anyway. */
+/* The cost is low on purpose. A second thread moves the weights out of the cache of the core that
+ * uses them next. That is worthwhile only if they are too large to stay in that cache anyway. */
 static bool optimizer_step(sg_call call, const sg_optimizer_rule *rule,
                            const sg_param_update *updates, int64_t count)
 {

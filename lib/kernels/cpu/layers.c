@@ -1,7 +1,7 @@
-/* The kernels of convolution, pooling and the norms, which hand their jobs to loops/. */
+/* The kernels of convolution, pooling and normalization. Their loops are in loops/. */
 #include "kernels/cpu/loops.h"
 
-/* As many as fit in a core's second cache. */
+/* As many items as fit in one core's L2 cache. */
 int64_t sg_cpu_tile_size(int64_t bytes_each)
 {
     enum { CACHE = 256 << 10 };

@@ -1,8 +1,8 @@
-/* The matmul kernel: finds each matrix of the batch, shares the work among threads, and chooses
+/* The matmul kernel. It finds each matrix of the batch, divides the work among threads, and chooses
  * between BLAS and our own loop. */
 #include "kernels/cpu/blas.h"
 
-sg_vectors sg_vectors_here(void)
+sg_simd sg_detect_simd(void)
 {
 #if HAVE_CPU_SUPPORTS
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
@@ -13,28 +13,28 @@ sg_vectors sg_vectors_here(void)
 
 static bool is_zen_4(void)
 {
-#if HAVE_CPU_IS_AMDFAM19H /* a family that also holds Zen 3, which has no AVX-512 */
-    return __builtin_cpu_is("amdfam19h") && sg_vectors_here() == SG_AVX512;
+#if HAVE_CPU_IS_AMDFAM19H /* this family also includes Zen 3, which has no AVX-512 */
+    return __builtin_cpu_is("amdfam19h") && sg_detect_simd() == SG_AVX512;
 #else
     return false;
 #endif
 }
 
-/* Our loop reads a again for each panel of b. That is cheap while the matrices are in the cache,
- * and none of its work is wasted if their sides are whole vectors. */
+/* Our loop reads a again for each panel of b. That is cheap while the matrices fit in the cache. It
+ * also wastes no work if their sizes are multiples of the vector length. */
 static bool suits_our_loop(int64_t m, int64_t n, int64_t k)
 {
-    enum { MOST_ELEMENTS = 1 << 18, VECTOR = 16 };
-    return m * k <= MOST_ELEMENTS && k * n <= MOST_ELEMENTS && m * n <= MOST_ELEMENTS &&
+    enum { MAX_ELEMENTS = 1 << 18, VECTOR = 16 };
+    return m * k <= MAX_ELEMENTS && k * n <= MAX_ELEMENTS && m * n <= MAX_ELEMENTS &&
            n % VECTOR == 0 && k % VECTOR == 0;
 }
 
-/* BLAS copies both factors before it starts, and our loop only a b that is transposed. So ours wins
- * on small products, and with wide vectors on middling ones too, if they fill its tiles. On Zen 4
- * it also wins on any that suits it. */
-static bool is_for_blas(const sg_array *a, const sg_array *b)
+/* BLAS copies both factors before it starts, and our loop copies only a transposed b. So our loop
+ * is faster on small products. With wide vectors it is also faster on medium ones that fill its
+ * tiles. On Zen 4 it is faster on every product that suits it. */
+static bool should_use_blas(const sg_array *a, const sg_array *b)
 {
-    static const double middling[] = {[SG_BASELINE] = 0, [SG_AVX2] = 3e5, [SG_AVX512] = 1e7};
+    static const double blas_threshold[] = {[SG_BASELINE] = 0, [SG_AVX2] = 3e5, [SG_AVX512] = 1e7};
     int64_t m = sg_size_from_end(&a->shape, 2), n = sg_size_from_end(&b->shape, 1);
     int64_t k = sg_size_from_end(&a->shape, 1);
     double multiplications = (double)m * (double)n * (double)k;
@@ -42,26 +42,26 @@ static bool is_for_blas(const sg_array *a, const sg_array *b)
         return false;
     if (m < 8 || n < 16)
         return true;
-    return multiplications >= middling[sg_vectors_here()] &&
+    return multiplications >= blas_threshold[sg_detect_simd()] &&
            !(is_zen_4() && suits_our_loop(m, n, k));
 }
 
-/* An item is one piece of one matrix of the batch. */
+/* Each item is one band of one matrix of the batch. */
 typedef struct {
     const sg_array *out, *start, *a, *b;
-    int64_t pieces;
-    sg_vectors vectors;
-    bool by_blas;
+    int64_t bands;
+    sg_simd simd;
+    bool use_blas;
 } matmul_job;
 
-/* The matrix of x at this place in the batch. Along an axis that it lacks, x is repeated. */
-static sg_matrix matrix_at(const sg_array *x, const int64_t place[SG_MAX_RANK])
+/* The matrix of x at this position in the batch. x is broadcast along any axis that it lacks. */
+static sg_matrix matrix_at(const sg_array *x, const int64_t position[SG_MAX_RANK])
 {
     int rank = x->shape.rank;
     int64_t offset = 0;
     for (int back = 3; back <= rank; back++)
         if (x->shape.dim[rank - back] > 1)
-            offset += place[back - 3] * x->stride[rank - back];
+            offset += position[back - 3] * x->stride[rank - back];
     return (sg_matrix){(char *)x->data + offset * (x->dtype == SG_F32 ? 4 : 8),
                        x->shape.dim[rank - 2], x->shape.dim[rank - 1], x->stride[rank - 2],
                        x->stride[rank - 1]};
@@ -70,44 +70,44 @@ static sg_matrix matrix_at(const sg_array *x, const int64_t place[SG_MAX_RANK])
 static sg_product product_at(const matmul_job *job, int64_t index)
 {
     const sg_shape *whole = &job->out->shape;
-    int64_t place[SG_MAX_RANK] = {0}; /* from the last axis of the batch to the first */
+    int64_t position[SG_MAX_RANK] = {0}; /* from the last axis of the batch to the first */
     for (int back = 3; back <= whole->rank; back++) {
-        place[back - 3] = index % whole->dim[whole->rank - back];
+        position[back - 3] = index % whole->dim[whole->rank - back];
         index /= whole->dim[whole->rank - back];
     }
-    return (sg_product){matrix_at(job->out, place), matrix_at(job->start, place),
-                        matrix_at(job->a, place), matrix_at(job->b, place)};
+    return (sg_product){matrix_at(job->out, position), matrix_at(job->start, position),
+                        matrix_at(job->a, position), matrix_at(job->b, position)};
 }
 
-/* Keeps one of `pieces` bands of m's rows, or of its columns. */
-static void keep_band(sg_matrix *m, bool of_rows, int64_t piece, int64_t pieces, sg_dtype type)
+/* Narrows m to one of `bands` bands of its rows, or of its columns. */
+static void keep_band(sg_matrix *m, bool of_rows, int64_t band, int64_t bands, sg_dtype type)
 {
     int64_t *size = of_rows ? &m->rows : &m->columns;
     int64_t stride = of_rows ? m->row_stride : m->column_stride;
-    int64_t start = sg_part_start(*size, pieces, piece);
+    int64_t start = sg_part_start(*size, bands, band);
     m->data = (char *)m->data + start * stride * (int64_t)sg_dtype_size(type);
-    *size = sg_part_start(*size, pieces, piece + 1) - start;
+    *size = sg_part_start(*size, bands, band + 1) - start;
 }
 
-static void multiply_pieces(const void *data, int64_t start, int64_t stop)
+static void multiply_bands(const void *data, int64_t start, int64_t stop)
 {
     const matmul_job *job = data;
     sg_dtype type = job->out->dtype;
     sg_mode mode = job->start->data == job->out->data ? SG_ADD : SG_WRITE;
     for (int64_t item = start; item < stop; item++) {
-        sg_product p = product_at(job, item / job->pieces);
-        if (job->pieces > 1) {
+        sg_product p = product_at(job, item / job->bands);
+        if (job->bands > 1) {
             bool of_rows = p.out.rows >= p.out.columns;
-            keep_band(&p.out, of_rows, item % job->pieces, job->pieces, type);
-            keep_band(&p.start, of_rows, item % job->pieces, job->pieces, type);
-            keep_band(of_rows ? &p.a : &p.b, of_rows, item % job->pieces, job->pieces, type);
+            keep_band(&p.out, of_rows, item % job->bands, job->bands, type);
+            keep_band(&p.start, of_rows, item % job->bands, job->bands, type);
+            keep_band(of_rows ? &p.a : &p.b, of_rows, item % job->bands, job->bands, type);
         }
-        if (!job->by_blas || !sg_blas_multiply(type, &p.out, &p.a, &p.b, mode))
-            sg_loops_for(type)->multiply(&p, job->vectors);
+        if (!job->use_blas || !sg_blas_multiply(type, &p.out, &p.a, &p.b, mode))
+            sg_loops_for(type)->multiply(&p, job->simd);
     }
 }
 
-/* out = start + a b, where BLAS can start only from zeros or from out itself. */
+/* out = start + a b. For BLAS, start must be zeros or out itself. */
 static bool multiply(sg_call call, const sg_array *out, const sg_array *start, const sg_array *a,
                      const sg_array *b)
 {
@@ -116,12 +116,13 @@ static bool multiply(sg_call call, const sg_array *out, const sg_array *start, c
     if (count == 0 || k == 0) /* a sum of no terms is 0 */
         return start == out || sg_cpu_copy(call, out, start, SG_WRITE);
 
-    /* Each result costs what it does in an elementwise op. Its terms stay in registers. */
+    /* Each result costs as much as in an elementwise op, plus a little for each term, since the
+     * terms are summed in registers. */
     double cost = (double)count * (2 + (double)k / 24);
     int64_t batch = count / (m * n), threads = sg_cpu_thread_count(call, cost);
-    int64_t pieces = sg_smaller((threads + batch - 1) / batch, m > n ? m : n);
-    matmul_job job = {out, start, a, b, pieces, sg_vectors_here(), is_for_blas(a, b)};
-    sg_cpu_parallel_for(call, multiply_pieces, &job, batch * pieces, cost);
+    int64_t bands = sg_smaller((threads + batch - 1) / batch, m > n ? m : n);
+    matmul_job job = {out, start, a, b, bands, sg_detect_simd(), should_use_blas(a, b)};
+    sg_cpu_parallel_for(call, multiply_bands, &job, batch * bands, cost);
     return true;
 }
 
@@ -140,7 +141,7 @@ bool sg_cpu_affine(sg_call call, const sg_array *out, const sg_array *a, const s
 {
     sg_array start = sg_broadcast(bias, &out->shape);
     int64_t stride = start.stride[start.shape.rank - 1];
-    if (is_for_blas(a, b) || (stride != 0 && stride != 1))
+    if (should_use_blas(a, b) || (stride != 0 && stride != 1))
         return sg_cpu_copy(call, out, bias, SG_WRITE) && multiply(call, out, out, a, b);
     return multiply(call, out, &start, a, b);
 }

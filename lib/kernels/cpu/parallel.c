@@ -1,34 +1,37 @@
-/* Threads, where they pay. Items never share a result, so the bits do not depend on timing. */
+/* A parallel loop that uses threads only when they save time. No two items write the same result,
+ * so results do not depend on timing. */
 #include "kernels/cpu/cpu.h"
 
 #ifdef _OPENMP
 #include <omp.h>
 
-/* Waking a thread, and moving data to its cache, costs about this many vectorised additions. */
-static const double least_per_thread = 30000;
+/* Waking a thread and moving data to its cache costs about this many vectorized additions. */
+static const double min_cost_per_thread = 30000;
 
-static int team_size(sg_call call)
+static int max_threads(sg_call call)
 {
     if (!call.graph)
-        return 1; /* a plain sg_read, say, has no graph to tell it how many it may use */
+        return 1; /* a call without a graph, such as sg_read, has no thread count */
     return call.graph->device->threads ? call.graph->device->threads : omp_get_max_threads();
 }
 
 int sg_cpu_thread_count(sg_call call, double cost)
 {
-    return cost < 2 * least_per_thread ? 1 : (int)fmin(team_size(call), cost / least_per_thread);
+    return cost < 2 * min_cost_per_thread
+               ? 1
+               : (int)fmin(max_threads(call), cost / min_cost_per_thread);
 }
 
-/* When another process holds a core, the team keeps waiting for the thread that has none, and is
- * far slower than one thread. So an account is kept of the seconds that the team has saved. When
- * that is overdrawn, the team rests for many times as long. The parts stay the same, and so do the
- * bits. */
-static void keep_account(sg_device *device, double saved, double now)
+/* If another process occupies a core, all threads wait for the one that has no core, and the loop
+ * is much slower than on one thread. So we track how many seconds the threads have saved. If they
+ * have lost time, loops run serially for 50 times as long as was lost. The work is divided into the
+ * same parts either way, so the results do not change. */
+static void record_time_saved(sg_device *device, double saved, double now)
 {
-    const double most_credit = 0.01, overdraft = 0.001, longest_rest = 2;
-    device->seconds_saved = fmin(device->seconds_saved + saved, most_credit);
-    if (device->seconds_saved < -overdraft) {
-        device->serial_until = now + fmin(-50 * device->seconds_saved, longest_rest);
+    const double max_saved = 0.01, max_lost = 0.001, max_serial = 2;
+    device->seconds_saved = fmin(device->seconds_saved + saved, max_saved);
+    if (device->seconds_saved < -max_lost) {
+        device->serial_until = now + fmin(-50 * device->seconds_saved, max_serial);
         device->seconds_saved = 0;
     }
 }
@@ -42,23 +45,24 @@ void sg_cpu_parallel_for(sg_call call, sg_worker *worker, const void *job, int64
     if (parts <= 1)
         return;
     sg_device *device = call.graph->device;
-    double begun = omp_get_wtime(), quickest = INFINITY;
-    bool together = begun >= device->serial_until;
+    double start_time = omp_get_wtime(), fastest = INFINITY;
+    bool use_threads = start_time >= device->serial_until;
 
-    /* The team keeps its size even if some sit idle: a smaller one would end its spare threads. */
-#pragma omp parallel for if (together) num_threads(team_size(call)) schedule(static, 1) \
-    reduction(min                                                                       \
-              : quickest)
+    /* Always ask for the same number of threads, even if some stay idle. With a smaller number,
+     * OpenMP would end its spare threads. */
+#pragma omp parallel for if (use_threads) num_threads(max_threads(call)) schedule(static, 1) \
+    reduction(min                                                                            \
+              : fastest)
     for (int64_t part = 0; part < parts; part++) {
         int64_t start = sg_part_start(items, parts, part),
                 stop = sg_part_start(items, parts, part + 1);
         double before = omp_get_wtime();
         worker(job, start, stop);
-        quickest = fmin(quickest, (omp_get_wtime() - before) / (double)(stop - start));
+        fastest = fmin(fastest, (omp_get_wtime() - before) / (double)(stop - start));
     }
     double now = omp_get_wtime();
-    if (together)
-        keep_account(device, quickest * (double)items - (now - begun), now);
+    if (use_threads)
+        record_time_saved(device, fastest * (double)items - (now - start_time), now);
 }
 
 #else

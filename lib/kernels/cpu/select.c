@@ -1,10 +1,11 @@
-/* Kernels that pick elements. They move bytes, so they serve every type. */
+/* Kernels that select elements. They only move bytes, so they work for every type. */
 #include <string.h>
 
 #include "kernels/cpu/stream.h"
 
-/* The element of x that ids[i] names: the one in i's own place, but for its index along `axis`. */
-static char *picked(const sg_array *x, int axis, const sg_array *ids, int64_t i)
+/* The element of x that ids[i] selects. It has the same coordinates as ids[i], except along
+ * `axis`. */
+static char *selected_element(const sg_array *x, int axis, const sg_array *ids, int64_t i)
 {
     int64_t offset = ((const int64_t *)ids->data)[i] * x->stride[axis];
     for (int d = ids->shape.rank - 1; d >= 0; d--) {
@@ -34,18 +35,18 @@ bool sg_cpu_gather(sg_call call, const sg_array *out, const sg_array *x, int axi
     if (!check_range(call, ids, x, axis))
         return false;
     for (int64_t i = 0, count = sg_shape_count(&ids->shape); i < count; i++)
-        memcpy((char *)out->data + i * size, picked(x, axis, ids, i), size);
+        memcpy((char *)out->data + i * size, selected_element(x, axis, ids, i), size);
     return true;
 }
 
-/* On one thread, since two indices may name the same element. */
+/* This runs on one thread, because two indices may select the same element. */
 bool sg_cpu_scatter_add(sg_call call, const sg_array *dx, const sg_array *dy, int axis,
                         const sg_array *ids)
 {
     (void)call;
     size_t size = sg_dtype_size(dx->dtype);
     for (int64_t i = 0, count = sg_shape_count(&ids->shape); i < count; i++)
-        sg_add_into(picked(dx, axis, ids, i), (char *)dy->data + i * size, dx->dtype, 1);
+        sg_add_into(selected_element(dx, axis, ids, i), (char *)dy->data + i * size, dx->dtype, 1);
     return true;
 }
 
@@ -81,7 +82,7 @@ typedef struct {
 SG_INLINE void choose(char *out, const double *mask, const char *a, const char *b, int64_t n,
                       size_t size)
 {
-    const char *sides[] = {b, a}; /* a lookup, since a branch on a random mask guesses wrong */
+    const char *sides[] = {b, a}; /* a branch on a random mask would be mispredicted */
     for (int64_t i = 0; i < n; i++)
         memcpy(out + i * size, sides[mask[i] != 0] + i * size, size);
 }

@@ -1,9 +1,9 @@
-/* Moving blocks between a strided array and a plain one. */
+/* Copying blocks between a strided array and a contiguous buffer. */
 #include "kernels/cpu/stream.h"
 
 #include <string.h>
 
-/* Neighbouring axes that step evenly through memory merge into one, to make the runs long. */
+/* Adjacent axes are merged if one stride can describe both. This makes the runs longer. */
 void sg_stream_open(sg_stream *s, const sg_array *x, const sg_shape *shape)
 {
     s->data = x->data;
@@ -34,7 +34,7 @@ SG_INLINE void move_each(char *to, int64_t to_step, const char *from, int64_t fr
         memcpy(to + i * to_step, from + i * from_step, size);
 }
 
-/* A broadcast, such as a convolution's bias. Each copy doubles the part that is done. */
+/* Broadcasts one element, such as a convolution's bias. Each memcpy doubles the filled part. */
 static void repeat(char *to, const char *from, int64_t n, int64_t size)
 {
     memcpy(to, from, size);
@@ -47,7 +47,7 @@ SG_INLINE void move(char *to, int64_t to_step, const char *from, int64_t from_st
 {
     enum { LINE = 64, SHORT_RUN = 4 * LINE };
     bool contiguous = to_step == from_step; /* since the block's step is `size` */
-    if (contiguous && n * size <= SHORT_RUN && n * size % LINE == 0) /* too short for a call */
+    if (contiguous && n * size <= SHORT_RUN && n * size % LINE == 0) /* a call would cost more */
         move_each(to, LINE, from, LINE, n * size / LINE, LINE);
     else if (contiguous && n > 4)
         memcpy(to, from, n * size);

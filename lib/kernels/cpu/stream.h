@@ -1,6 +1,6 @@
-/* A stream gives any array, however it is strided or broadcast, as blocks of neighbouring
- * elements in row-major order. So strides are dealt with here, once, and every loop sees plain C
- * arrays. A block is small enough to stay in the fastest cache. */
+/* A stream presents any array, however it is strided or broadcast, as contiguous blocks of elements
+ * in row-major order. So only this code handles strides, and every loop sees plain C arrays. A
+ * block is small enough to stay in the L1 cache. */
 #ifndef SG_KERNELS_CPU_STREAM_H
 #define SG_KERNELS_CPU_STREAM_H
 
@@ -21,19 +21,20 @@ typedef struct sg_stream {
     char *data;
     sg_dtype dtype;
     int rank;
-    int64_t count, size;                           /* of elements, and of one in bytes */
+    int64_t count, size; /* the number of elements, and the bytes in each */
     int64_t dim[SG_MAX_RANK], stride[SG_MAX_RANK]; /* strides in bytes */
 } sg_stream;
 
-void sg_stream_open(sg_stream *s, const sg_array *x, const sg_shape *shape); /* x broadcast */
+void sg_stream_open(sg_stream *s, const sg_array *x, const sg_shape *shape); /* broadcasts x */
 
-/* Where block b can be worked on: in the array itself if that is contiguous, else in `buffer`.
- * read also brings the block there, and write takes it back, if it is not there already. */
+/* sg_stream_place returns the memory in which to work on block b: the array itself if it is
+ * contiguous, and otherwise `buffer`. sg_stream_read also copies the block there. sg_stream_write
+ * copies a block into the array, unless it is already there. */
 void *sg_stream_place(const sg_stream *s, int64_t b, void *buffer);
 void *sg_stream_read(const sg_stream *s, int64_t b, void *buffer);
 void sg_stream_write(const sg_stream *s, int64_t b, const void *block);
 
-/* convert.c: n elements to double, back, and added to others of their type */
+/* convert.c: convert n elements to double, convert them from double, and add them to others */
 void sg_widen(double *to, const void *from, sg_dtype type, int64_t n, bool to_narrower);
 void sg_narrow(void *to, const double *from, sg_dtype type, int64_t n);
 void sg_add_into(void *to, const void *from, sg_dtype type, int64_t n);
@@ -48,7 +49,7 @@ static inline int64_t sg_block_length(const sg_stream *s, int64_t b)
     return sg_smaller(SG_BLOCK, s->count - b * SG_BLOCK);
 }
 
-/* One element, repeated: every block is the same. */
+/* True if the stream repeats one element, so that every block is the same. */
 static inline bool sg_stream_is_constant(const sg_stream *s)
 {
     return s->rank == 1 && s->stride[0] == 0;

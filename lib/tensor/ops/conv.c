@@ -30,13 +30,13 @@ static bool conv_infer(sg_call call, sg_tensor *y)
     if (!sg_check_operands(call, y))
         return false;
     if (weight->rank != 4)
-        return SG_FAIL(call, "the weight is %s, and must be (out, in, rows, columns)",
+        return SG_FAIL(call, "the weight is %s, and must be (out, in, kernel_height, kernel_width)",
                        sg_shape_text(weight).text);
     if (x->rank >= 3 && weight->dim[1] != sg_size_from_end(x, 3))
         return SG_FAIL(call,
                        "input %s and weight %s do not fit: their channels, %" PRId64 " and %" PRId64
                        ", differ in (batch, in, height, width) "
-                       "and (out, in, rows, columns)",
+                       "and (out, in, kernel_height, kernel_width)",
                        sg_shape_text(x).text, sg_shape_text(weight).text, sg_size_from_end(x, 3),
                        weight->dim[1]);
     c->windows = (sg_windows){.kernel_height = weight->dim[2],

@@ -43,7 +43,8 @@ static bool matmul_infer(sg_call call, sg_tensor *y)
     if (!sg_check_operands(call, y))
         return false;
     if (left->rank == 0 || right->rank == 0)
-        return SG_FAIL(call, "%s @ %s: rank 0 is no matrix or vector: scale with sg_mul",
+        return SG_FAIL(call,
+                       "%s @ %s: a tensor of rank 0 is not a matrix or a vector, so use sg_mul",
                        sg_shape_text(left).text, sg_shape_text(right).text);
     sg_array a, b;
     factors(y, &a, &b);

@@ -109,7 +109,7 @@ static bool check_not_empty(sg_call call, const sg_tensor *y)
 {
     const reduction *r = sg_saved(y);
     return r->split.length > 0 ||
-           SG_FAIL(call, "shape %s is empty along axis %s, so nothing is the largest",
+           SG_FAIL(call, "shape %s is empty along axis %s, so it has no maximum",
                    sg_shape_text(&sg_input_array(y, 0)->shape).text, sg_axis_text(axis_of(y)).text);
 }
 

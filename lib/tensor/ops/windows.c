@@ -5,7 +5,7 @@ bool sg_fit_windows(sg_call call, const sg_shape *x, sg_windows *w, sg_shape *y)
     if (x->rank != 3 && x->rank != 4)
         return SG_FAIL(call,
                        "the input is %s, and must be (batch, channels, height, width), or one "
-                       "picture (channels, height, width)",
+                       "image (channels, height, width)",
                        sg_shape_text(x).text);
     if (w->stride < 1 || w->stride > INT32_MAX || w->padding < 0 || w->padding > INT32_MAX)
         return SG_FAIL(call,
@@ -20,7 +20,7 @@ bool sg_fit_windows(sg_call call, const sg_shape *x, sg_windows *w, sg_shape *y)
         w->kernel_width > width)
         return SG_FAIL(call,
                        "a window of %" PRId64 " x %" PRId64
-                       " does not fit the pictures of %s, which are %" PRId64 " x %" PRId64 "%s",
+                       " does not fit the images of %s, which are %" PRId64 " x %" PRId64 "%s",
                        w->kernel_height, w->kernel_width, sg_shape_text(x).text, height, width,
                        w->padding ? " with their padding" : "");
     *y = *x;

@@ -1,8 +1,8 @@
 /* The rows of layer norm and batch norm. ops/norm.c has the mathematics. */
 #include "kernels/cpu/loops/row.h"
 
-/* The variance is taken from the differences to the mean, in double. mean(x^2) - mean^2 would lose
- * all of it in a row such as 40000, 40001, 40002. */
+/* The variance is computed from the differences to the mean, in double. The formula mean(x^2) -
+ * mean^2 would lose all its digits on a row such as 40000, 40001, 40002. */
 SG_VECTORISED static void normalize_rows(const void *data, int64_t start, int64_t stop)
 {
     const sg_norm_job *job = data;

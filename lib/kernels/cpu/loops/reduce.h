@@ -1,5 +1,5 @@
-/* x (outer, length, inner) gives (outer, inner). Where inner is more than 1, a strip of
- * neighbouring columns goes down the rows together, so that memory is read in order. */
+/* Reductions from x (outer, length, inner) to (outer, inner). If inner is more than 1, a strip of
+ * adjacent columns is reduced together, row by row, so that memory is read in order. */
 #include "kernels/cpu/loops/row.h"
 
 typedef struct {
@@ -17,7 +17,7 @@ SG_INLINE strip strip_at(const sg_reduce_job *job, int64_t item)
 
 SG_INLINE void sum_columns(double *sums, strip s, int64_t rows, int64_t row_stride)
 {
-    enum { ROWS_AT_ONCE = 4 }; /* so the sums go to memory and back a quarter as often */
+    enum { ROWS_AT_ONCE = 4 }; /* so the sums are loaded and stored a quarter as often */
     for (int64_t j = 0; j < s.width; j++)
         sums[j] = 0;
     int64_t i = 0;
@@ -50,25 +50,26 @@ SG_VECTORISED static void sum_strips(const void *data, int64_t start, int64_t st
     }
 }
 
-/* Only a strictly larger number takes over, so the first of a tie wins. A NaN beats them all. */
+/* Only a strictly larger number replaces the maximum, so a tie gives the first index. NaN counts as
+ * larger than every number. */
 static void max_strips(const void *data, int64_t start, int64_t stop)
 {
     const sg_reduce_job *job = data;
     real maxima[SG_WIDEST_STRIP];
-    int64_t places[SG_WIDEST_STRIP];
+    int64_t indices[SG_WIDEST_STRIP];
     for (int64_t item = start; item < stop; item++) {
         strip s = strip_at(job, item);
         for (int64_t j = 0; j < s.width; j++)
-            maxima[j] = s.x[j], places[j] = 0;
+            maxima[j] = s.x[j], indices[j] = 0;
         for (int64_t i = 1; i < job->split.length; i++)
             for (int64_t j = 0; j < s.width; j++) {
                 real x = s.x[i * job->split.inner + j];
                 if (!(x <= maxima[j]) && !isnan(maxima[j]))
-                    maxima[j] = x, places[j] = i;
+                    maxima[j] = x, indices[j] = i;
             }
         for (int64_t j = 0; j < s.width; j++)
-            if (job->place)
-                job->place[s.first_result + j] = places[j];
+            if (job->argmax)
+                job->argmax[s.first_result + j] = indices[j];
             else
                 ((real *)job->out)[s.first_result + j] = maxima[j];
     }

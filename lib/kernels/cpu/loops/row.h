@@ -1,6 +1,6 @@
-/* Pieces that work on one contiguous row. Element i goes to lane i % LANES of a vector, and at the
- * end the vector is folded in half until one number is left. What does not fill a vector takes the
- * plain loop. */
+/* Helpers for one contiguous row. Element i goes to SIMD lane i % ROW_LANES, and at the end the
+ * lanes are combined in pairs until one number is left. A plain loop handles the remaining
+ * elements. */
 #ifndef SG_KERNELS_CPU_LOOPS_ROW_H
 #define SG_KERNELS_CPU_LOOPS_ROW_H
 
@@ -8,7 +8,7 @@ enum { ROW_LANES = 16 };
 
 #define EACH_LANE(j, count) _Pragma("omp simd") for (int(j) = 0; (j) < (count); (j)++)
 
-SG_INLINE double fold_sum(double lanes[ROW_LANES])
+SG_INLINE double sum_lanes(double lanes[ROW_LANES])
 {
     EACH_LANE(j, 8) lanes[j] += lanes[j + 8];
     EACH_LANE(j, 4) lanes[j] += lanes[j + 4];
@@ -16,7 +16,8 @@ SG_INLINE double fold_sum(double lanes[ROW_LANES])
 }
 
 /* total = 0; for (i = 0; i < n; i++) total += term;
- * Totals are doubles. A float32 total stops growing at 2^24, where adding 1 rounds to nothing. */
+ * The total is a double. A float32 total stops growing at 2^24, where adding 1 no longer changes
+ * it. */
 #define ADD_UP(total, i, n, term)                              \
     do {                                                       \
         int64_t done = 0;                                      \
@@ -30,7 +31,7 @@ SG_INLINE double fold_sum(double lanes[ROW_LANES])
                     int64_t(i) = done + j;                     \
                     lanes[j] += (term);                        \
                 }                                              \
-            (total) = fold_sum(lanes);                         \
+            (total) = sum_lanes(lanes);                        \
         }                                                      \
         for (int64_t(i) = done; (i) < (n); (i)++)              \
             (total) += (term);                                 \
@@ -43,28 +44,28 @@ SG_INLINE double row_sum(const real *x, int64_t n)
     return total;
 }
 
-/* Passes over a NaN in x. */
-SG_INLINE real larger(real x, real top)
+/* Ignores a NaN in x. */
+SG_INLINE real larger(real x, real maximum)
 {
-    return x > top ? x : top;
+    return x > maximum ? x : maximum;
 }
 
 SG_INLINE real row_max(const real *x, int64_t n)
 {
-    real top = -INFINITY;
+    real maximum = -INFINITY;
     int64_t done = 0;
     if (n >= ROW_LANES) {
         real lanes[ROW_LANES];
-        EACH_LANE(j, ROW_LANES) lanes[j] = top;
+        EACH_LANE(j, ROW_LANES) lanes[j] = maximum;
         for (; done + ROW_LANES <= n; done += ROW_LANES)
             EACH_LANE(j, ROW_LANES) lanes[j] = larger(x[done + j], lanes[j]);
         EACH_LANE(j, 8) lanes[j] = larger(lanes[j + 8], lanes[j]);
         EACH_LANE(j, 4) lanes[j] = larger(lanes[j + 4], lanes[j]);
-        top = larger(larger(lanes[0], lanes[2]), larger(lanes[1], lanes[3]));
+        maximum = larger(larger(lanes[0], lanes[2]), larger(lanes[1], lanes[3]));
     }
     for (; done < n; done++)
-        top = larger(x[done], top);
-    return top;
+        maximum = larger(x[done], maximum);
+    return maximum;
 }
 
 SG_INLINE void store(real *out, real x, sg_mode mode)

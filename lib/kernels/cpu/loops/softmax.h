@@ -2,25 +2,26 @@
  * exp from overflowing: every exponent is then at most 0, and one is exactly 0. */
 #include "kernels/cpu/loops/row.h"
 
-/* A row of ten classes does not fill a vector. So rows go in groups, and exp and log each run
- * over a whole group at once. */
+/* A row of ten classes does not fill a vector. So rows are processed in groups, and exp and log
+ * each run over a whole group at once. */
 enum { GROUP = 128 };
 
 typedef struct {
     int64_t rows;
-    real top[GROUP], total[GROUP], log_total[GROUP];
+    real maximum[GROUP], total[GROUP], log_total[GROUP];
 } group;
 
-/* exps = exp(x - top), for as many of these rows as make a group. An exponent below
- * `vanishing`, as under a mask, is raised to it, and its exp then counts as 0. */
+/* Computes exps = exp(x - maximum) for the first group of these rows. An exponent below
+ * `vanishing`, such as a masked score, is clamped to that limit, and its exp is then replaced by
+ * 0. */
 SG_INLINE void exponentiate(group *g, real *exps, const real *x, int64_t rows, int64_t width)
 {
     g->rows = sg_smaller(sg_smaller(rows, GROUP), 1 + 2 * (int64_t)SG_BLOCK / width);
     for (int64_t r = 0; r < g->rows; r++) {
-        real top = g->top[r] = row_max(x + r * width, width);
+        real maximum = g->maximum[r] = row_max(x + r * width, width);
 #pragma omp simd
         for (int64_t i = r * width; i < (r + 1) * width; i++)
-            exps[i] = larger(vanishing, x[i] - top);
+            exps[i] = larger(vanishing, x[i] - maximum);
     }
     int64_t count = g->rows * width;
 #pragma omp simd
@@ -45,11 +46,11 @@ SG_VECTORISED static void softmax_rows(const void *data, int64_t start, int64_t 
         real *y = (real *)job->out + start * width;
         exponentiate(&g, y, x, stop - start, width);
         for (int64_t r = 0; r < g.rows; r++, x += width, y += width) {
-            real top = g.top[r], total = g.total[r], log_total = g.log_total[r];
+            real maximum = g.maximum[r], total = g.total[r], log_total = g.log_total[r];
             if (job->take_log) {
 #pragma omp simd
                 for (int64_t i = 0; i < width; i++)
-                    y[i] = (x[i] - top) - log_total; /* top + log_total would round */
+                    y[i] = (x[i] - maximum) - log_total; /* maximum + log_total would round */
             } else {
 #pragma omp simd
                 for (int64_t i = 0; i < width; i++)
@@ -83,7 +84,7 @@ SG_VECTORISED static void softmax_grad_rows(const void *data, int64_t start, int
     }
 }
 
-/* loss = -log(softmax(x)[label]) = (top - x[label]) + log(total) */
+/* loss = -log(softmax(x)[label]) = (maximum - x[label]) + log(total) */
 SG_VECTORISED static void cross_entropy_rows(const void *data, int64_t start, int64_t stop)
 {
     const sg_rows_job *job = data;
@@ -96,12 +97,12 @@ SG_VECTORISED static void cross_entropy_rows(const void *data, int64_t start, in
             int64_t label = job->labels[start + r];
             ((real *)job->sums)[start + r] = g.total[r];
             job->losses[start + r] =
-                label == SG_IGNORE ? 0 : ((double)g.top[r] - x[label]) + g.log_total[r];
+                label == SG_IGNORE ? 0 : ((double)g.maximum[r] - x[label]) + g.log_total[r];
         }
     }
 }
 
-/* dx = scale * (softmax(x) - 1 at the label) */
+/* dx = scale * (softmax(x) - one_hot(label)) */
 SG_VECTORISED static void cross_entropy_grad_rows(const void *data, int64_t start, int64_t stop)
 {
     const sg_rows_job *job = data;
