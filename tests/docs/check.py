@@ -3,7 +3,7 @@
 
     python3 tests/docs/check.py PREFIX [WORD]
 
-With a word, such as "api" or "link", it runs only the checks whose claim has that word.
+With a word, such as "api" or "link", it runs only the checks whose description contains that word.
 """
 import os
 import shutil
@@ -13,12 +13,13 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-sys.dont_write_bytecode = True  # the source may be read-only, and is packed as it stands
+sys.dont_write_bytecode = True  # the source may be read-only, and must stay clean for `make dist`
 
 import commands
 import examples
 import links
 import names
+import wording
 from pages import Fault, read_pages
 
 # The programs that the checks run, and Debian's package for each.
@@ -27,7 +28,7 @@ TOOLS = {"cmark-gfm": "cmark-gfm", "mandoc": "mandoc", "ctags": "universal-ctags
 
 
 def checks(prefix: Path, scratch: Path) -> dict[str, Iterator[str]]:
-    """Each claim, and the faults that speak against it."""
+    """Maps the description of each check to a generator of the problems that it finds."""
     pages = read_pages()
     return {
         **{f"the examples of {page.name} work": examples.examples_work(page, prefix, scratch) for page in pages},
@@ -39,6 +40,7 @@ def checks(prefix: Path, scratch: Path) -> dict[str, Iterator[str]]:
         "every page is listed and installed": links.pages_are_listed(pages, prefix),
         "every path exists": links.paths_exist(pages),
         "every page that the source cites exists": links.cited_pages_exist(),
+        "the manual and the man pages use standard terms": wording.terms_are_standard(pages),
         "the tour leaves out no folder": links.tour_is_whole(pages),
     }
 
@@ -64,7 +66,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
         chosen = {claim: check for claim, check in checks(prefix, Path(scratch)).items() if word in claim}
         if not chosen:
-            sys.exit(f'No check has "{word}" in its claim.')
+            sys.exit(f'No check has "{word}" in its description.')
         failed = {claim: faults for claim, faults in zip(chosen, pool.map(faults_of, chosen.values())) if faults}
     for claim, faults in failed.items():
         print(f"FAILED: {claim}", *faults, sep="\n")

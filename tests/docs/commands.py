@@ -1,9 +1,9 @@
-"""What each --help lists, against the man pages and the manual."""
+"""Checks that the man pages and the manual have everything that each --help lists."""
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from pages import Fault, Page, run, text_of
+from pages import ROOT, Fault, Page, run, text_of
 
 # The page of the manual for each command.
 PAGES = {"learn": ["course", "lessons"], "grade": ["grading"], "explain": ["explain"], "train": ["train"],
@@ -19,11 +19,13 @@ def options_in(text: str) -> set[str]:
 
 
 def words_listed(usage: str, *command: str) -> set[str]:
-    """Subcommands, options and functions."""
+    """The subcommands, options and functions in a --help text. Elementwise ops are left out: --help
+    lists a new one automatically, and only api.md has to explain it."""
+    ops = re.findall(r"^(?:UNARY|BINARY)\((\w+)", (ROOT / "lib/scalar/rules.h").read_text("utf-8"), re.MULTILINE)
     rows = re.findall(r"^  (?!stepgrad)([a-z]+)(?: \[\S+\])? +[a-z]", usage, re.MULTILINE)
     forms = re.findall(rf"^(?:Usage:| {{6}}) {' '.join(['stepgrad', *command])} ([a-z]+)", usage, re.MULTILINE)
     letters = re.findall(r"^  (-\w),", usage, re.MULTILINE)
-    functions = re.findall(r"(?<=  )(\w+)\(", usage)
+    functions = set(re.findall(r"(?<=  )(\w+)\(", usage)) - set(ops)
     return {*rows, *forms, *letters, *functions, *options_in(usage.partition("Try:")[0])}
 
 
@@ -32,16 +34,16 @@ def lacking(text: str, wanted: set[str]) -> list[str]:
 
 
 def man_page_agrees(prefix: Path, usage: str, *command: str) -> Iterator[str]:
-    """A word counts only where it is in bold, and so not where a sentence happens to have it."""
+    """Only words in bold count, so that a word in an ordinary sentence is not taken for a command."""
     file = prefix / "share/man/man1" / f"{'-'.join(['stepgrad', *command])}.1"
     if not file.exists():
         yield f"{file.name} is not installed"
         return
     yield from run("mandoc", "-T", "lint", "-W", "warning", file, may_fail=True).splitlines()
-    shown = run("mandoc", "-T", "ascii", "-O", "width=1000", file)  # bold is c, backspace, c
+    shown = run("mandoc", "-T", "ascii", "-O", "width=1000", file)  # a bold c is printed as c, backspace, c
     bold = " ".join(match[0][::3] for match in re.finditer(r"(?:(.)\x08\1)+", shown))
     yield from (f"{file.name} lacks {word}" for word in lacking(bold, words_listed(usage, *command)))
-    yield from (f"{file.name} has {word}, and --help has not" for word in lacking(usage, options_in(bold)))
+    yield from (f"{file.name} has {word}, but --help does not" for word in lacking(usage, options_in(bold)))
 
 
 def commands_are_explained(pages: list[Page], prefix: Path) -> Iterator[str]:

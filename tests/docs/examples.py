@@ -1,13 +1,14 @@
-"""Works through the code blocks of a page, from the top, in an empty folder.
+"""Runs the code blocks of a page in order, in an empty folder.
 
     c, cpp    A whole program. It must compile without a warning, with gcc and with clang, end with
               status 0, and print the `text` block that comes next. It becomes ./example.
-    console   Commands after "$ ", each with all that it prints.
-    diff      A change to stepgrad's source: "--- PATH", a line or more that stand once in that
-              file, and new lines after "+". Later programs and commands use a build with the change.
-    any       After a paragraph that is only `a/path`: that file, for a later command to use.
+    console   Commands after "$ ", each followed by its whole output.
+    diff      A change to stepgrad's source: "--- PATH", then lines that appear exactly once in that
+              file, and new lines after "+". Later programs and commands use the changed build.
+    any       If the paragraph before it is only `a/path`, the block is saved as that file.
 
-Blocks in the languages of ONLY_SHOWN are not run. Any other block is a fault, so none is missed.
+Blocks in the languages of ONLY_SHOWN are not run here. Any other language is an error, so that no
+block is skipped by accident.
 """
 import difflib
 import os
@@ -20,11 +21,11 @@ from pathlib import Path
 
 from pages import ROOT, Fault, Page, run, text_of
 
-ONLY_SHOWN = {"text", "sh", "python", "dockerfile", "yaml"}
+ONLY_SHOWN = {"text", "sh", "python", "dockerfile", "yaml", "gdb"}
 COMPILERS = {"c": ["clang -std=c11", "gcc -std=c11"], "cpp": ["clang++ -std=c++11", "g++ -std=c++11"]}
 WARNINGS = "-O2 -Wall -Wextra -Wpedantic -Wshadow -Werror"
 
-# Neither the source's history nor what a build has left in it belongs in a copy.
+# A copy of the source leaves out the git history and the results of builds.
 NOT_SOURCE = shutil.ignore_patterns(".git", ".deps", ".libs", ".dirstamp", "*.o", "*.lo", "*.la",
                                     "*.cache", "config.status", "config.h", "Makefile")
 
@@ -34,7 +35,7 @@ class Block:
     place: str
     language: str
     text: str
-    path: str | None  # of the file that it is
+    path: str | None  # where to save it, if it is a file
 
 
 def blocks_of(page: Page) -> list[Block]:
@@ -62,7 +63,7 @@ def apply_change(change: str, source: Path) -> None:
 
 
 class Reader:
-    """Does what a reader of one page would."""
+    """Follows the steps of one page, as a reader would."""
 
     def __init__(self, prefix: Path, folder: Path):
         self.prefix, self.folder = prefix, folder

@@ -1,26 +1,27 @@
-"""Links, anchors and paths. Links to the web are not followed."""
+"""Checks the links, anchors and paths in the manual. Links to the web are not followed."""
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from pages import ROOT, Page, text_of
 
-FOLDERS = r"(?:\.ci|\.github|bench|cli|docs|examples|lib|m4|man|tests|tutorials)"
+FOLDERS = r"(?:\.ci|\.github|bench|cli|docs|examples|lib|m4|man|tests|tools|tutorials)"
 PATH = rf"(?<![\w/.-]){FOLDERS}/[\w./*-]*"
 FILE_NAME = r"[\w/-]+(?:\.(?:c|h|cc|cu|cuh|js|mk|py|sh)|/)"
 TOUR = "docs/tour.md"
 
-# Files that a page names, and that are no part of the source.
-ELSEWHERE = ("build/", "mistakes/NAME.c", "my-lessons/", "net.c", "setup.sh", "tape_yardstick.c", "torch_peer.py")
+# Files that the manual mentions, but that are not in the source tree.
+ELSEWHERE = ("build/", "mistakes/NAME.c", "my-lessons/", "net.c", "setup.sh", "stepgrad.c", "stepgrad.h",
+             "tape_yardstick.c", "torch_peer.py", "two-files/")
 
 
 def anchors(page: Page) -> set[str]:
-    """As GitHub makes them from the headings."""
+    """The anchors that GitHub makes from the headings."""
     return {re.sub(r"[^\w -]", "", text_of(heading).lower()).replace(" ", "-") for heading in page.all("heading")}
 
 
 def links_of(page: Page) -> Iterator[tuple[str, Path, str]]:
-    """The place of each, its file, and its anchor."""
+    """For each link: where it is, the file that it points to, and its anchor."""
     for link in page.all("link", "image"):
         file, _, anchor = link.get("destination", "").partition("#")
         if "://" not in file:
@@ -48,13 +49,13 @@ def pages_are_listed(pages: list[Page], prefix: Path) -> Iterator[str]:
 
 
 def exists(path: str) -> bool:
-    """A program counts if its source does."""
+    """A program counts as existing if its source file exists."""
     path = path.rstrip("./")
     return path == "cli/stepgrad" or any(ROOT.glob(path)) or any(ROOT.glob(f"{path}.c"))
 
 
 def paths_exist(pages: list[Page]) -> Iterator[str]:
-    """In the tour a bare name must be in a folder that its section has named, and elsewhere in any."""
+    """A file name with no folder may be in any folder. In the tour, its section must have named that folder."""
     everywhere = [f"{top.name}/**/" for top in ROOT.iterdir() if re.fullmatch(FOLDERS, top.name)]
     for page in pages:
         folders: list[str] = []
@@ -69,20 +70,20 @@ def paths_exist(pages: list[Page]) -> Iterator[str]:
 
 
 def cited_pages_exist() -> Iterator[str]:
-    """Those that comments, messages and man pages send their reader to."""
-    for folder in "cli", "examples", "lib", "man", "tutorials":
+    """Checks the pages that comments, messages and man pages refer to."""
+    for folder in "cli", "examples", "lib", "man", "tools", "tutorials":
         for file in (ROOT / folder).rglob("*"):
-            if file.suffix in (".c", ".h", ".cu", ".cuh", ".md", ".1"):
+            if file.suffix in (".c", ".h", ".cu", ".cuh", ".md", ".1", ".sh"):
                 cited = re.findall(r"\bdocs/[\w-]+\.md", file.read_text("utf-8"))
                 yield from (f"{file.relative_to(ROOT)}: there is no {page}" for page in cited if not exists(page))
 
 
 def tour_is_whole(pages: list[Page]) -> Iterator[str]:
-    """It names each folder of the library and the program, and each C file below the tensors."""
+    """The tour must name each folder of lib/ and cli/, and each C file that scalar values need."""
     spans = [text_of(span) for page in pages if page.name == TOUR for span in page.all("code")]
     for folder in sorted({file.parent for top in ("lib", "cli") for file in (ROOT / top).rglob("*.[ch]*")}):
         if not any(f"{folder.name}/" in span for span in spans):
             yield f"{TOUR} leaves out {folder.relative_to(ROOT)}/"
-    for file in [file for core in ("base", "graph", "upkeep", "scalar") for file in ROOT.glob(f"lib/{core}/*.c")]:
+    for file in [file for core in ("base", "graph", "scalar", "runtime") for file in ROOT.glob(f"lib/{core}/*.c")]:
         if not any(span in (file.name, str(file.relative_to(ROOT))) for span in spans):
             yield f"{TOUR} leaves out {file.relative_to(ROOT)}"

@@ -4,9 +4,10 @@ EXTRA_DIST += \
     tests/docs/examples.py \
     tests/docs/links.py \
     tests/docs/names.py \
-    tests/docs/pages.py
+    tests/docs/pages.py \
+    tests/docs/wording.py
 
-# The manual is checked against a copy that is installed for the purpose, and then removed.
+# This installs stepgrad in a temporary folder, and checks the manual against that copy.
 check-docs: all
 	@stage=`mktemp -d` && trap 'rm -rf "$$stage"' EXIT && \
 	    { $(MAKE) $(AM_MAKEFLAGS) install DESTDIR="$$stage" >"$$stage/log" 2>&1 || ! cat "$$stage/log"; } && \

@@ -1,4 +1,4 @@
-"""The names of the installed headers, against those that the manual explains."""
+"""Compares the names in the installed headers with the names that the manual explains."""
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,12 +10,12 @@ from pages import ROOT, Fault, Page, run, text_of
 @dataclass(frozen=True)
 class Name:
     text: str
-    kind: str  # as ctags says: "macro", "prototype", "member" and so on
-    struct: str  # of a member
+    kind: str  # from ctags: "macro", "prototype", "member" and so on
+    struct: str  # the struct that a member belongs to
 
 
 def public_names(prefix: Path) -> list[Name]:
-    """All but include guards, names that end in _, and the fields of a node, which are private."""
+    """Leaves out the private names: include guards, names that end in _, and the fields of a node."""
     tags = run("ctags", "--options=NONE", "--quiet", "--language-force=C", "--kinds-C=+px",
                "--extras=-{anonymous}", "-I", "SG_PUBLIC_BEGIN_,SG_PUBLIC_END_", "-x",
                "--_xformat=tag,%N,%K,%s", *prefix.glob("include/stepgrad.h"), *prefix.glob("include/stepgrad/*.h"))
@@ -27,12 +27,13 @@ def public_names(prefix: Path) -> list[Name]:
 
 
 def explained(pages: list[Page], names: list[Name], prefix: Path) -> set[str]:
-    """A pattern such as `sg_tensor_NAME` explains the function behind each short name sg_NAME."""
+    """A pattern such as `sg_tensor_NAME` explains the function that the short name sg_NAME calls."""
     words = {word for page in pages for word in page.words_in_code()}
     patterns = [word for word in words if re.fullmatch(r"sg_\w*NAME\w*", word)]
     short = [name.text for name in names if name.kind == "macro" and name.text in words]
     fitting = {pattern.replace("NAME", name.removeprefix("sg_")) for pattern in patterns for name in short}
-    macros = "".join((prefix / "include/stepgrad" / file).read_text("utf-8") for file in ("short_names.h", "dispatch.h"))
+    headers = "".join(file.read_text("utf-8") for file in prefix.glob("include/stepgrad/*.h"))
+    macros = "\n".join(re.findall(r"^#define .*", headers.replace("\\\n", " "), re.MULTILINE))
     return words | (fitting & set(re.findall(r"\w+", macros)))
 
 
@@ -52,16 +53,16 @@ def source_text(*folders: str) -> str:
 
 
 def variables_are_explained(pages: list[Page]) -> Iterator[str]:
-    """Of the environment."""
+    """Each environment variable that the source reads must be in the manual."""
     variables = set(re.findall(r'"(STEPGRAD_\w+)"', source_text("lib", "cli", "examples", "tutorials")))
     words = {word for page in pages for word in page.words_in_code()}
     return (f"no page has `{variable}`" for variable in sorted(variables - words))
 
 
 def names_exist(pages: list[Page], prefix: Path) -> Iterator[str]:
-    """A page may also have private names, and those that its own examples define."""
+    """A page may also mention private names, and names that its own `diff` blocks add."""
     known = {name.text for name in public_names(prefix)}
-    known |= set(re.findall(r"\w+", source_text("lib", "cli", "examples", "tutorials")))
+    known |= set(re.findall(r"\w+", source_text("lib", "cli", "examples", "tools", "tutorials")))
     for page in pages:
         own = {word for block in page.all("code_block") if block.get("info") == "diff"
                for word in re.findall(r"\w+", text_of(block))}
