@@ -26,9 +26,10 @@ include bench/local.mk
 include docs/local.mk
 include man/local.mk
 include tests/docs/local.mk
+include tools/local.mk
 include install.mk
 
-# Automake's `all` starts a second make, which in `make -j all TARGET` would race the first for the
-# same files. With this, the first does the work. The variable keeps Automake from objecting.
+# Automake's `all` starts a second make. In `make -j all TARGET`, both would build the same files at
+# once. With this rule, the first make does all the work. The variable avoids a warning from Automake.
 everything = all
 $(everything): all-am

@@ -1,7 +1,7 @@
 # Installing the library and the program.
 
-# Libtool cannot install into a folder with a space. It is then told of one that the loader searches
-# anyway, which leaves no trace in the files, and those are copied.
+# Libtool cannot install into a folder with a space. In that case we tell it that the library
+# goes to /usr/lib, so that it records no path in the files, and we copy the files ourselves.
 if PREFIX_HAS_SPACE
 noinst_LTLIBRARIES += lib/libstepgrad.la
 noinst_PROGRAMS += cli/stepgrad
@@ -27,12 +27,13 @@ if PREFIX_HAS_SPACE
 	rm -f '$(DESTDIR)$(bindir)'/stepgrad '$(DESTDIR)$(libdir)'/libstepgrad.a \
 	    '$(DESTDIR)$(libdir)'/libstepgrad.so*
 endif
-	for folder in '$(DESTDIR)$(pkgincludedir)' '$(DESTDIR)$(pkglibdir)' \
+	rm -f '$(DESTDIR)$(pkgdatadir)/stepgrad.c' '$(DESTDIR)$(pkgdatadir)/stepgrad.h'
+	for folder in '$(DESTDIR)$(pkgincludedir)' '$(DESTDIR)$(pkglibdir)' '$(DESTDIR)$(pkgdatadir)' \
 	    '$(DESTDIR)$(docdir)/docs' '$(DESTDIR)$(docdir)'; do \
 	    rmdir "$$folder" 2>/dev/null || true; \
 	done
 
-# The folders are compiled and linked in, so a new prefix must build these again.
+# These files contain the install paths, so they must be built again when the prefix changes.
 knowing_the_prefix = lib/kernels/sg-gpu_module.lo $(cli_stepgrad_OBJECTS)
 $(knowing_the_prefix): folders.stamp
 folders.stamp: Makefile

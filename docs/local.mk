@@ -22,4 +22,5 @@ nobase_dist_doc_DATA = \
     docs/tanh.svg \
     docs/teaching.md \
     docs/tour.md \
-    docs/train.md
+    docs/train.md \
+    docs/two-files.md

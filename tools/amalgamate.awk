@@ -5,6 +5,7 @@
 # text is private to its unit. A private name gets a suffix if the name is already taken, and a
 # private macro is undefined at the end of its unit.
 #
+# As usual in awk, the parameters after a wide gap are local variables. The main arrays are:
 #   token[i]     a word, a string, a comment, white space or punctuation
 #   shared[i]    whether token i is in a shared header
 #   code[k]      the position in token[] of the k-th token that is C, and not a directive
@@ -30,6 +31,8 @@ BEGIN {
     for (unit = 1; unit <= units; unit++)
         print_unit()
 }
+
+# Reading
 
 function text_of(path,    line, status, text) {
     while ((status = (getline line < path)) > 0)
@@ -81,15 +84,13 @@ function add(text) {
 }
 
 # `conditions` counts the #if blocks that are open, apart from guards.
-function read_file(path, text, is_shared, conditions,    lines, count, i, line, name,
-                   words, holds, depth) {
+function read_file(path, text, is_shared, conditions,    lines, count, i, line, name, truth) {
     banner(path)
     count = split(text, lines, "\n") - 1
     for (i = 1; i <= count; i++) {
         line = lines[i]
         while (line ~ /\\$/)
             line = line "\n" lines[++i]
-        conditions += (line ~ /^#if/) - (line ~ /^#endif/)
         if (line ~ /^#(define|undef) /)
             note_macro(line, is_shared, conditions)
         if (match(line, /^#include "[^"]*"/)) {
@@ -105,17 +106,28 @@ function read_file(path, text, is_shared, conditions,    lines, count, i, line, 
             read_line(line "\n", is_shared)
         }
 
-        # The lists of rules have several parts. Only the part that this unit asks for is copied.
-        split(line, words)
+        # A file of rules has several parts. Only the part that this unit asks for is copied.
         if (line ~ /^#if/)
-            holds[conditions] = line ~ /^#ifn?def/ && words[2] in is_defined ? \
-                (is_defined[words[2]] == (words[1] == "#ifdef") ? "yes" : "no") : "maybe"
-        if (line ~ /^#if/ && holds[conditions] == "no" || line ~ /^#else/ && holds[conditions] == "yes") {
-            add("/* This part is not needed here. */\n")
-            for (depth = 0; depth || lines[i + 1] !~ /^#(el|endif)/; i++)
-                depth += (lines[i + 1] ~ /^#if/) - (lines[i + 1] ~ /^#endif/)
-        }
+            truth[++conditions] = truth_of(line)
+        conditions -= line ~ /^#endif/
+        if (line ~ /^#(if|else)/ && truth[conditions] == (line ~ /^#if/ ? "false" : "true"))
+            i = skip_branch(lines, i, count)
     }
+}
+
+function truth_of(line,    words) {
+    split(line, words)
+    if (line !~ /^#ifn?def/ || !(words[2] in is_defined))
+        return "unknown"
+    return is_defined[words[2]] == (words[1] == "#ifdef") ? "true" : "false"
+}
+
+# Returns the number of the last line of the branch that starts after line i.
+function skip_branch(lines, i, count,    depth) {
+    add("/* This part is not needed here. */\n")
+    for (; i < count && (depth || lines[i + 1] !~ /^#(el|endif)/); i++)
+        depth += (lines[i + 1] ~ /^#if/) - (lines[i + 1] ~ /^#endif/)
+    return i
 }
 
 # A header that is written for the type `real` is needed once in each unit, even if it has a guard.
@@ -153,12 +165,16 @@ function read_line(line, is_shared,    is_directive, size, word) {
         shared[tokens] = is_shared
         if (!is_directive && word !~ /^([ \t\n]|\/\/)/)
             code[++codes] = tokens
+
+        # Notes the two sides of a ##: the _op in id##_op, and the mul in RULE(mul, ...).
         if (word ~ /^_/ && token[tokens - 1] == "##")
             endings[is_shared ? 0 : unit] = endings[is_shared ? 0 : unit] "|" word
         if (word ~ /^[a-z]/ && token[tokens - 1] == "(" && token[tokens - 2] in pastes)
             is_pasted[unit, word] = 1
     }
 }
+
+# Finding the private names
 
 function note_macro(line, is_shared, conditions,    words, name) {
     split(line, words)
@@ -177,12 +193,14 @@ function note_macro(line, is_shared, conditions,    words, name) {
         means_static[name] = 1
     if (line ~ /##/)
         pastes[name] = 1
-    if (name == words[2] && words[3] ~ /^[a-z_0-9]+$/ && words[3] !~ /^[0-9]/)
+    if (name == words[2] && words[3] ~ /^[a-z][a-z_0-9]*$/)
         aliases[unit, name] = aliases[unit, name] " " words[3]
 }
 
 # Finds the names that are declared outside functions, and marks the members of structs.
-function find_declarations(k,    word, before, after, depth, open, kind, is_private, in_value) {
+# open[] is the stack of open brackets, and in_value is true in an initializer.
+function find_declarations(k,    word, before, after, depth, open, kind, is_private, in_value,
+                           is_pointer) {
     depth = 0
     for (; k <= codes; k++) {
         word = token[code[k]]
@@ -190,9 +208,11 @@ function find_declarations(k,    word, before, after, depth, open, kind, is_priv
         after = k < codes ? token[code[k + 1]] : ""
         if (word == "{") {
             kind = before ~ /^(struct|union|enum)$/ ? before : token[code[k - 2]]
-            if (kind ~ /^(struct|union|enum)$/ && kind != before && !depth && !(before in is_shared_tag))
+            if (kind !~ /^(struct|union|enum)$/)
+                kind = in_value ? "value" : "body"
+            else if (kind != before && !depth && !(before in is_shared_tag))
                 declare(code[k - 1], 1)
-            open[++depth] = kind ~ /^(struct|union|enum)$/ ? kind : in_value ? "value" : "body"
+            open[++depth] = kind
         } else if (word == "(" || word == "[") {
             open[++depth] = word
         } else if (word == "}" || word == ")" || word == "]") {
@@ -207,12 +227,12 @@ function find_declarations(k,    word, before, after, depth, open, kind, is_priv
             is_shared_tag[word] = 1
         } else if (word ~ /^[A-Za-z]/ && !(after == "(" && token[code[k + 2]] == "*")) {
             # The name in `int (*name)(void)` belongs to the level outside its parentheses.
-            kind = before == "*" && token[code[k - 2]] == "(" && after == ")"
+            is_pointer = before == "*" && token[code[k - 2]] == "(" && after == ")"
             if (open[depth] == "enum" && open[1] != "body" && before ~ /^[{,]$/ && after != "(")
                 declare(code[k], 1)
-            else if (depth == kind && !in_value && (kind || after ~ /^([(=,;[]|__attribute__)$/))
+            else if (depth == is_pointer && !in_value && after ~ /^([()=,;[]|__attribute__)$/)
                 declare(code[k], is_private)
-            else if (open[depth - kind] ~ /^(struct|union)$/ && (kind || after ~ /^[,;:[]$/))
+            else if (open[depth - is_pointer] ~ /^(struct|union)$/ && after ~ /^[),;:[]$/)
                 is_member[code[k]] = 1
         }
     }
@@ -229,44 +249,16 @@ function declare(i, is_private,    name) {
         taken[name] = 1
 }
 
-function print_unit(    names, count, i, name, new_name, suffix, in_text, ending, math, word) {
-    suffix = name_of[unit]
-    gsub(/^lib|\.c$/, "", suffix)
-    gsub(/[^A-Za-z0-9]/, "_", suffix)
-    count = split(private_names[unit], names)
-    for (i = 1; i <= count; i++) {
-        name = names[i]
-        if ((unit, name) in is_named)
-            continue
-        is_named[unit, name] = 1
-        new_name = name
-        if (name in taken) {
-            match(name_of[unit], /[^\/]*\.c$/)
-            new_name = name "_" substr(name_of[unit], RSTART, RLENGTH - 2)
-            if (new_name in taken)
-                new_name = name suffix
-            # Only a macro can rename what the preprocessor puts together with ##.
-            if ((unit, name) in is_pasted || name ~ ".(##" endings[0] endings[unit] ")$") {
-                print "#define " name " " new_name
-                ending = ending "#undef " name "\n"
-            } else {
-                in_text[name] = new_name
-            }
-        }
-        taken[new_name] = 1
-    }
+# Printing
 
-    # The macros of <tgmath.h> would turn sqrt into sqrtf in a unit that did not include it.
-    for (i = first[unit]; has_tgmath && i <= last[unit] && token[i] !~ /^#include <tgmath/; i++)
-        if (token[i] ~ TGMATH && token[i + 1] == "(" && !index(math, "\"" token[i] "\"")) {
-            print "#pragma push_macro(\"" token[i] "\")\n#undef " token[i]
-            math = math "#pragma pop_macro(\"" token[i] "\")\n"
-        }
-
-    for (i = first[unit]; i <= last[unit]; i++) {
+function print_unit(    renamed, math, i, word) {
+    printf "%s", token[first[unit]]
+    rename(renamed)
+    math = has_tgmath ? hide_tgmath() : ""
+    for (i = first[unit] + 1; i <= last[unit]; i++) {
         word = token[i]
-        if (word in in_text && !shared[i] && !(i in is_member) && token[i - 1] !~ /^(\.|->)$/)
-            word = in_text[word]
+        if (word in renamed && !shared[i] && !(i in is_member) && token[i - 1] !~ /^(\.|->)$/)
+            word = renamed[word]
         if (word ~ /^#include <tgmath/) {
             word = word math
             math = ""
@@ -274,7 +266,46 @@ function print_unit(    names, count, i, name, new_name, suffix, in_text, ending
         }
         printf "%s", word
     }
-    printf "%s", undefs[unit] ending math
+    printf "%s", undefs[unit] math
+}
+
+# Fills renamed[] with the names to replace in the text. A name that the preprocessor puts together
+# with ## is not in the text, so a macro renames it instead.
+function rename(renamed,    names, count, i, name, new_name, is_done) {
+    count = split(private_names[unit], names)
+    for (i = 1; i <= count; i++) {
+        name = names[i]
+        if (is_done[name]++)
+            continue
+        new_name = name in taken ? unused_name(name) : name
+        taken[new_name] = 1
+        if (new_name == name)
+            continue
+        if ((unit, name) in is_pasted || name ~ (".(##" endings[0] endings[unit] ")$")) {
+            print "#define " name " " new_name
+            undefs[unit] = undefs[unit] "#undef " name "\n"
+        } else {
+            renamed[name] = new_name
+        }
+    }
+}
+
+# Adds the name of the file, and then those of its folders, until the result is new.
+function unused_name(name,    parts, i) {
+    for (i = split(name_of[unit], parts, /[\/.]/) - 1; name in taken; i--)
+        name = name "_" parts[i]
+    return name
+}
+
+# The macros of <tgmath.h> would turn sqrt into sqrtf in a unit that has not included it. This hides
+# the ones that the unit calls, and returns the lines that bring them back.
+function hide_tgmath(    i, is_done, restore) {
+    for (i = first[unit]; i <= last[unit] && token[i] !~ /^#include <tgmath/; i++)
+        if (token[i + 1] == "(" && token[i] ~ TGMATH && !is_done[token[i]]++) {
+            print "#pragma push_macro(\"" token[i] "\") /* hides <tgmath.h> */\n#undef " token[i]
+            restore = restore "#pragma pop_macro(\"" token[i] "\")\n"
+        }
+    return restore
 }
 
 # The page that sg_save_html writes, as a list of bytes. lib/debug/local.mk does the same.

@@ -2,18 +2,16 @@
 # Writes the whole library as two files, DIR/stepgrad.c and DIR/stepgrad.h. See docs/two-files.md.
 set -eu
 
-case $#:${1-} in
-1: | 1:-* | [!1]* | 1[!:]*)
+if [ $# -ne 1 ] || [ -z "$1" ] || [ "${1#-}" != "$1" ]; then
     echo "usage: sh tools/amalgamate.sh DIR" >&2
     echo "Writes stepgrad.c and stepgrad.h into the folder DIR, and makes it if it is missing." >&2
     exit 2
-    ;;
-esac
+fi
 
 unset CDPATH
-root=$(cd "$(dirname "$0")/.." && pwd -P)
+root=$(cd -P -- "$(dirname -- "$0")/.." && pwd)
 mkdir -p "$1"
-folder=$(cd "$1" && pwd -P)
+folder=$(cd -P "$1" && pwd)
 if [ "$folder" = "$root/lib" ]; then
     echo "amalgamate.sh: this would replace the sources in lib/; choose another folder" >&2
     exit 2
