@@ -4,7 +4,7 @@
 . "${top_srcdir:?}/tests/gpu/suite.sh"
 # shellcheck source=tests/support/checks.sh
 . "$top_srcdir/tests/support/checks.sh"
-use_emulator
+use_emulation
 
 # detects BUG PATTERN
 detects() {

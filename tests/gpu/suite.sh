@@ -26,7 +26,7 @@ run_on_cuda() {
     return $status
 }
 
-use_emulator() {
+use_emulation() {
     export STEPGRAD_CUDA_MODULE="$PWD/tests/gpu/emulated.so"
     [ -f "$STEPGRAD_CUDA_MODULE" ] && return
     echo "Skipped: the CUDA emulator was not built. It needs a C++ compiler."
