@@ -28,6 +28,12 @@ same_with() {
         cmp "$two/stepgrad.c" "$scratch/$1/stepgrad.c" && cmp "$two/stepgrad.h" "$scratch/$1/stepgrad.h"
 }
 
+has_each_public_header_once() {
+    grep '^#define STEPGRAD_.*H$' "$two/stepgrad.h" | sort >"$scratch/guards" &&
+        cat "$root/lib/stepgrad.h" "$root"/lib/stepgrad/*.h | grep '^#define STEPGRAD_.*H$' | sort |
+        diff - "$scratch/guards"
+}
+
 # readme_block LANGUAGE   The first one.
 readme_block() {
     awk -v start="\`\`\`$1" 'inside && /^```/ { exit } inside; $0 == start { inside = 1 }' "$root/README.md"
@@ -41,6 +47,7 @@ readme_works() (
 )
 
 check "the script writes the two files" sh "$amalgamate" 'two files'
+check "stepgrad.h has each public header once" has_each_public_header_once
 check "it needs a folder" refuses
 check "and only one" refuses one two
 check "it has no options" refuses --help

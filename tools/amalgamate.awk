@@ -86,6 +86,7 @@ function add(text) {
 # `conditions` counts the #if blocks that are open, apart from guards.
 function read_file(path, text, is_shared, conditions,    lines, count, i, line, name, truth) {
     banner(path)
+    conditions -= has_guard(text)
     count = split(text, lines, "\n") - 1
     for (i = 1; i <= count; i++) {
         line = lines[i]
@@ -131,7 +132,7 @@ function skip_branch(lines, i, count,    depth) {
 }
 
 # A header that is written for the type `real` is needed once in each unit, even if it has a guard.
-function include(name, from, is_shared, conditions,    path, text, line, has_guard) {
+function include(name, from, is_shared, conditions,    path, text, line) {
     path = from
     sub(/[^\/]*$/, name, path)
     if ((getline line < path) < 0)
@@ -140,13 +141,16 @@ function include(name, from, is_shared, conditions,    path, text, line, has_gua
     if (path in copied || (unit, path) in copied)
         return 0
     text = text_of(path)
-    has_guard = text ~ /(^|\n)#ifndef [A-Z0-9_]+_H\n#define [A-Z0-9_]+_H\n/
-    if (has_guard)
-        is_shared = text !~ /\n[A-Za-z][A-Za-z_ ]* real [^\n]*/
-    if (has_guard && !conditions)
+    if (has_guard(text))
+        is_shared = text !~ /\n[A-Za-z][A-Za-z_ ]* real /
+    if (has_guard(text) && !conditions)
         copied[is_shared ? path : unit SUBSEP path] = 1
-    read_file(path, text, is_shared, conditions - has_guard)
+    read_file(path, text, is_shared, conditions)
     return 1
+}
+
+function has_guard(text) {
+    return text ~ /(^|\n)#ifndef [A-Z0-9_]+_H\n#define [A-Z0-9_]+_H\n/
 }
 
 function read_line(line, is_shared,    is_directive, size, word) {
