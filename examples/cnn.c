@@ -1,5 +1,5 @@
-/* A convolutional network on Fashion-MNIST. It looks for the same small patterns everywhere in a
- * picture, and so does better than fashion.c with a tenth of the parameters. */
+/* A convolutional network on Fashion-MNIST. It looks for the same small patterns everywhere in an
+ * image, so it does better than fashion.c with a tenth of the parameters. */
 #include "common.h"
 #include "fashion_data.h"
 
@@ -9,7 +9,7 @@ typedef struct {
     sg_layer *first, *second, *output;
 } network;
 
-/* Images (n, 28, 28), of bytes, give logits (n, 10). */
+/* Maps uint8 images (n, 28, 28) to logits (n, 10). */
 static sg_tensor *logits_of(network net, sg_tensor *images)
 {
     sg_tensor *x = sg_div(sg_cast(sg_unsqueeze(images, 1), SG_F32), 255); /* (n, 1, 28, 28) */
@@ -18,8 +18,8 @@ static sg_tensor *logits_of(network net, sg_tensor *images)
     return sg_apply(net.output, sg_reshape(x, SG_SHAPE(x->data.shape.dim[0], -1)));
 }
 
-/* In batches, since the layers' results for all the pictures at once would take gigabytes. */
-static double accuracy_on(sg_graph *g, network net, pictures test)
+/* Works in batches, because the activations of all the images at once would take gigabytes. */
+static double accuracy_on(sg_graph *g, network net, image_set test)
 {
     sg_batches *batches = sg_batches_new(g, test.images, test.labels, TEST_BATCH);
     double right = 0;
@@ -32,8 +32,10 @@ int main(int argc, char **argv)
 {
     options o = read_options(
         argc, argv,
-        (options){"cnn", "Two convolutions learn to name pieces of clothing.\n" WHERE_THE_DATA_IS,
-                  .plot = "cnn-loss.svg", .epochs = 3});
+        (options){
+            "cnn",
+            "A convolutional network learns to classify images of clothing.\n" WHERE_THE_DATA_IS,
+            .plot = "cnn-loss.svg", .epochs = 3});
     dataset data = dataset_load();
     sg_graph *g = sg_graph_new();
     sg_seed(g, o.seed);

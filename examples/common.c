@@ -11,8 +11,8 @@ static void print_help(FILE *file, options o)
     if (o.file_is)
         fprintf(file, "  FILE         %s\n", o.file_is);
     fprintf(file, "  --epochs N   passes over the data (%" PRId64 ")\n", o.epochs);
-    fprintf(file, "  --seed N     for the random numbers (%" PRId64 ")\n", o.seed);
-    fprintf(file, "  --plot FILE  where the plot of the loss goes (%s)\n", o.plot);
+    fprintf(file, "  --seed N     the seed of the random numbers (%" PRId64 ")\n", o.seed);
+    fprintf(file, "  --plot FILE  the SVG file for a plot of the loss (%s)\n", o.plot);
     fprintf(file, "\nSTEPGRAD_DEVICE=cuda moves tensors to a GPU.\n");
 }
 

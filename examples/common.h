@@ -6,12 +6,12 @@
 
 typedef struct {
     const char *name, *about;
-    const char *file_is; /* what the one argument that is no option means, or NULL for none */
+    const char *file_is; /* the help text for FILE, or NULL if the program takes no file */
     const char *file, *plot;
     int64_t epochs, seed;
 } options;
 
-/* Fills in what the command line changes. It ends the program after --help, or a mistake. */
+/* Returns the defaults, changed by the command line. --help or a mistake ends the program. */
 options read_options(int argc, char **argv, options defaults);
 
 typedef struct {

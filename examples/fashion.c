@@ -1,4 +1,4 @@
-/* A 784-256-10 network of tensors learns to name pieces of clothing. */
+/* A 784-256-10 network, built from tensors, learns to classify images of clothing. */
 #include "common.h"
 #include "fashion_data.h"
 
@@ -8,15 +8,15 @@ typedef struct {
     sg_layer *hidden, *output;
 } network;
 
-/* Images (n, 28, 28), of bytes, give logits (n, 10): a score for each class. */
+/* Maps uint8 images (n, 28, 28) to logits (n, 10), which are a score for each class. */
 static sg_tensor *logits_of(network net, sg_tensor *images)
 {
     sg_tensor *x = sg_div(sg_cast(sg_reshape(images, SG_SHAPE(-1, PIXELS)), SG_F32), 255);
     return sg_apply(net.output, sg_relu(sg_apply(net.hidden, x)));
 }
 
-/* On pictures that the network is never trained on. */
-static double accuracy_on(sg_graph *g, network net, pictures test)
+/* The test set holds images that the network is never trained on. */
+static double accuracy_on(sg_graph *g, network net, image_set test)
 {
     double accuracy =
         sg_accuracy(logits_of(net, sg_const(g, test.images)), sg_const(g, test.labels));
@@ -29,7 +29,7 @@ int main(int argc, char **argv)
     options o = read_options(
         argc, argv,
         (options){"fashion",
-                  "A 784-256-10 network learns to name pieces of clothing.\n" WHERE_THE_DATA_IS,
+                  "A 784-256-10 network learns to classify images of clothing.\n" WHERE_THE_DATA_IS,
                   .plot = "fashion-loss.svg", .epochs = 5});
     dataset data = dataset_load();
     sg_graph *g = sg_graph_new();

@@ -19,11 +19,11 @@ static bool find(char path[PATH_SIZE], const char *folder, const char *name)
     return false;
 }
 
-/* Each class is a pattern of waves, under a great deal of noise. */
-static pictures make_up(sg_graph *g, int64_t count)
+/* In a generated image, each class is a different wave pattern with a lot of noise added. */
+static image_set generate(sg_graph *g, int64_t count)
 {
-    pictures made = {sg_array_new(SG_U8, SG_SHAPE(count, SIDE, SIDE)),
-                     sg_array_new(SG_U8, SG_SHAPE(count))};
+    image_set made = {sg_array_new(SG_U8, SG_SHAPE(count, SIDE, SIDE)),
+                      sg_array_new(SG_U8, SG_SHAPE(count))};
     uint8_t *pixel = made.images.data, *label = made.labels.data;
     for (int64_t i = 0; i < count; i++) {
         label[i] = (uint8_t)(i % CLASSES);
@@ -33,17 +33,17 @@ static pictures make_up(sg_graph *g, int64_t count)
     return made;
 }
 
-static dataset do_without(const char *folder, const char *name)
+static dataset generated_dataset(const char *folder, const char *name)
 {
     printf(
         "Fashion-MNIST was not found: %s has no %s.gz.\n"
         "On Debian and Ubuntu it is the package dataset-fashion-mnist. Anywhere else, download\n"
         "the four .gz files in data/fashion of https://github.com/zalandoresearch/fashion-mnist,\n"
-        "and set STEPGRAD_DATA to their folder. This run trains on generated pictures.\n\n",
+        "and set STEPGRAD_DATA to their folder. This run trains on generated images.\n\n",
         folder, name);
     sg_graph *g = sg_graph_new();
-    dataset data = {.name = "generated pictures", .train = make_up(g, 10000)};
-    data.test = make_up(g, 2000);
+    dataset data = {.name = "generated images", .train = generate(g, 10000)};
+    data.test = generate(g, 2000);
     sg_graph_free(g);
     return data;
 }
@@ -56,7 +56,7 @@ dataset dataset_load(void)
     char paths[FILES][PATH_SIZE];
     for (int i = 0; i < FILES; i++)
         if (!find(paths[i], folder, names[i]))
-            return do_without(folder, names[i]);
+            return generated_dataset(folder, names[i]);
     return (dataset){"Fashion-MNIST",
                      {sg_load(paths[0]), sg_load(paths[1])},
                      {sg_load(paths[2]), sg_load(paths[3])}};

@@ -1,11 +1,11 @@
-/* A small GPT learns to spell, and then invents words. At each place in a word, it scores every
- * character that could come next. Attention lets it look back at all the places before. */
+/* A small GPT learns to spell, and then generates new words. At each position in a word, it
+ * predicts the next character. Causal self-attention lets it use all the earlier positions. */
 #include <stdlib.h>
 
 #include "common.h"
 #include "words.h"
 
-enum { LENGTH = MOST_LETTERS + 1, WIDTH = 64, HEADS = 4, DEPTH = 4, BATCH = 32, INVENTED = 20 };
+enum { LENGTH = MOST_LETTERS + 1, WIDTH = 64, HEADS = 4, DEPTH = 4, BATCH = 32, GENERATED = 20 };
 
 typedef struct {
     sg_layer *norm1, *qkv, *proj, *norm2, *up, *down;
@@ -43,7 +43,8 @@ static gpt gpt_new(sg_graph *g, int tokens)
     return net;
 }
 
-/* x is (words, LENGTH, WIDTH). Each half of a block only adds to it: gradients have a way round. */
+/* x is (words, LENGTH, WIDTH). Attention and the MLP each add their result to x. These residual
+ * connections give the gradient a direct path to the earlier blocks. */
 static sg_tensor *apply_block(const block *b, sg_tensor *x)
 {
     sg_tensor *qkv = sg_apply(b->qkv, sg_apply(b->norm1, x)), *parts[3];
@@ -56,7 +57,7 @@ static sg_tensor *apply_block(const block *b, sg_tensor *x)
     return sg_add(x, sg_apply(b->down, sg_gelu(sg_apply(b->up, sg_apply(b->norm2, x)))));
 }
 
-/* Tokens (words, LENGTH) give logits (words, LENGTH, tokens). */
+/* Maps tokens (words, LENGTH) to logits (words, LENGTH, tokens). */
 static sg_tensor *logits_of(const gpt *net, sg_tensor *tokens)
 {
     sg_tensor *x = sg_add(sg_apply(net->token, tokens), net->position->weight);
@@ -65,52 +66,54 @@ static sg_tensor *logits_of(const gpt *net, sg_tensor *tokens)
     return sg_apply(net->head, sg_apply(net->norm, x));
 }
 
-/* For "cat", x is 0 c a t and y is c a t 0. The places after that do not count. */
+/* For "cat", the input x is 0 c a t and the target y is c a t 0. The loss ignores later
+ * positions. */
 typedef struct {
     sg_array x, y;
 } pairs;
 
-static pairs pairs_from(const word_list *list, bool held_out)
+static pairs pairs_from(const word_list *list, bool for_validation)
 {
     enum { EVERY = 32 };
     int64_t held = (list->count - 1) / EVERY + 1;
-    sg_shape shape = SG_SHAPE(held_out ? held : list->count - held, LENGTH);
+    sg_shape shape = SG_SHAPE(for_validation ? held : list->count - held, LENGTH);
     pairs made = {sg_array_new(SG_I32, shape), sg_array_new(SG_I32, shape)};
     int32_t *x = made.x.data, *y = made.y.data;
     for (int64_t i = 0; i < list->count; i++)
-        for (int k = 0; (i % EVERY == 0) == held_out && k < LENGTH; k++, x++, y++) {
+        for (int k = 0; (i % EVERY == 0) == for_validation && k < LENGTH; k++, x++, y++) {
             *x = k > 0 ? list->words[i].tokens[k - 1] : 0;
             *y = k == 0 || *x ? list->words[i].tokens[k] : SG_IGNORE;
         }
     return made;
 }
 
-/* The mean over all the places that count, of which each batch has its own number. */
-static double loss_on(sg_graph *g, const gpt *net, pairs test)
+/* Returns the mean loss over all positions that are not ignored. Batches have different numbers of
+ * those, so each batch is weighted by its count. */
+static double loss_on(sg_graph *g, const gpt *net, pairs validation)
 {
-    sg_batches *batches = sg_batches_new(g, test.x, test.y, BATCH);
-    double total = 0, places = 0;
+    sg_batches *batches = sg_batches_new(g, validation.x, validation.y, BATCH);
+    double total = 0, positions = 0;
     for (sg_tensor *x, *y; sg_next_batch(batches, &x, &y); sg_graph_reset(g)) {
         double counted = sg_item(sg_sum(sg_less(SG_IGNORE, sg_cast(y, SG_F32)), SG_ALL));
         total += counted * sg_item(sg_cross_entropy(logits_of(net, x), y));
-        places += counted;
+        positions += counted;
     }
-    return total / places;
+    return total / positions;
 }
 
-/* All the words grow by a character at a time. What stands further on is hidden from attention. */
-static void invent(sg_graph *g, const gpt *net, const word_list *list)
+/* All the words grow by one character at a time. The causal mask hides the later positions. */
+static void generate(sg_graph *g, const gpt *net, const word_list *list)
 {
-    int32_t so_far[INVENTED][LENGTH] = {{0}}, next[INVENTED];
-    word words[INVENTED] = {{{0}}};
+    int32_t so_far[GENERATED][LENGTH] = {{0}}, next[GENERATED];
+    word words[GENERATED] = {{{0}}};
     for (int k = 0; k < MOST_LETTERS; k++, sg_graph_reset(g)) {
         sg_tensor *logits =
-            logits_of(net, sg_const(g, sg_view(&so_far[0][0], SG_SHAPE(INVENTED, LENGTH))));
-        sg_read_tensor(sg_sample(sg_slice(logits, 1, k, k + 1), 0.8), SG_I32, next, INVENTED);
-        for (int i = 0; i < INVENTED; i++)
+            logits_of(net, sg_const(g, sg_view(&so_far[0][0], SG_SHAPE(GENERATED, LENGTH))));
+        sg_read_tensor(sg_sample(sg_slice(logits, 1, k, k + 1), 0.8), SG_I32, next, GENERATED);
+        for (int i = 0; i < GENERATED; i++)
             words[i].tokens[k] = so_far[i][k + 1] = k == 0 || so_far[i][k] ? next[i] : 0;
     }
-    for (int i = 0; i < INVENTED; i++)
+    for (int i = 0; i < GENERATED; i++)
         print_word(list, &words[i]);
 }
 
@@ -118,10 +121,10 @@ int main(int argc, char **argv)
 {
     options o =
         read_options(argc, argv,
-                     (options){"gpt", "A small GPT learns a list of words, and invents more.",
+                     (options){"gpt", "A small GPT learns a list of words, and generates new ones.",
                                WHAT_A_LIST_IS, DICTIONARY, "gpt-loss.svg", .epochs = 1});
     word_list *list = words_load(o.file);
-    pairs train = pairs_from(list, false), test = pairs_from(list, true);
+    pairs train = pairs_from(list, false), validation = pairs_from(list, true);
     sg_graph *g = sg_graph_new();
     sg_seed(g, o.seed);
     gpt net = gpt_new(g, list->token_count);
@@ -138,11 +141,12 @@ int main(int argc, char **argv)
             monitor_step(&m, sg_item(loss));
         }
     monitor_finish(&m);
-    printf("Loss on the words that were held out: %.4f\n", loss_on(g, &net, test));
-    invent(g, &net, list);
+    printf("Loss on the validation set: %.4f\n", loss_on(g, &net, validation));
+    generate(g, &net, list);
 
     sg_graph_free(g);
-    sg_array_free(train.x), sg_array_free(train.y), sg_array_free(test.x), sg_array_free(test.y);
+    sg_array_free(train.x), sg_array_free(train.y), sg_array_free(validation.x),
+        sg_array_free(validation.y);
     words_free(list);
     return 0;
 }

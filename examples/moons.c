@@ -1,4 +1,5 @@
-/* A 2-16-16-1 network of single numbers learns to tell two interlocking half circles apart. */
+/* A 2-16-16-1 network, built from scalar values, learns to separate two interlocking half
+ * circles. */
 #include <math.h>
 
 #include "common.h"
@@ -44,7 +45,7 @@ static sg_value *weighted_sum(const neuron *n, sg_value **inputs)
     return sg_add(sg_dot_of(n->weights, inputs, n->inputs), n->bias);
 }
 
-/* Above 0 for the one moon, and below for the other. */
+/* The score should be positive for the upper moon, and negative for the lower one. */
 static sg_value *score(const network *net, double x, double y)
 {
     sg_value *input[] = {sg_const(net->g, x), sg_const(net->g, y)}, *first[WIDTH], *second[WIDTH];
@@ -95,19 +96,19 @@ static const char *classify(double x, double y, void *user)
 
 static void plot(network *net, const point *points, const char *path)
 {
-    sg_plot *picture = sg_plot_new("Two moons, and where the network puts the boundary", "x", "y");
+    sg_plot *figure = sg_plot_new("Two moons, and the network's decision boundary", "x", "y");
     for (const point *p = points; p < points + POINTS; p++)
-        sg_plot_dot(picture, moon_of(p->label), p->x, p->y);
-    sg_plot_regions(picture, classify, net);
-    sg_plot_save(picture, path);
-    sg_plot_free(picture);
+        sg_plot_dot(figure, moon_of(p->label), p->x, p->y);
+    sg_plot_regions(figure, classify, net);
+    sg_plot_save(figure, path);
+    sg_plot_free(figure);
 }
 
 int main(int argc, char **argv)
 {
     options o = read_options(
         argc, argv,
-        (options){"moons", "A network of single numbers learns to tell two half circles apart.",
+        (options){"moons", "A network of scalar values learns to separate two half circles.",
                   "an SVG file, for a plot of the points and the boundary",
                   .plot = "moons-loss.svg", .epochs = 100});
     network net = {.g = sg_graph_new()};

@@ -1,6 +1,6 @@
 /* One neuron, and every step of its backward pass.
  *
- *     neuron [PAGE.html]      also writes a page that plays the graph
+ *     neuron [PAGE.html]      also writes an interactive web page of the graph
  */
 #include <stdio.h>
 #include <stepgrad.h>
@@ -26,11 +26,11 @@ int main(int argc, char **argv)
     if (argc > 1)
         sg_save_html(loss, argv[1]);
 
-    /* sg_backward(loss) does the same in silence. */
+    /* sg_backward(loss) computes the same gradients, but prints nothing. */
     puts("Each line is: gradient += upstream gradient * local derivative = contribution\n");
     sg_trace(loss, stdout);
 
-    /* The gradient says which way is up, so a small step against it lowers the loss. */
+    /* The gradient points towards a higher loss, so a small step against it lowers the loss. */
     double before = loss->data;
     sg_set(w, w->data - 0.1 * w->grad);
     sg_set(b, b->data - 0.1 * b->grad);

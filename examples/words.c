@@ -39,7 +39,8 @@ static int32_t take_token(word_list *list, const char **text, const char *path)
     return token;
 }
 
-/* Without the spaces round it, or a byte order mark. Gives NULL at the end of the file. */
+/* Returns a line without surrounding spaces or a byte-order mark, or NULL at the end of the
+ * file. */
 static const char *read_line(FILE *file, char line[LINE_SIZE], const char *path)
 {
     int length = 0, c;
@@ -71,10 +72,10 @@ word_list *words_load(const char *path)
     char line[LINE_SIZE];
     for (const char *text; (text = read_line(file, line, path));) {
         if (!*text || (strcmp(path, DICTIONARY) == 0 && strstr(text, "'s")))
-            continue; /* a dictionary has each noun again, with 's */
+            continue; /* a dictionary repeats each noun with 's */
         if (list->count == capacity &&
             !(list->words = realloc(list->words, (capacity = 2 * capacity + 1024) * sizeof(word))))
-            refuse(path, "there is no room for its words");
+            refuse(path, "out of memory");
         word w = {{0}};
         for (int i = 0; i < MOST_LETTERS && *text; i++)
             w.tokens[i] = take_token(list, &text, path);
@@ -87,8 +88,8 @@ word_list *words_load(const char *path)
     printf("%s has %" PRId64 " words, and %d different characters.\n", path, list->count,
            list->token_count - 1);
     if (too_long)
-        printf("%" PRId64 " more are left out, since they are longer than %d.\n", too_long,
-               MOST_LETTERS);
+        printf("%" PRId64 " more are left out, because they are longer than %d characters.\n",
+               too_long, MOST_LETTERS);
     if (list->count < LEAST_WORDS)
         refuse(path, "at least two words are needed, each on a line of its own");
     return list;

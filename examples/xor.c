@@ -1,4 +1,5 @@
-/* The smallest network that needs a hidden layer: no straight line parts XOR's 1s from its 0s. */
+/* XOR is the simplest problem that needs a hidden layer: no straight line separates its 1s from its
+ * 0s. */
 #include "common.h"
 
 int main(int argc, char **argv)

@@ -33,7 +33,7 @@ int64_t whole_option(const char *name, const char *value, int64_t least, int64_t
     return number;
 }
 
-/* Takes arguments[*i], and the next if that is its value. */
+/* Reads the option arguments[*i]. If its value is the next argument, *i moves on to that. */
 static void take_option(const option *options, int *i, int count, char **arguments)
 {
     const char *argument = arguments[*i];

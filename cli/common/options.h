@@ -1,21 +1,22 @@
-/* A subcommand's options. A mistake in them ends the program. */
+/* The option parser of every subcommand. A mistake in the options ends the program. */
 #ifndef CLI_COMMON_OPTIONS_H
 #define CLI_COMMON_OPTIONS_H
 
 #include "text.h"
 
-enum { EXIT_USAGE = 2 }; /* the command line, or the expression on it, makes no sense */
+enum { EXIT_USAGE = 2 }; /* the exit status for a mistake in the command line */
 
-/* --NAME VALUE, or --NAME=VALUE. The last value goes to *value, or each is added to *values. */
+/* An option is written --NAME VALUE or --NAME=VALUE. Its last value is stored in *value, or all of
+ * its values are added to *values. */
 typedef struct {
     const char *name;
     const char **value;
     words *values;
-    bool is_switch; /* it takes no value, and its own name goes to *value */
+    bool is_switch; /* it takes no value, and *value is set to its name */
 } option;
 
-/* Gives the operands. The options end with a NULL name. --help prints the help, and ends the
- * program. */
+/* Returns the operands, which are the arguments that are not options. The list of options ends with
+ * a NULL name. --help prints the help and ends the program. */
 words read_options(const char *command, const char *help, const option *options, int count,
                    char **arguments);
 

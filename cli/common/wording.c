@@ -5,15 +5,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The controls above ASCII are C2 80 to C2 9F in UTF-8. */
-static char *spelt_out(const char *string, size_t length, const char *spared)
+/* Escapes every control character that is not in `allowed`. In UTF-8, the control characters above
+ * ASCII are the bytes C2 80 to C2 9F. */
+static char *escaped(const char *string, size_t length, const char *allowed)
 {
     const unsigned char *c = (const unsigned char *)string;
     char *result = take(4 * length + 1), *out = result;
     for (size_t i = 0; i < length; i++) {
         i += c[i] == 0xc2 && (c[i + 1] & 0xe0) == 0x80;
         bool high_control = i > 0 && c[i - 1] == 0xc2 && (c[i] & 0xe0) == 0x80;
-        if ((high_control || c[i] < ' ' || c[i] == 0x7f) && !strchr(spared, c[i]))
+        if ((high_control || c[i] < ' ' || c[i] == 0x7f) && !strchr(allowed, c[i]))
             out += snprintf(out, 5, "\\x%02x", c[i]);
         else
             *out++ = string[i];
@@ -23,7 +24,7 @@ static char *spelt_out(const char *string, size_t length, const char *spared)
 
 char *shown(const char *string)
 {
-    return spelt_out(string, strlen(string), "");
+    return escaped(string, strlen(string), "");
 }
 
 char *cited(const char *string)
@@ -31,10 +32,11 @@ char *cited(const char *string)
     size_t length = 0;
     while (string[length] && (length < 60 || (string[length] & 0xc0) == 0x80))
         length++;
-    return text("\"%s%s\"", spelt_out(string, length, ""), string[length] ? "..." : "");
+    return text("\"%s%s\"", escaped(string, length, ""), string[length] ? "..." : "");
 }
 
-/* A spreadsheet runs a cell that starts with a sign, unless an apostrophe stands before it. */
+/* A spreadsheet runs a cell that starts with one of these signs as a formula. An apostrophe in
+ * front prevents that. */
 static bool is_like_formula(const char *string)
 {
     if (!string[0] || !strchr("=+-@\t\n", string[0]))
@@ -48,7 +50,7 @@ static bool is_like_formula(const char *string)
 char *as_cell(const char *string)
 {
     char *plain =
-        text("%s%s", is_like_formula(string) ? "'" : "", spelt_out(string, strlen(string), "\t\n"));
+        text("%s%s", is_like_formula(string) ? "'" : "", escaped(string, strlen(string), "\t\n"));
     if (!strpbrk(plain, ",;\"\t\n"))
         return plain;
     return text("\"%s\"", replaced(plain, '"', "\"\""));

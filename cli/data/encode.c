@@ -1,4 +1,4 @@
-/* Rows of a table become the numbers that a network takes. */
+/* Encodes the rows of a table as inputs and targets for a network. */
 #include "config.h" /* first, since it asks for the POSIX functions */
 
 #include <inttypes.h>
@@ -37,7 +37,8 @@ static float standardised(const feature *f, source from, int64_t row, int64_t co
     return (float)x;
 }
 
-/* As it is spelt, or else in other letter case; or -1. */
+/* Returns the index of the cell's category, or -1. It ignores letter case if nothing matches
+ * exactly. */
 static int index_of(const feature *f, source from, int64_t row, int64_t column)
 {
     char digits[SG_NUMBER_SIZE];
@@ -52,7 +53,7 @@ static int index_of(const feature *f, source from, int64_t row, int64_t column)
 }
 
 static void encode_cell(const feature *f, source from, int64_t row, int64_t column, float *out,
-                        gaps *found)
+                        cell_problems *found)
 {
     if (!sg_table_text(from.table, row, column)) {
         found->missing++;
@@ -67,7 +68,7 @@ static void encode_cell(const feature *f, source from, int64_t row, int64_t colu
     }
 }
 
-sg_array encode_inputs(const model *m, source from, row_list rows, gaps *found)
+sg_array encode_inputs(const model *m, source from, row_list rows, cell_problems *found)
 {
     sg_array x = sg_array_new(SG_F32, SG_SHAPE(rows.count, input_width(m)));
     float *out = x.data;

@@ -21,8 +21,8 @@ static score score_on(const network *net, examples e)
         const float *out = (const float *)outputs.data + r * width;
         if (e.y.dtype == SG_I64) {
             int64_t label = ((const int64_t *)e.y.data)[r];
-            total.loss += log_total(out, width) - out[label];
-            total.accuracy += likeliest(out, width) == label;
+            total.loss += log_sum_exp(out, width) - out[label];
+            total.accuracy += argmax(out, width) == label;
         } else {
             total.loss += pow((double)*out - ((const float *)e.y.data)[r], 2);
         }
@@ -35,12 +35,12 @@ typedef struct {
     const network *net;
     sg_batches *batches;
     sg_optimizer *opt;
-    sg_progress *bar; /* on a terminal */
+    sg_progress *bar; /* NULL unless standard error is a terminal */
     int64_t steps;
     char note[100];
 } trainer;
 
-/* Gives the mean loss of the batches. */
+/* Returns the mean training loss. */
 static double train_one_epoch(trainer *t)
 {
     sg_graph *g = t->net->graph;
@@ -63,7 +63,7 @@ static double train_one_epoch(trainer *t)
     return total / rows;
 }
 
-/* A log gets epochs 1, 2, 4, 8 and so on, since nobody knows yet how many there will be. */
+/* Without a terminal, it prints epochs 1, 2, 4, 8 and so on, because the total is not known yet. */
 static void show_epoch(trainer *t, sg_plot *plot, int64_t epoch, double loss, double validation)
 {
     snprintf(t->note, sizeof t->note, "epoch %" PRId64 "  validation %.3g", epoch, validation);
@@ -80,17 +80,17 @@ static int64_t clamp(int64_t x, int64_t least, int64_t most)
     return x < least ? least : x > most ? most : x;
 }
 
-outcome fit(const network *net, model *m, examples training, examples validation, recipe r)
+outcome fit(const network *net, model *m, examples training, examples validation, fit_options r)
 {
     int64_t batch = r.batch ? r.batch : clamp(training.x.shape.dim[0] / 100, 32, 256);
     int64_t epochs = r.epochs ? r.epochs : MOST_EPOCHS;
     trainer t = {.net = net, .opt = sg_adam(net->graph, r.lr)};
     t.opt->weight_decay = weight_decay;
     t.batches = sg_batches_new(net->graph, training.x, training.y, batch);
-    /* Epochs to wait for a better one. Where each has many steps, a few are enough. */
+    /* Early stopping: how many epochs to wait for a better one. Long epochs need fewer. */
     int64_t patience = r.epochs ? r.epochs : clamp(3000 / sg_batch_count(t.batches), 5, 50);
 
-    signal(SIGPIPE, SIG_IGN); /* Ctrl-C also ends a `tee` that the report goes through */
+    signal(SIGPIPE, SIG_IGN); /* Ctrl-C may also end a `tee` that reads our output */
     catch_interrupts(RESUME_WAITS);
     if (isatty(STDERR_FILENO))
         t.bar = sg_progress_new(stderr, "train", epochs * sg_batch_count(t.batches));
@@ -104,7 +104,7 @@ outcome fit(const network *net, model *m, examples training, examples validation
         if (!o.diverged && now.loss < o.best.loss) {
             o.best = now;
             o.best_epoch = o.epochs;
-            keep_weights(net, m);
+            copy_weights_to_model(net, m);
         }
         show_epoch(&t, r.plot, o.epochs, loss, now.loss);
     }

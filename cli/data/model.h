@@ -1,21 +1,23 @@
-/* A model is all that prediction needs: how a row becomes numbers, and the network's weights. */
+/* A model holds everything that prediction needs: how to encode a row as numbers, and the network's
+ * weights. */
 #ifndef CLI_DATA_MODEL_H
 #define CLI_DATA_MODEL_H
 
 #include "survey.h"
 
-/* A number x becomes (x - mean) / scale. A category becomes a 1 among zeros. */
+/* A feature is one column. A number x is standardised to (x - mean) / scale, and a category is
+ * one-hot encoded. */
 typedef struct {
     const char *name;
     int64_t position; /* in the table that the model was trained on, from 0 */
-    words categories; /* none for a column of numbers */
+    words categories; /* empty for a column of numbers */
     double mean, scale;
 } feature;
 
 typedef struct {
     feature target, *inputs;
     int input_count;
-    int64_t column_count; /* in that table */
+    int64_t column_count; /* of the table that it was trained on */
     sg_array *weights;    /* on the host: the first layer's weight, its bias, and so on */
     int layer_count;
 } model;
@@ -38,16 +40,18 @@ typedef struct {
     const int64_t *columns;
 } source;
 
-/* What an input's cells lacked. A missing number becomes the mean, and a category that is missing
- * or unknown becomes all zeros. */
+/* Counts the cells of one input that could not be used. A missing number is replaced by the mean. A
+ * missing or unknown category is encoded as all zeros. */
 typedef struct {
     int64_t missing, unknown, first_unknown;
-} gaps;
+} cell_problems;
 
-/* float32 (rows, width). It adds to found[i] for input i. */
-sg_array encode_inputs(const model *m, source from, row_list rows, gaps *found);
-sg_array encode_targets(const model *m, source from,
-                        row_list rows); /* int64 (rows), or float32 (rows, 1) */
+/* Returns float32 of shape (rows, width), and adds the problems of input i to found[i]. */
+sg_array encode_inputs(const model *m, source from, row_list rows, cell_problems *found);
+
+/* Returns int64 labels of shape (rows), or float32 regression targets of shape (rows, 1). */
+sg_array encode_targets(const model *m, source from, row_list rows);
+
 _Noreturn void refuse_cell(source from, int64_t row, int64_t column, const char *problem);
 
 /* model_file.c */

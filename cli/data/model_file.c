@@ -1,5 +1,5 @@
-/* A model as safetensors: the weights under the names that PyTorch's nn.Sequential gives them, and
- * the rest as metadata. docs/train.md lists the keys. */
+/* Saves and loads a model as safetensors. The weights have the names that PyTorch's nn.Sequential
+ * gives them, and everything else is metadata. docs/train.md lists the keys. */
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -102,7 +102,7 @@ static sg_array read_weight(model_file from, int index, int64_t last_size)
     return weight;
 }
 
-/* Each layer must take what the one before it gives. */
+/* Each layer's input size must equal the previous layer's output size. */
 static void read_weights(model_file from, model *m)
 {
     m->weights = take(sizeof(sg_array) * 2 * MOST_LAYERS);
@@ -126,9 +126,9 @@ model load_model(const char *path)
         die("%s is %s, but not a model from stepgrad train%s", shown(path),
             sg_file_format(from.file),
             sg_file_table(from.file) ? ": name the model first"
-                                     : ": it lacks the metadata that tells how to read a row");
+                                     : ": it lacks the metadata that says how to encode a row");
     if (!same(found, version))
-        die("%s has model format %s, and this stepgrad reads format %s: it needs a newer one",
+        die("%s has model format %s, and this stepgrad reads format %s: it needs a newer stepgrad",
             shown(path), cited(found), version);
     model m = {.column_count = (int64_t)number_under(from, "columns", 2, INT32_MAX)};
     m.target = read_feature(from, "target", m.column_count);

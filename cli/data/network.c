@@ -16,7 +16,7 @@ void add_layer(network *net, int64_t outputs)
     net->outputs = outputs;
 }
 
-/* In the order of a model's weights. */
+/* The index counts as in model.weights: a weight, its bias, the next weight, and so on. */
 static sg_tensor *weight_at(const network *net, int index)
 {
     const sg_layer *layer = net->layers[index / 2];
@@ -34,7 +34,7 @@ network network_of(const model *m, const char *device)
     return net;
 }
 
-void keep_weights(const network *net, model *m)
+void copy_weights_to_model(const network *net, model *m)
 {
     if (!m->weights)
         m->weights = take(sizeof(sg_array) * 2 * net->layer_count);
@@ -54,23 +54,23 @@ sg_tensor *forward(const network *net, sg_tensor *x)
     return x;
 }
 
-/* A part at a time, so that the hidden layers need little memory however long the table is. */
+/* Runs in batches, so that the hidden layers need little memory however long the table is. */
 sg_array outputs_for(const network *net, sg_array x)
 {
-    enum { PART = 4096 };
+    enum { BATCH = 4096 };
     int64_t rows = x.shape.dim[0];
     sg_array y = sg_array_new(SG_F32, SG_SHAPE(rows, net->outputs));
-    for (int64_t start = 0; start < rows; start += PART) {
-        int64_t count = rows - start < PART ? rows - start : PART;
-        sg_array part = sg_rows(y, start, count);
+    for (int64_t start = 0; start < rows; start += BATCH) {
+        int64_t count = rows - start < BATCH ? rows - start : BATCH;
+        sg_array batch = sg_rows(y, start, count);
         sg_read_tensor(forward(net, sg_const(net->graph, sg_rows(x, start, count))), SG_F32,
-                       part.data, sg_count(part));
+                       batch.data, sg_count(batch));
         sg_graph_reset(net->graph);
     }
     return y;
 }
 
-int64_t likeliest(const float *logits, int64_t classes)
+int64_t argmax(const float *logits, int64_t classes)
 {
     int64_t best = 0;
     for (int64_t k = 1; k < classes; k++)
@@ -79,10 +79,10 @@ int64_t likeliest(const float *logits, int64_t classes)
     return best;
 }
 
-/* log(sum of exp(logit)), with the largest taken out first, so that no exp overflows. */
-double log_total(const float *logits, int64_t classes)
+/* The largest logit is subtracted first, so that exp cannot overflow. */
+double log_sum_exp(const float *logits, int64_t classes)
 {
-    double largest = logits[likeliest(logits, classes)], total = 0;
+    double largest = logits[argmax(logits, classes)], total = 0;
     for (int64_t k = 0; k < classes; k++)
         total += exp(logits[k] - largest);
     return largest + log(total);

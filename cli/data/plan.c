@@ -11,13 +11,13 @@
 #include "table.h"
 
 enum {
-    FEW = 20,              /* different values, which may be categories although they are numbers */
-    MOST_CATEGORIES = 100, /* of an input */
+    FEW = 20,              /* up to this many different numbers may be categories */
+    MOST_CATEGORIES = 100, /* in one input column */
     MOST_CLASSES = 1000,
-    HELD_OUT = 5 /* one row in so many */
+    VALIDATION_EVERY = 5 /* one row in five goes to the validation set */
 };
 
-/* Numbers by size, and then text. */
+/* Numbers come first, in increasing order, and then text. */
 static int in_reading_order(const void *a, const void *b)
 {
     const char *first = *(char *const *)a, *second = *(char *const *)b;
@@ -35,13 +35,13 @@ static void set_categories(feature *f, words names)
     for (int i = 0; i < names.count; i++)
         for (int j = 0; j < i; j++)
             if (strcasecmp(names.at[i], names.at[j]) == 0) {
-                printf("%s has both %s and %s, which count as different.\n", cited(f->name),
-                       cited(names.at[j]), cited(names.at[i]));
+                printf("%s has both %s and %s, which are treated as different categories.\n",
+                       cited(f->name), cited(names.at[j]), cited(names.at[i]));
                 return;
             }
 }
 
-/* By the training rows alone, so that the others are a fair test. */
+/* Uses only the training rows, so that nothing leaks from the validation set. */
 static void set_scale(feature *f, const plan *p)
 {
     survey s = p->in_training[f->position];
@@ -52,15 +52,18 @@ static void set_scale(feature *f, const plan *p)
     f->scale = s.squares > 0 ? sqrt(s.squares / (double)s.numbers) : 1;
 }
 
-/* A slip in a column of numbers must not turn it into categories. 0, 1, 2 and 3+ are no slip. */
-static void refuse_slip(source from, int64_t column, survey s, int different, const char *advice)
+/* A typing mistake in a column of numbers must not turn the column into categories. A scale such as
+ * 0, 1, 2, 3+ is not a mistake. */
+static void refuse_stray_text(source from, int64_t column, survey s, int different,
+                              const char *advice)
 {
     bool is_scale = s.whole && different <= FEW && s.texts >= 3;
-    bool are_amounts =
+    bool is_numeric =
         s.numbers >= 9 * s.texts || (s.numbers > 2 * s.texts && (s.texts == 1 || !s.whole));
-    if (s.texts > 0 && are_amounts && !is_scale)
-        refuse_cell(from, s.first_text, column,
-                    text("is not a number, as most of the column is: correct it, or %s", advice));
+    if (s.texts > 0 && is_numeric && !is_scale)
+        refuse_cell(
+            from, s.first_text, column,
+            text("is not a number, but most cells in the column are: correct it, or %s", advice));
 }
 
 static char *first_text(const plan *p, const feature *f, survey s)
@@ -100,7 +103,7 @@ static void choose_task(plan *p, row_list rows, task wanted)
         refuse_cell(p->source, s.first_text, f->position,
                     "is not a number, which regression needs");
     if (wanted == ANY_TASK)
-        refuse_slip(p->source, f->position, s, values.count, "add --task classification");
+        refuse_stray_text(p->source, f->position, s, values.count, "add --task classification");
     bool repeats = 2 * (int64_t)values.count <= rows.count;
     bool are_labels =
         s.texts > 0 || values.count == 2 || (s.whole && values.count <= FEW && repeats);
@@ -115,14 +118,15 @@ static void choose_task(plan *p, row_list rows, task wanted)
     printf("Classification of %s into %d classes: %s.\n", cited(f->name), values.count,
            some_of(values));
     if (wanted == ANY_TASK && s.texts == 0 && values.count > 2)
-        puts("If those are amounts, not labels, add --task regression.");
+        puts("If those are quantities and not labels, add --task regression.");
 }
 
-/* The rows are shuffled, and every fifth of each class is held out, starting with its third. */
-static void hold_out(plan *p, row_list rows, uint64_t seed)
+/* A stratified split: the rows are shuffled, and every fifth row of each class goes to the
+ * validation set, starting with the third. */
+static void split_rows(plan *p, row_list rows, uint64_t seed)
 {
     sg_graph *g = sg_graph_new();
-    sg_seed(g, ~seed); /* other numbers than the weights start from */
+    sg_seed(g, ~seed); /* not the seed that initializes the weights */
     for (int64_t i = 1; i < rows.count; i++) {
         int64_t j = (int64_t)(sg_random(g) * (double)(i + 1)), row = rows.at[i];
         rows.at[i] = rows.at[j];
@@ -138,12 +142,12 @@ static void hold_out(plan *p, row_list rows, uint64_t seed)
     p->validation.at = take(rows.count * sizeof(int64_t));
     for (int64_t i = 0; i < rows.count; i++) {
         row_list *part =
-            seen[label ? label[i] : 0]++ % HELD_OUT == 2 ? &p->validation : &p->training;
+            seen[label ? label[i] : 0]++ % VALIDATION_EVERY == 2 ? &p->validation : &p->training;
         part->at[part->count++] = rows.at[i];
     }
     sg_array_free(labels);
     if (p->validation.count == 0)
-        die("%s has too few rows to hold some out: it needs 3%s at the very least",
+        die("%s has too few rows for a validation set: it needs at least 3%s",
             shown(p->source.path), classifies(&p->model) ? " of one class" : "");
 }
 
@@ -154,7 +158,7 @@ static bool is_row_number(const char *name, survey s)
     return s.whole && s.counts_up && (is_id || strcasecmp(name, "index") == 0);
 }
 
-/* These two give why the column cannot be used, or NULL. */
+/* These two return the reason why the column cannot be used, or NULL if it can. */
 static const char *plan_numbers(const plan *p, feature *f, survey s)
 {
     if (s.low == s.high)
@@ -163,32 +167,34 @@ static const char *plan_numbers(const plan *p, feature *f, survey s)
         return "only numbers the rows";
     set_scale(f, p);
     if (s.missing)
-        printf("%s lacks %s: the mean, %g, stands in.\n", cited(f->name),
-               counted(s.missing, "cell"), f->mean);
+        printf("%s has %s: the mean, %g, is used instead.\n", cited(f->name),
+               counted(s.missing, "missing value"), f->mean);
     return NULL;
 }
 
-static const char *plan_categories(const plan *p, feature *f, survey s, bool by_wish)
+static const char *plan_categories(const plan *p, feature *f, survey s, bool is_forced)
 {
     words values = tally(p->source.table, f->position, &p->training);
-    if (!by_wish)
-        refuse_slip(p->source, f->position, s, values.count,
-                    "name the column in --categories or --ignore");
+    if (!is_forced)
+        refuse_stray_text(p->source, f->position, s, values.count,
+                          "name the column in --categories or --ignore");
     if (values.count == 0)
         return "is empty in the training rows";
     if (values.count == 1 && s.missing == 0)
         return text("is %s in every training row", cited(values.at[0]));
     bool repeats = 2 * (int64_t)values.count <= s.numbers + s.texts && values.count < MOST_TALLIED;
-    if (!by_wish && values.count > FEW && !repeats)
+    if (!is_forced && values.count > FEW && !repeats)
         return text("holds text that seldom repeats, such as %s", first_text(p, f, s));
     printf("%s has %d categor%s: %s.\n", cited(f->name), values.count,
            values.count == 1 ? "y" : "ies", some_of(values));
-    if (s.numbers > s.texts && !by_wish)
-        printf("  Its numbers are taken for names, since %s is none.\n", first_text(p, f, s));
+    if (s.numbers > s.texts && !is_forced)
+        printf("  Its numbers are treated as categories, because %s is not a number.\n",
+               first_text(p, f, s));
     if (values.count > MOST_CATEGORIES)
-        printf("  All but the %d most common count as one.\n", values.count = MOST_CATEGORIES);
+        printf("  Only the %d most common are kept. The others are encoded as all zeros.\n",
+               values.count = MOST_CATEGORIES);
     if (s.missing)
-        printf("  It lacks %s: missing counts as one more.\n", counted(s.missing, "cell"));
+        printf("  It has %s, encoded as all zeros.\n", counted(s.missing, "missing value"));
     set_categories(f, values);
     return NULL;
 }
@@ -197,7 +203,7 @@ static bool *marks_for(source from, words names)
 {
     bool *marked = take(sg_table_columns(from.table) * sizeof *marked);
     for (int i = 0; i < names.count; i++) {
-        bool is_list = sg_table_find(from.table, names.at[i]) < 0; /* a name may hold a comma */
+        bool is_list = sg_table_find(from.table, names.at[i]) < 0; /* a name may have a comma */
         words parts = is_list ? split(names.at[i], ',') : one_word(names.at[i]);
         for (int k = 0; k < parts.count; k++)
             marked[must_find(from.table, from.path, parts.at[k])] = true;
@@ -205,7 +211,7 @@ static bool *marks_for(source from, words names)
     return marked;
 }
 
-static void choose_inputs(plan *p, const wishes *w)
+static void choose_inputs(plan *p, const plan_options *w)
 {
     model *m = &p->model;
     const sg_table *table = p->source.table;
@@ -218,15 +224,15 @@ static void choose_inputs(plan *p, const wishes *w)
             continue;
         feature f = {.name = sg_table_name(table, c), .position = c};
         survey s = p->in_all_rows[c];
-        const char *flaw = s.numbers + s.texts == 0    ? "is empty"
-                           : s.texts || categorical[c] ? plan_categories(p, &f, s, categorical[c])
-                                                       : plan_numbers(p, &f, s);
-        if (flaw) {
-            printf("Left out: %s, which %s.\n", cited(f.name), flaw);
+        const char *reason = s.numbers + s.texts == 0    ? "is empty"
+                             : s.texts || categorical[c] ? plan_categories(p, &f, s, categorical[c])
+                                                         : plan_numbers(p, &f, s);
+        if (reason) {
+            printf("Left out: %s, which %s.\n", cited(f.name), reason);
             continue;
         }
-        columns[m->input_count] =
-            sg_table_find(table, f.name); /* which refuses a second such name */
+        /* Finding the column by name reports an error if two columns have that name. */
+        columns[m->input_count] = sg_table_find(table, f.name);
         m->inputs[m->input_count++] = f;
     }
     p->source.columns = columns;
@@ -234,7 +240,7 @@ static void choose_inputs(plan *p, const wishes *w)
         die("%s has no column to predict %s from", shown(p->source.path), cited(m->target.name));
 }
 
-plan make_plan(const sg_table *table, const char *path, const wishes *w, uint64_t seed)
+plan make_plan(const sg_table *table, const char *path, const plan_options *w, uint64_t seed)
 {
     plan p = {.source = {table, path, NULL}, .model.column_count = sg_table_columns(table)};
     feature *target = &p.model.target;
@@ -243,7 +249,7 @@ plan make_plan(const sg_table *table, const char *path, const wishes *w, uint64_
     row_list rows = labelled_rows(p.source, target->position);
     p.in_all_rows = survey_columns(table, NULL);
     choose_task(&p, rows, w->task);
-    hold_out(&p, rows, seed);
+    split_rows(&p, rows, seed);
     p.in_training = survey_columns(table, &p.training);
     if (!classifies(&p.model))
         set_scale(target, &p);

@@ -1,4 +1,4 @@
-/* Deciding what to make of each column and row of a table, and saying so on standard output. */
+/* Decides how to use each column and row of a table, and reports that on standard output. */
 #ifndef CLI_DATA_PLAN_H
 #define CLI_DATA_PLAN_H
 
@@ -10,7 +10,7 @@ typedef struct {
     const char *target;
     task task;
     words ignored, categorical; /* names of columns */
-} wishes;
+} plan_options;
 
 typedef struct {
     model model; /* without weights */
@@ -19,6 +19,6 @@ typedef struct {
     const survey *in_all_rows, *in_training; /* for each column */
 } plan;
 
-plan make_plan(const sg_table *table, const char *path, const wishes *w, uint64_t seed);
+plan make_plan(const sg_table *table, const char *path, const plan_options *w, uint64_t seed);
 
 #endif

@@ -1,4 +1,4 @@
-/* stepgrad predict: a saved network's answer for each row of a table. */
+/* stepgrad predict: runs a saved network on each row of a table. */
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -9,17 +9,17 @@
 
 static const char help[] =
     "Usage: stepgrad predict MODEL.safetensors DATA.csv [--device NAME]\n\n"
-    "Applies a model from stepgrad train to a table, whose columns are matched by name. It\n"
-    "writes CSV: a header, and then for each row the prediction and, for classes, the\n"
-    "probability of each. A file named - is standard input.\n";
+    "Applies a model from stepgrad train to a table, whose columns are matched by name.\n"
+    "It writes CSV: a header, and then the prediction for each row. For classification it\n"
+    "also writes the probability of each class. A file named - is standard input.\n";
 
-/* With no names to go by, the columns must stand as in training, with or without the target. */
+/* Without names, the columns must be in the same order as in training. The target may be absent. */
 static void match_by_position(const model *m, source from, int64_t *columns)
 {
     int64_t count = sg_table_columns(from.table);
     bool lacks_target = count == m->column_count - 1;
     if (count != m->column_count && !lacks_target)
-        die("%s has %s, to be matched by position, and the model was trained on %" PRId64
+        die("%s has %s, which are matched by position, but the model was trained on %" PRId64
             ", the target included%s",
             shown(from.path), counted(count, "column"), m->column_count,
             sg_table_has_header(from.table) ? "" : ". If its first row is a header, add --header");
@@ -41,7 +41,7 @@ static void match_by_name(const model *m, source from, int64_t *columns)
             missing.count == m->input_count ? ". If it has no header, add --no-header" : "");
 }
 
-/* Names such as 2019 and 2020 look like data, and would get a prediction. */
+/* A header with names such as 2019 and 2020 looks like data, and would get a prediction. */
 static void refuse_names_as_data(const model *m, source from)
 {
     int alike = 0;
@@ -68,20 +68,21 @@ static void match_columns(const model *m, source from, int flags, int64_t *colum
     match_by_position(m, from, columns);
     if (!has_header && !(flags & SG_NO_HEADER))
         refuse_names_as_data(m, from);
-    fputs("The columns are taken to be in the order that they had in training.\n", stderr);
+    fputs("The columns are assumed to be in the same order as in training.\n", stderr);
 }
 
-static void report_gaps(const model *m, source from, const gaps *found)
+static void report_problems(const model *m, source from, const cell_problems *found)
 {
     for (int i = 0; i < m->input_count; i++) {
         const feature *f = &m->inputs[i];
         if (found[i].missing)
-            fprintf(stderr, "%s lacks %s%s.\n", cited(f->name), counted(found[i].missing, "cell"),
-                    f->categories.count ? "" : text(": the mean, %g, stands in", f->mean));
+            fprintf(stderr, "%s has %s%s.\n", cited(f->name),
+                    counted(found[i].missing, "missing value"),
+                    f->categories.count ? "" : text(": the mean, %g, is used instead", f->mean));
         if (found[i].unknown)
             fprintf(stderr,
                     "%s has an unknown category in %s, such as %s on line %" PRId64
-                    ": it counts as missing.\n",
+                    ": it is treated as missing.\n",
                     cited(f->name), counted(found[i].unknown, "row"),
                     cited(sg_table_text(from.table, found[i].first_unknown, from.columns[i])),
                     sg_table_line(from.table, found[i].first_unknown));
@@ -100,16 +101,16 @@ static void put_classes(const feature *target, sg_array logits)
     putchar('\n');
     for (int64_t r = 0; r < logits.shape.dim[0]; r++) {
         const float *row = (const float *)logits.data + r * classes;
-        double total = log_total(row, classes);
-        fputs(cells.at[likeliest(row, classes)], stdout);
+        double total = log_sum_exp(row, classes);
+        fputs(cells.at[argmax(row, classes)], stdout);
         for (int k = 0; k < classes; k++)
             printf(",%.6f", exp(row[k] - total));
         putchar('\n');
     }
 }
 
-/* With the digits that a float32 has, after those that a large mean takes up. */
-static void put_amounts(const feature *target, sg_array outputs)
+/* Prints the 7 digits of a float32, and more if the mean is large compared with the scale. */
+static void put_regression(const feature *target, sg_array outputs)
 {
     int digits = 7 + (int)fmin(10, log10(1 + fabs(target->mean) / target->scale));
     puts(as_cell(target->name));
@@ -122,15 +123,15 @@ static void predict(const model *m, source from, const char *device)
     row_list rows = {take(sg_table_rows(from.table) * sizeof(int64_t)), sg_table_rows(from.table)};
     for (int64_t r = 0; r < rows.count; r++)
         rows.at[r] = r;
-    gaps *found = take(m->input_count * sizeof *found);
+    cell_problems *found = take(m->input_count * sizeof *found);
     sg_array x = encode_inputs(m, from, rows, found);
-    report_gaps(m, from, found);
+    report_problems(m, from, found);
     network net = network_of(m, device);
     sg_array outputs = outputs_for(&net, x);
     if (classifies(m))
         put_classes(&m->target, outputs);
     else
-        put_amounts(&m->target, outputs);
+        put_regression(&m->target, outputs);
     sg_array_free(x);
     sg_array_free(outputs);
     sg_graph_free(net.graph);

@@ -1,4 +1,4 @@
-/* stepgrad show: what a file holds. */
+/* stepgrad show: lists or prints the contents of a file. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,11 +11,11 @@
 static const char help[] =
     "Usage: stepgrad show FILE [NAME]\n\n"
     "Lists the arrays of an IDX, NPY, NPZ or safetensors file, or the columns of a CSV file.\n"
-    "With a name from that list, prints its contents.\n";
+    "If you give a name from that list, it prints that array or column.\n";
 
 enum { WIDEST_NAME = 48 };
 
-static void put_pairs(words names, words facts)
+static void put_pairs(words names, words descriptions)
 {
     int width = 0;
     for (int i = 0; i < names.count; i++)
@@ -23,11 +23,11 @@ static void put_pairs(words names, words facts)
             width = width_of(names.at[i]);
     for (int i = 0; i < names.count; i++) {
         int padding = width - width_of(names.at[i]);
-        printf("  %s%*s  %s\n", names.at[i], padding > 0 ? padding : 0, "", facts.at[i]);
+        printf("  %s%*s  %s\n", names.at[i], padding > 0 ? padding : 0, "", descriptions.at[i]);
     }
 }
 
-static char *column_facts(const sg_table *table, int64_t column, survey s)
+static char *describe_column(const sg_table *table, int64_t column, survey s)
 {
     char *missing = s.missing ? text(", %" PRId64 " missing", s.missing) : "";
     if (s.numbers + s.texts == 0)
@@ -41,15 +41,15 @@ static char *column_facts(const sg_table *table, int64_t column, survey s)
 
 static void list_columns(const sg_table *table)
 {
-    words names = {0}, facts = {0};
+    words names = {0}, descriptions = {0};
     const survey *surveys = survey_columns(table, NULL);
     printf("CSV: %s, %s\n", counted(sg_table_rows(table), "row"),
            counted(sg_table_columns(table), "column"));
     for (int64_t c = 0; c < sg_table_columns(table); c++) {
         add_word(&names, shown(sg_table_name(table, c)));
-        add_word(&facts, column_facts(table, c, surveys[c]));
+        add_word(&descriptions, describe_column(table, c, surveys[c]));
     }
-    put_pairs(names, facts);
+    put_pairs(names, descriptions);
     put_notes(stdout, table);
 }
 
@@ -69,7 +69,7 @@ static void show_table(const sg_table *table, const char *path, const char *name
     }
 }
 
-static char *entry_facts(const sg_entry *entry)
+static char *describe_entry(const sg_entry *entry)
 {
     if (entry->dtype == SG_NO_DTYPE && starts_with(entry->type, "rank"))
         return text("%s, which cannot be loaded", entry->type);
@@ -84,7 +84,7 @@ static char *entry_facts(const sg_entry *entry)
                                             : text(", which loads as %s", loaded));
 }
 
-/* By name, with layer 2 before layer 10. */
+/* Sorts by name, with layer 2 before layer 10. */
 static int in_natural_order(const void *first, const void *second)
 {
     const char *a = ((const sg_entry *)first)->name, *b = ((const sg_entry *)second)->name;
@@ -96,7 +96,7 @@ static int in_natural_order(const void *first, const void *second)
 
 static void list_arrays(const sg_file *file)
 {
-    words names = {0}, facts = {0}, keys = {0}, values = {0};
+    words names = {0}, descriptions = {0}, keys = {0}, values = {0};
     double numbers = 0;
     int64_t count = sg_file_count(file);
     sg_entry *entries = take(count * sizeof *entries);
@@ -105,12 +105,12 @@ static void list_arrays(const sg_file *file)
     qsort(entries, count, sizeof *entries, in_natural_order);
     for (const sg_entry *entry = entries; entry < entries + count; entry++) {
         add_word(&names, shown(entry->name));
-        add_word(&facts, entry_facts(entry));
+        add_word(&descriptions, describe_entry(entry));
         numbers += (double)sg_count((sg_array){.dtype = entry->dtype, .shape = entry->shape});
     }
     printf("%s: %s, %.0f number%s\n", sg_file_format(file), counted(names.count, "array"), numbers,
            numbers == 1 ? "" : "s");
-    put_pairs(names, facts);
+    put_pairs(names, descriptions);
     for (int64_t i = 0; sg_file_key(file, i); i++) {
         add_word(&keys, shown(sg_file_key(file, i)));
         add_word(&values, shown(sg_file_metadata(file, sg_file_key(file, i))));
@@ -137,7 +137,7 @@ int show_command(int count, char **arguments)
 {
     command_line line = read_command_line("show", help, (option[]){{0}}, count, arguments);
     if (line.operands.count < 1 || line.operands.count > 2)
-        misuse("show takes a file, and perhaps a name");
+        misuse("show takes a file and an optional name");
     const char *path = line.operands.at[0], *name = line.operands.at[1];
     if (line.table_flags) {
         sg_table *table = sg_table_load(path, line.table_flags);

@@ -6,7 +6,7 @@
 
 #include "base/hash_table.h"
 
-/* The mean and the squares are kept up to date in one pass (Welford). */
+/* Welford's algorithm updates the mean and the sum of squares in one pass. */
 static void add_cell(survey *s, const sg_table *table, int64_t row, int64_t column)
 {
     double x = sg_table_number(table, row, column);
@@ -26,7 +26,7 @@ static void add_cell(survey *s, const sg_table *table, int64_t row, int64_t colu
     s->squares += distance * (x - s->mean);
 }
 
-/* Row by row, since that is how a table lies in memory. */
+/* It goes row by row, because that is the order of the cells in memory. */
 survey *survey_columns(const sg_table *table, const row_list *rows)
 {
     int64_t columns = sg_table_columns(table), count = rows ? rows->count : sg_table_rows(table);
@@ -39,7 +39,7 @@ survey *survey_columns(const sg_table *table, const row_list *rows)
     return surveys;
 }
 
-/* A code such as 007, or one too long for a double, keeps its spelling. */
+/* A code such as 007, or a number too long for a double, keeps its original text. */
 const char *category_of(const sg_table *table, int64_t row, int64_t column,
                         char digits[SG_NUMBER_SIZE])
 {

@@ -6,9 +6,9 @@
 #include "../common/wording.h"
 
 static const char table_help[] =
-    "For a CSV file that leaves these in doubt:\n"
-    "  --header, --no-header   the first row names the columns, or is data\n"
-    "  --decimal point|comma   1,234 is over a thousand, or a little over one\n";
+    "For a CSV file that is ambiguous:\n"
+    "  --header, --no-header   say whether the first row holds the names of the columns\n"
+    "  --decimal point|comma   the decimal mark: with point, 1,234 is above a thousand\n";
 
 static int decimal_flag(const char *mark)
 {
@@ -53,7 +53,7 @@ char *column_names(const sg_table *table)
         add_word(&names, sg_table_name(table, c));
     return text("its columns are %s%s", some_of(names),
                 !sg_table_has_header(table) ? ". If its first row is a header, add --header"
-                : names.count == 1          ? ". Commas, semicolons or tabs must part the cells"
+                : names.count == 1          ? ". Commas, semicolons or tabs must separate the cells"
                                             : "");
 }
 

@@ -1,4 +1,4 @@
-/* What show, train and predict share in taking a table from the user. */
+/* Reading a table and finding its columns, for show, train and predict. */
 #ifndef CLI_DATA_TABLE_H
 #define CLI_DATA_TABLE_H
 
@@ -11,13 +11,13 @@ typedef struct {
     int table_flags; /* from --header, --no-header and --decimal */
 } command_line;
 
-/* As read_options, with those three options added to the command's own, and to its help. */
+/* Calls read_options, after adding those three options to the command's options and help. */
 command_line read_command_line(const char *command, const char *help, const option *options,
                                int count, char **arguments);
 
-void put_notes(FILE *file, const sg_table *table); /* of what the reader made of the file */
+void put_notes(FILE *file, const sg_table *table); /* prints what the CSV reader decided */
 
-/* By name, or else by number from 1. It ends the program if there is no such column. */
+/* Finds a column by name, or by number from 1. It ends the program if there is no such column. */
 int64_t must_find(const sg_table *table, const char *path, const char *name);
 char *column_names(const sg_table *table); /* for a message */
 

@@ -1,4 +1,4 @@
-/* stepgrad train: from a table to a saved network. */
+/* stepgrad train: trains a network on a table, and saves it. */
 #include "config.h" /* first, since it asks for the POSIX functions */
 
 #include <errno.h>
@@ -17,26 +17,27 @@
 
 static const char help[] =
     "Usage: stepgrad train DATA.csv --target COLUMN -o MODEL.safetensors [OPTION...]\n\n"
-    "Trains a network to predict one column of a table from the others. A fifth of the rows is\n"
-    "held out, and the epoch that does best on those is saved. Ctrl-C saves the best so far.\n\n"
-    "  --target COLUMN         its name, or its number from 1\n"
-    "  -o, --output FILE       where the model goes\n"
-    "  --task classification|regression   if the guess is wrong\n"
-    "  --ignore A,B            columns not to use\n"
-    "  --categories A,B        columns whose numbers are codes, not amounts\n"
+    "Trains a network to predict one column of a table from the others. A fifth of the rows form\n"
+    "the validation set, and the weights with the lowest validation loss are saved. Ctrl-C\n"
+    "stops training, and saves the best weights so far.\n\n"
+    "  --target COLUMN         the column to predict: its name, or its number from 1\n"
+    "  -o, --output FILE       the file to save the model in\n"
+    "  --task classification|regression   by default, this is guessed from the target\n"
+    "  --ignore A,B            columns to leave out\n"
+    "  --categories A,B        columns whose numbers are categories, such as postcodes\n"
     "  --hidden 64,64          the sizes of the hidden layers, or 0 for none\n"
-    "  --epochs N              otherwise it stops when it no longer improves, or after 500\n"
+    "  --epochs N              by default, up to 500 with early stopping\n"
     "  --lr 0.001              Adam's learning rate\n"
-    "  --batch N               rows in a step; otherwise 32, and up to 256 for a long table\n"
-    "  --seed 0                chooses the held-out rows, the first weights and the batches\n"
-    "  --device NAME           cpu, cuda, cuda:1\n"
-    "  --plot FILE.svg         draw the losses\n";
+    "  --batch N               the batch size; by default 32, or up to 256 for a long table\n"
+    "  --seed 0                chooses the validation set, the initial weights and the batches\n"
+    "  --device NAME           cpu, or a GPU such as cuda or cuda:1\n"
+    "  --plot FILE.svg         plot the training loss and the validation loss\n";
 
 typedef struct {
     const char *data, *output, *device, *plot;
     int table_flags;
-    wishes wishes;
-    recipe recipe;
+    plan_options plan_options;
+    fit_options fit_options;
     int64_t hidden[MOST_LAYERS], seed;
     int hidden_count;
 } request;
@@ -64,12 +65,12 @@ static request read_request(int count, char **arguments)
     const char *hidden = "64,64", *lr = "0.001", *seed = "0";
     const char *task_name = NULL, *epochs = NULL, *batch = NULL;
     const option options[] = {
-        {"--target", .value = &r.wishes.target},
+        {"--target", .value = &r.plan_options.target},
         {"-o", .value = &r.output},
         {"--output", .value = &r.output},
         {"--task", .value = &task_name},
-        {"--ignore", .values = &r.wishes.ignored},
-        {"--categories", .values = &r.wishes.categorical},
+        {"--ignore", .values = &r.plan_options.ignored},
+        {"--categories", .values = &r.plan_options.categorical},
         {"--hidden", .value = &hidden},
         {"--epochs", .value = &epochs},
         {"--lr", .value = &lr},
@@ -82,18 +83,18 @@ static request read_request(int count, char **arguments)
     command_line line = read_command_line("train", help, options, count, arguments);
     if (line.operands.count != 1)
         misuse("train takes one CSV file");
-    if (!r.wishes.target || !r.output)
+    if (!r.plan_options.target || !r.output)
         misuse("train needs %s", r.output ? "--target COLUMN" : "-o MODEL.safetensors");
     r.data = line.operands.at[0];
     r.table_flags = line.table_flags;
-    r.wishes.task = task_named(task_name);
+    r.plan_options.task = task_named(task_name);
     read_hidden(&r, hidden);
     r.seed = whole_option("--seed", seed, 0, INT64_MAX);
-    r.recipe.epochs = epochs ? whole_option("--epochs", epochs, 1, 1000000000) : 0;
-    r.recipe.batch = batch ? whole_option("--batch", batch, 1, 1000000000) : 0;
+    r.fit_options.epochs = epochs ? whole_option("--epochs", epochs, 1, 1000000000) : 0;
+    r.fit_options.batch = batch ? whole_option("--batch", batch, 1, 1000000000) : 0;
     char *end;
-    r.recipe.lr = strtod(lr, &end);
-    if (*end || !isfinite(r.recipe.lr) || r.recipe.lr <= 0)
+    r.fit_options.lr = strtod(lr, &end);
+    if (*end || !isfinite(r.fit_options.lr) || r.fit_options.lr <= 0)
         misuse("--lr takes a number above 0, such as 0.001, not %s", cited(lr));
     return r;
 }
@@ -105,7 +106,7 @@ static bool is_same_file(const char *a, const char *b)
            (stat(a, &x) == 0 && stat(b, &y) == 0 && x.st_dev == y.st_dev && x.st_ino == y.st_ino);
 }
 
-/* Found out now, and not after an hour of training. */
+/* Checks before training that the file can be written, and not an hour later. */
 static void check_output(const char *path, const char *data)
 {
     if (is_same_file(path, data))
@@ -120,12 +121,12 @@ static void check_output(const char *path, const char *data)
 
 static examples examples_of(const plan *p, row_list rows)
 {
-    gaps *found = take(p->model.input_count * sizeof *found); /* the plan has told of them */
+    cell_problems *found = take(p->model.input_count * sizeof *found); /* already reported */
     sg_array x = encode_inputs(&p->model, p->source, rows, found);
     return (examples){x, encode_targets(&p->model, p->source, rows)};
 }
 
-/* The baseline is to give the class that is most common in the training rows. */
+/* The baseline always predicts the class that is most common in the training set. */
 static void report_classes(const model *m, sg_array training, sg_array validation, score best)
 {
     int64_t *counts = take(m->target.categories.count * sizeof *counts), common = 0, right = 0;
@@ -135,18 +136,18 @@ static void report_classes(const model *m, sg_array training, sg_array validatio
         common = counts[k] > counts[common] ? k : common;
     for (int64_t r = 0, rows = sg_count(validation); r < rows; r++)
         right += ((const int64_t *)validation.data)[r] == common;
-    printf("Accuracy on the held-out rows: %.1f%%. Always saying %s gives %.1f%%.\n",
+    printf("Accuracy on the validation set: %.1f%%. Always predicting %s gives %.1f%%.\n",
            100 * best.accuracy, cited(m->target.categories.at[common]),
            100 * (double)right / (double)sg_count(validation));
 }
 
-/* Four digits, but a price as 15680 rather than 1.568e+04. */
+/* Formats four significant digits, but writes 15680 and not 1.568e+04. */
 static const char *figure(double x)
 {
     return fabs(x) >= 1000 && fabs(x) < 1e12 ? text("%.0f", x) : text("%.4g", x);
 }
 
-/* The baseline is to give the mean of the training rows, which is 0 once standardised. */
+/* The baseline always predicts the mean of the training set, which is 0 after standardising. */
 static void report_errors(const model *m, sg_array validation, score best)
 {
     double mean = 0, square = 0, rows = (double)sg_count(validation);
@@ -156,7 +157,7 @@ static void report_errors(const model *m, sg_array validation, score best)
         square += y * y / rows;
     }
     double variance = square - mean * mean;
-    printf("RMS error on the held-out rows: %s%s. Always saying the mean, %s, gives %s.\n",
+    printf("RMS error on the validation set: %s%s. Always predicting the mean, %s, gives %s.\n",
            figure(sqrt(best.loss) * m->target.scale),
            variance > 1e-9 ? text(" (R^2 = %.3f)", 1 - best.loss / variance) : "",
            figure(m->target.mean), figure(sqrt(square) * m->target.scale));
@@ -166,7 +167,7 @@ static void report(const model *m, examples training, examples validation, outco
 {
     printf("Kept epoch %" PRId64 " of %" PRId64 "%s.\n", o.best_epoch, o.epochs,
            o.signal     ? ", which was interrupted"
-           : o.diverged ? ", in which the loss blew up: try a smaller --lr"
+           : o.diverged ? ", in which training diverged: try a smaller --lr"
                         : "");
     if (classifies(m))
         report_classes(m, training.y, validation.y, o.best);
@@ -184,8 +185,9 @@ static network network_for(const request *r, const plan *p)
         add_layer(&net, i < r->hidden_count ? r->hidden[i] : feature_width(&m->target));
         printf("-%" PRId64, net.outputs);
     }
-    printf(" learns from %s of %s, with %" PRId64 " held out.\n", counted(m->input_count, "column"),
-           counted(p->training.count, "row"), p->validation.count);
+    printf(" learns from %s of %s, with %" PRId64 " more for validation.\n",
+           counted(m->input_count, "column"), counted(p->training.count, "row"),
+           p->validation.count);
     fflush(stdout);
     return net;
 }
@@ -196,19 +198,20 @@ static int train(request *r, plan *p)
     examples training = examples_of(p, p->training), validation = examples_of(p, p->validation);
     network net = network_for(r, p);
     if (r->plot)
-        r->recipe.plot = sg_plot_new(text("Learning %s", m->target.name), "epoch",
-                                     classifies(m) ? "cross-entropy" : "squared error / variance");
-    outcome o = fit(&net, m, training, validation, r->recipe);
+        r->fit_options.plot =
+            sg_plot_new(text("Learning %s", m->target.name), "epoch",
+                        classifies(m) ? "cross-entropy" : "squared error / variance");
+    outcome o = fit(&net, m, training, validation, r->fit_options);
     if (o.best_epoch == 0)
-        die("the loss blew up in the first epoch, so nothing is saved: try a smaller --lr");
+        die("training diverged in the first epoch, so nothing is saved: try a smaller --lr");
     save_model(m, r->output);
     report(m, training, validation, o);
     printf("Saved %s.\n", shown(r->output));
     if (r->plot) {
-        sg_plot_dot(r->recipe.plot, "kept", (double)o.best_epoch, o.best.loss);
-        sg_plot_save(r->recipe.plot, r->plot);
+        sg_plot_dot(r->fit_options.plot, "kept", (double)o.best_epoch, o.best.loss);
+        sg_plot_save(r->fit_options.plot, r->plot);
     }
-    sg_plot_free(r->recipe.plot);
+    sg_plot_free(r->fit_options.plot);
     sg_graph_free(net.graph);
     sg_array_free(training.x), sg_array_free(training.y);
     sg_array_free(validation.x), sg_array_free(validation.y);
@@ -223,10 +226,10 @@ int train_command(int count, char **arguments)
     if (r.plot)
         check_output(r.plot, r.data);
     if (r.plot && is_same_file(r.plot, r.output))
-        misuse("the plot and the model need a file each");
+        misuse("the plot and the model need different files");
     sg_table *table = sg_table_load(r.data, r.table_flags);
     put_notes(stdout, table);
-    plan p = make_plan(table, r.data, &r.wishes, r.seed);
+    plan p = make_plan(table, r.data, &r.plan_options, r.seed);
     int status = train(&r, &p);
     sg_table_free(table);
     return status;

@@ -18,21 +18,22 @@ typedef struct {
 
 static int help(void)
 {
-    printf("Usage: stepgrad explain EXPRESSION [NAME=NUMBER | NAME=ARRAY]... [OPTION...]\n\n"
-           "Prints the value of the expression, every step of backward, and every gradient.\n\n"
-           "  stepgrad explain \"tanh(x*w + b)^2\" x=2 w=-0.5 b=1.5\n"
-           "  stepgrad explain \"b = a+a; b*b\" a=3\n"
-           "  stepgrad explain \"sum(x @ w + b)\" \"x=[[1,2],[3,4]]\" \"w=[5,6]\" b=1\n\n"
-           "  --step        pause at each step\n"
-           "  --html FILE   write a page that plays the graph\n"
-           "  --dot FILE    write the graph for Graphviz\n"
-           "  --json        print only an object with \"value\", \"gradients\" and \"steps\"\n\n"
-           "The operators are + - * / and ^. 2^3^2 is 2^9, and -x^2 is -(x^2). Semicolons part\n"
-           "named steps, and the last one is differentiated. Nesting may be %d levels deep.\n\n"
-           "Arrays broadcast as in NumPy, and @ is the matrix product. The result must be one\n"
-           "number. transpose swaps the last two axes, and the classes of softmax and\n"
-           "cross_entropy are on the last. Labels are whole numbers, as in labels=[2,0].\n\n",
-           MOST_NESTING);
+    printf(
+        "Usage: stepgrad explain EXPRESSION [NAME=NUMBER | NAME=ARRAY]... [OPTION...]\n\n"
+        "Prints the value of the expression, every step of backward, and every gradient.\n\n"
+        "  stepgrad explain \"tanh(x*w + b)^2\" x=2 w=-0.5 b=1.5\n"
+        "  stepgrad explain \"b = a+a; b*b\" a=3\n"
+        "  stepgrad explain \"sum(x @ w + b)\" \"x=[[1,2],[3,4]]\" \"w=[5,6]\" b=1\n\n"
+        "  --step        pause at each step\n"
+        "  --html FILE   write an interactive web page of the graph\n"
+        "  --dot FILE    write the graph for Graphviz\n"
+        "  --json        print only an object with \"value\", \"gradients\" and \"steps\"\n\n"
+        "The operators are + - * / and ^. 2^3^2 is 2^9, and -x^2 is -(x^2). Semicolons separate\n"
+        "named steps, and the last one is differentiated. Nesting may be %d levels deep.\n\n"
+        "Arrays broadcast as in NumPy, and @ is the matrix product. The result must be one\n"
+        "number. transpose swaps the last two axes. For softmax and cross_entropy, the\n"
+        "last axis holds the classes. Labels are whole numbers, as in labels=[2,0].\n\n",
+        MOST_NESTING);
     list_functions(stdout);
     return EXIT_SUCCESS;
 }
@@ -90,7 +91,7 @@ static bool read_arguments(request *r, int count, char **arguments)
         if (!add_variable(r, given.at[i]))
             return false;
     const char *problem = !r->expression       ? "explain needs an expression"
-                          : r->step && r->json ? "--step and --json cannot go together"
+                          : r->step && r->json ? "--step and --json cannot be used together"
                                                : NULL;
     if (problem)
         fprintf(stderr, "stepgrad: %s. See stepgrad explain --help.\n", problem);
@@ -120,7 +121,8 @@ static bool explain(const request *r, sg_node *root)
     return !r->dot || sg_node_save_dot(root, r->dot, NULL) == 0;
 }
 
-/* An error of the library is kept, so that it can get a caret. It reads "sg_name: cause". */
+/* Stores the library's error, so that it can be shown with a caret. A message has the form
+ * "sg_name: cause". */
 static void keep_cause(const char *message, void *s)
 {
     const char *cause = strstr(message, ": ");
@@ -137,7 +139,7 @@ static int run(request *r, int count, char **arguments)
         if (s->place)
             point_at(r->expression, s->place, s->problem);
     }
-    if (s->place || !s->problem[0]) /* the user's mistake, which has been shown */
+    if (s->place || !s->problem[0]) /* the user's mistake has been shown already */
         return EXIT_USAGE;
     fflush(stdout);
     fprintf(stderr, "stepgrad: %s\n", s->problem);
@@ -146,7 +148,7 @@ static int run(request *r, int count, char **arguments)
 
 int explain_command(int count, char **arguments)
 {
-    size_t most_names = 1; /* each takes an "=" */
+    size_t most_names = 1; /* each name needs an "=" */
     for (int i = 0; i < count; i++) {
         if (strcmp(arguments[i], "--help") == 0 || (count == 1 && strcmp(arguments[i], "-h") == 0))
             return help();

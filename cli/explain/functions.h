@@ -1,13 +1,13 @@
-/* The functions that an expression may call. Its operators are among them, by name. */
+/* The functions that an expression may call. The operators are here too, under their names. */
 #ifndef CLI_EXPLAIN_FUNCTIONS_H
 #define CLI_EXPLAIN_FUNCTIONS_H
 
 #include "scope.h"
 
-/* What stands between the parentheses: (x), (a, b), (x) or (x, axis), (logits, labels). */
+/* The arguments that a function takes: (x), (a, b), (x) or (x, axis), and (logits, labels). */
 typedef enum { ONE, TWO, AXIS, LABELS } signature;
 
-/* Those that are for arrays only have no op on values. */
+/* For a function that only works on arrays, value_of_one and value_of_two are NULL. */
 typedef struct {
     const char *name;
     signature takes;
@@ -26,7 +26,7 @@ typedef struct {
 const function *find_function(const char *name, int length); /* or NULL */
 void list_functions(FILE *file);
 
-/* The new node. Or NULL, and the mistake is at `place`. */
+/* Returns the new node. On a mistake it returns NULL, and records `place` as the position. */
 sg_node *apply(scope *s, const char *place, const function *f, operands x);
 
 #endif

@@ -1,5 +1,5 @@
-/* The brackets before the first number give the rank, and the first list to close at each depth
- * gives the size of that axis. All the others must agree. */
+/* The number of brackets before the first number is the rank. At each depth, the first list to
+ * close gives the size of that axis, and all other lists must have the same size. */
 #include "literal.h"
 
 #include <math.h>
@@ -11,16 +11,16 @@ typedef struct {
     scope *scope;
     const char *at;
     sg_shape shape;  /* a size is 0 until it is known */
-    double *numbers; /* where the next one goes; NULL on the pass that only learns the shape */
+    double *numbers; /* where the next one is stored; NULL in the pass that finds the shape */
 } reader;
 
 static const char expected_number[] = "expected a number, such as 2, -0.5 or 1e-3";
 
 static bool refuse(const reader *r, const char *place, const char *problem)
 {
-    bool cut_short = r->shape.rank > 0 && !*place; /* the shell may have split it at a space */
+    bool ends_early = r->shape.rank > 0 && !*place; /* the shell may have split it at a space */
     mistake(r->scope, place, "%s%s", problem,
-            cut_short ? ". An array with spaces needs quotes" : "");
+            ends_early ? ". An array with spaces needs quotes" : "");
     return false;
 }
 
@@ -82,7 +82,7 @@ static bool find_shape(reader *r)
             return false;
         }
     return read_item(r, 0) &&
-           (!*r->at || refuse(r, r->at, "the array has ended: all its rows go in one [ ]"));
+           (!*r->at || refuse(r, r->at, "the array has ended: put all its rows inside one [ ]"));
 }
 
 sg_array read_literal(scope *s, const char *text)

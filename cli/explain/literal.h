@@ -4,7 +4,8 @@
 
 #include "scope.h"
 
-/* Float64, of rank 0 for a number, and yours to free. After a mistake it is not ok. */
+/* Returns a float64 array, which the caller must free. A single number has rank 0. After a mistake,
+ * sg_array_ok is false for the result. */
 sg_array read_literal(scope *s, const char *text);
 
 #endif

@@ -22,7 +22,7 @@ enum { LONGEST_LABEL = 16 };
 
 typedef struct {
     scope *scope;
-    const char *at, *end; /* of the next token, and of the last one */
+    const char *at, *end; /* the start of the next token, and the end of the previous one */
     int depth;
 } parser;
 
@@ -40,16 +40,16 @@ static bool accept(parser *p, char symbol)
     return found;
 }
 
-/* For where something else should have come. */
+/* Reports that `wanted` should have come next. */
 static sg_node *unexpected(parser *p, const char *wanted)
 {
     if (*p->at && !strchr("+-*/@^(),;=.", *p->at) && !name_length(p->at) && !number_length(p->at))
-        return mistake(p->scope, p->at, "this character means nothing here: expected %s", wanted);
+        return mistake(p->scope, p->at, "this character is not allowed here: expected %s", wanted);
     return mistake(p->scope, p->at, "expected %s%s", wanted,
-                   *p->at ? "" : ", and the expression ends");
+                   *p->at ? "" : ", but the expression ends");
 }
 
-/* After a complete operand. */
+/* The same after a complete operand, where the likely mistake is a missing operator. */
 static sg_node *missing(parser *p, const char *wanted)
 {
     if (*p->at == '(' || name_length(p->at) || number_length(p->at))
@@ -57,7 +57,7 @@ static sg_node *missing(parser *p, const char *wanted)
     return unexpected(p, wanted);
 }
 
-/* A short piece of the expression is the best name for its node. */
+/* Labels a node with its own part of the expression, if that is short enough. */
 static sg_node *labelled(const parser *p, sg_node *node, const char *start)
 {
     char label[LONGEST_LABEL + 1] = "";
@@ -72,7 +72,7 @@ static sg_node *labelled(const parser *p, sg_node *node, const char *start)
     return node ? sg_label(node, label) : NULL;
 }
 
-/* The op whose symbol stands at `place`, in a piece of the expression that began at `start`. */
+/* Applies the operator at `place`. Its part of the expression begins at `start`. */
 static sg_node *operate(parser *p, const char *start, const char *place, sg_node *a, sg_node *b)
 {
     static const char symbols[] = "+-*/@^";
@@ -102,7 +102,7 @@ static bool read_axis(parser *p, int *axis)
     return true;
 }
 
-/* A variable's numbers once more, as a constant of integers. */
+/* Copies a variable's numbers into a constant of integers, to be used as class labels. */
 static sg_node *labels(parser *p)
 {
     binding *b = find_name(p->scope, p->at, name_length(p->at));
@@ -162,7 +162,7 @@ static sg_node *number(parser *p, int length)
 {
     char *end;
     double x = strtod(p->at, &end);
-    if (end != p->at + length) /* strtod has read on, into a hexadecimal number */
+    if (end != p->at + length) /* strtod has read further, as a hexadecimal number */
         return mistake(p->scope, p->at + length,
                        "an operator is missing before this: to multiply, write *");
     if (isinf(x))
@@ -300,7 +300,8 @@ sg_node *parse(scope *s, const char *text)
     int64_t count = sg_as_tensor(last) ? sg_count(sg_as_tensor(last)->data) : 1;
     if (count != 1)
         return mistake(
-            s, start, "the result has %lld numbers, and backward starts from one: wrap it in sum()",
+            s, start,
+            "the result has %lld numbers, but backward needs exactly one: wrap it in sum()",
             (long long)count);
     return last;
 }

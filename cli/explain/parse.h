@@ -6,7 +6,8 @@
 
 enum { MOST_NESTING = 200 };
 
-/* Makes a leaf for each variable, and gives the root, which holds one number; or NULL. */
+/* Makes a leaf for each variable, and returns the root, which holds one number. Returns NULL on a
+ * mistake. */
 sg_node *parse(scope *s, const char *text);
 
 #endif

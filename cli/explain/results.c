@@ -8,7 +8,7 @@
 
 static double tidy(double x)
 {
-    return isnan(x) || x == 0 ? fabs(x) : x; /* -nan and -0 would only puzzle */
+    return isnan(x) || x == 0 ? fabs(x) : x; /* -nan and -0 are shown without their sign */
 }
 
 /* Writes x with this many significant digits. For EXACT it writes as many as x needs, and then NaN

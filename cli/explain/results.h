@@ -1,4 +1,4 @@
-/* The gradients after backward, for people and for programs. */
+/* Prints the results after backward, as text or as JSON. */
 #ifndef CLI_EXPLAIN_RESULTS_H
 #define CLI_EXPLAIN_RESULTS_H
 

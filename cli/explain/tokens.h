@@ -1,4 +1,4 @@
-/* Each gives the length of the token that the text starts with, or 0. */
+/* Each returns the length of the token at the start of the text, or 0 if there is none. */
 #ifndef CLI_EXPLAIN_TOKENS_H
 #define CLI_EXPLAIN_TOKENS_H
 

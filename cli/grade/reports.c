@@ -1,4 +1,4 @@
-/* The marks, for a spreadsheet, for a person, and for Gradescope. */
+/* Writes the marks as CSV for a spreadsheet, as text for a person, or as JSON for Gradescope. */
 #include <stdio.h>
 
 #include "../common/wording.h"

@@ -1,4 +1,4 @@
-/* Numbers as NumPy prints them: with the fewest digits that tell each from its neighbours. */
+/* Formats numbers as NumPy does, with the fewest digits that identify each one exactly. */
 #include "array/digits.h"
 
 #include <stdlib.h>
@@ -52,14 +52,14 @@ static int decimals_needed(sg_dtype type, double x, bool scientific)
     return scientific ? decimals : decimals > exponent ? decimals - exponent : 0;
 }
 
-/* From here on, not every whole number that would be written out is one that the type has. */
+/* From this size on, numbers get an exponent, because the type cannot hold all of their digits. */
 static double too_large(sg_dtype type, double for_float64)
 {
     return type == SG_F64 ? for_float64 : type == SG_F32 ? 1e6 : 1e3;
 }
 
-/* Integers, NaN and infinities are written as they are. Gives "" for any other number. */
-static sg_text word_for(sg_dtype type, const void *element)
+/* Returns the text of an integer, a NaN or an infinity, and "" for any other number. */
+static sg_text special_text(sg_dtype type, const void *element)
 {
     sg_text word = {""};
     int64_t whole = 0;
@@ -74,7 +74,7 @@ static sg_text word_for(sg_dtype type, const void *element)
 
 sg_text sg_lone_number(sg_dtype type, const void *element)
 {
-    sg_text word = word_for(type, element);
+    sg_text word = special_text(type, element);
     if (word.text[0])
         return word;
     double x = number_of(type, element);
@@ -99,14 +99,14 @@ static bool is_scientific(const sg_style *style)
            round_to[type](style->largest / style->smallest) > 1000;
 }
 
-/* A number is whole.fraction, and perhaps e, a sign and an exponent. */
+/* The text of a number, and the lengths of its parts: whole.fraction, and any exponent. */
 typedef struct {
     sg_text digits;
     int whole, fraction, exponent;
 } parts;
 
-/* Writes x with this many decimals. `fraction` leaves out the zeros at their end. */
-static parts take_apart(double x, bool scientific, int decimals)
+/* Writes x with this many decimals. `fraction` does not count trailing zeros. */
+static parts split_number(double x, bool scientific, int decimals)
 {
     parts p = {.digits = sg_number_text(scientific ? 'e' : 'f', decimals, x)};
     const char *text = p.digits.text, *e = strchr(text, 'e');
@@ -120,8 +120,9 @@ static parts take_apart(double x, bool scientific, int decimals)
 static parts shortest(const sg_style *style, double x)
 {
     bool scientific = is_scientific(style);
-    return take_apart(x, scientific,
-                      (int)sg_smaller(decimals_needed(style->dtype, x, scientific), MOST_DECIMALS));
+    return split_number(
+        x, scientific,
+        (int)sg_smaller(decimals_needed(style->dtype, x, scientific), MOST_DECIMALS));
 }
 
 static void widen_to(int *width, int needed)
@@ -132,7 +133,7 @@ static void widen_to(int *width, int needed)
 
 void sg_style_widths(sg_style *style, const void *element)
 {
-    int word = (int)strlen(word_for(style->dtype, element).text);
+    int word = (int)strlen(special_text(style->dtype, element).text);
     widen_to(&style->word, word);
     if (word)
         return;
@@ -144,14 +145,14 @@ void sg_style_widths(sg_style *style, const void *element)
 
 sg_text sg_styled(const sg_style *style, const void *element)
 {
-    sg_text bare = word_for(style->dtype, element), padded;
+    sg_text bare = special_text(style->dtype, element), padded;
     double x = number_of(style->dtype, element);
     if (!bare.text[0] && style->exponent) { /* all get the same number of decimals */
-        parts p = take_apart(x, true, style->fraction);
+        parts p = split_number(x, true, style->fraction);
         const char *text = p.digits.text, *e = strchr(text, 'e');
         snprintf(bare.text, sizeof bare.text, "%.*s.%.*se%c%0*ld", p.whole, text, style->fraction,
                  text + p.whole + 1, e[1], style->exponent, strtol(e + 2, NULL, 10));
-    } else if (!bare.text[0]) { /* each gets those that it needs, and then spaces */
+    } else if (!bare.text[0]) { /* each gets the decimals it needs, then spaces */
         parts p = shortest(style, x);
         snprintf(bare.text, sizeof bare.text, "%.*s.%-*.*s", p.whole, p.digits.text,
                  style->fraction, p.fraction, p.digits.text + p.whole + 1);

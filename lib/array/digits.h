@@ -1,4 +1,4 @@
-/* How the numbers of one array are written, so that they line up. The choices are NumPy's. */
+/* Formatting the elements of an array so that they line up in columns, by NumPy's rules. */
 #ifndef SG_ARRAY_DIGITS_H
 #define SG_ARRAY_DIGITS_H
 
@@ -6,16 +6,17 @@
 
 typedef struct sg_style {
     sg_dtype dtype;
-    double smallest, largest;      /* in size, of the finite numbers that are not 0 */
-    int whole, fraction, exponent; /* the widest of each part */
-    int word;                      /* and the widest "nan", "inf" or integer */
+    double smallest, largest;      /* absolute values, among the finite numbers that are not 0 */
+    int whole, fraction, exponent; /* the largest width of each part */
+    int word;                      /* the largest width of "nan", "inf" or an integer */
 } sg_style;
 
-/* Start from {dtype, INFINITY}. Show every element to sg_style_range, then to sg_style_widths. */
+/* Start with {dtype, INFINITY}. Pass every element to sg_style_range, and then every element to
+ * sg_style_widths. After that, sg_styled formats an element. */
 void sg_style_range(sg_style *style, const void *element);
 void sg_style_widths(sg_style *style, const void *element);
 sg_text sg_styled(const sg_style *style, const void *element);
 
-sg_text sg_lone_number(sg_dtype type, const void *element); /* with every digit that it needs */
+sg_text sg_lone_number(sg_dtype type, const void *element); /* a scalar, with all its digits */
 
 #endif

@@ -34,7 +34,7 @@ sg_text sg_number_text(char conversion, int precision, double x)
              : conversion == 'f' ? "%.*f"
                                  : "%.*g",
              precision, isnan(x) ? fabs(x) : x);
-    /* What follows the first digits, if no exponent, is the locale's decimal point. */
+    /* Unless an exponent follows the first digits, the locale's decimal mark does. Replace it. */
     char *point = out.text + strspn(out.text, "-0123456789");
     if (isfinite(x) && *point && *point != 'e') {
         const char *fraction = point + strcspn(point, "0123456789");

@@ -1,5 +1,5 @@
-/* Shapes and numbers as text, for messages. A struct can be returned, so there is no buffer to
- * pass or free: printf("%s", sg_shape_text(&shape).text). */
+/* Shapes and numbers as text, for messages. The text is returned in a struct, so there is no buffer
+ * to pass or free: printf("%s", sg_shape_text(&shape).text). */
 #ifndef SG_ARRAY_TEXT_H
 #define SG_ARRAY_TEXT_H
 
@@ -13,10 +13,10 @@ typedef struct sg_text {
 sg_text sg_shape_text(const sg_shape *shape); /* (), (3,), (2, 3) */
 sg_text sg_axis_text(int axis);
 
-/* As printf's %.*e, %.*f or %.*g would write x, but with a decimal point in every locale. */
+/* Writes x like printf's %.*e, %.*f or %.*g, but with a decimal point in every locale. */
 sg_text sg_number_text(char conversion, int precision, double x);
 
-/* Flushes, and reports if anything that was written to the file has been lost. */
+/* Flushes the file, and reports an error if any write to it has failed. */
 bool sg_check_written(sg_call call, FILE *file);
 
 #endif

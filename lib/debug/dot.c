@@ -1,4 +1,4 @@
-/* The graph as it stands, with its data and gradients, in Graphviz's language. */
+/* Writes the graph, with its current data and gradients, in Graphviz's DOT language. */
 #include "debug/picture.h"
 #include "io/writer.h"
 #include "stepgrad/inspect.h"

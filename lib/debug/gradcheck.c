@@ -1,9 +1,9 @@
-/* Checks backward against the definition of a slope: nudge one element, replay, and see how far the
- * root moves. The art is in knowing how wrong that estimate may be. It has two errors:
+/* Checks backward against finite differences: change one element by a small step h, recompute the
+ * root, and divide the root's change by h. That estimate has two errors, and we allow for both:
  *
- *   rounding   The root is only known to within some noise, and that is divided by the nudge.
- *   bending    Where the slopes to the left and the right differ, as at relu(0), any gradient
- *              between the two is as good as another.
+ *   rounding    The root has some rounding error, which is also divided by h.
+ *   curvature   The left and right derivatives may differ, as at relu(0). Any gradient between
+ *               the two is accepted.
  */
 #include <float.h>
 
@@ -11,7 +11,7 @@
 #include "kernels/random.h"
 #include "stepgrad/inspect.h"
 
-/* A leaf is sampled if checking all of it would recompute more numbers than this. */
+/* If checking all of a leaf would recompute more numbers than this, only a sample is checked. */
 static const double most_work = 2e8;
 enum { LEAST_SAMPLES = 64 };
 
@@ -19,17 +19,17 @@ typedef struct {
     const sg_node *leaf;
     int64_t element;
     double backward, numeric;
-    bool at_kink;   /* the two differ by more than rounding can explain, but the root bends here */
-    double badness; /* the difference over what is allowed: up to 1 agrees, and NaN is unknown */
-} verdict;
+    bool at_kink;       /* they agree only because the left and right derivatives differ */
+    double error_ratio; /* difference / tolerance: up to 1 passes, and NaN means unknown */
+} comparison;
 
 typedef struct {
     sg_index index;
     sg_node *root;
-    double at_rest, noise, epsilon, size;
+    double root_value, noise, epsilon, size;
     bool blocked; /* some node stops a gradient that would pass through it */
     int64_t leaves, elements, checked, wrong, unknown;
-    verdict worst;
+    comparison worst;
 } checker;
 
 static double epsilon_of(sg_dtype type)
@@ -39,9 +39,9 @@ static double epsilon_of(sg_dtype type)
     return type == SG_F32 ? FLT_EPSILON : DBL_EPSILON;
 }
 
-/* Rounding moves a number by up to epsilon times its size, and so the root by that times its
- * gradient. Those errors are independent, so their squares add. */
-static void measure(checker *c)
+/* Rounding changes a number by up to epsilon times its size. That changes the root by the same
+ * amount times the number's gradient. These errors are independent, so their squares add. */
+static void estimate_noise(checker *c)
 {
     double squares = 0;
     for (int64_t place = 0; place < c->index.count; place++) {
@@ -61,8 +61,8 @@ static void measure(checker *c)
     c->noise = 2 * sqrt(squares) + DBL_TRUE_MIN;
 }
 
-/* Writes past sg_set, so that other roots are not made stale. Gives x as the type rounds it. */
-static double poke(const checker *c, const sg_node *leaf, int64_t element, double x)
+/* Does not use sg_set, which would make other roots stale. Returns x as its type has rounded it. */
+static double set_element(const checker *c, const sg_node *leaf, int64_t element, double x)
 {
     sg_array data = sg_data_of(leaf);
     sg_array one = sg_element_of(&data, element);
@@ -76,39 +76,42 @@ static double replay(const checker *c)
     return sg_node_forward(c->root, site) == 0 ? sg_node_item(c->root, site) : NAN;
 }
 
-static verdict judge(const checker *c, verdict v, double x, double nudge)
+static comparison compare(const checker *c, comparison v, double x, double h)
 {
-    double up = poke(c, v.leaf, v.element, x + nudge) - x, above = replay(c);
-    double down = x - poke(c, v.leaf, v.element, x - nudge), below = replay(c);
-    poke(c, v.leaf, v.element, x);
-    double right = (above - c->at_rest) / up, left = (c->at_rest - below) / down;
+    double up = set_element(c, v.leaf, v.element, x + h) - x, above = replay(c);
+    double down = x - set_element(c, v.leaf, v.element, x - h), below = replay(c);
+    set_element(c, v.leaf, v.element, x);
+    double right = (above - c->root_value) / up, left = (c->root_value - below) / down;
     v.numeric = (above - below) / (up + down);
     double rounding =
         c->noise / fmin(up, down) + 4 * sqrt(c->epsilon) * fmax(fabs(v.numeric), fabs(v.backward));
-    double bending = 0.51 * fabs(right - left), difference = fabs(v.backward - v.numeric);
-    v.badness = isfinite(v.numeric) ? difference / (rounding + bending) : NAN;
-    v.at_kink = v.badness <= 1 && difference > rounding;
+    double curvature = 0.51 * fabs(right - left), difference = fabs(v.backward - v.numeric);
+    v.error_ratio = isfinite(v.numeric) ? difference / (rounding + curvature) : NAN;
+    v.at_kink = v.error_ratio <= 1 && difference > rounding;
     return v;
 }
 
-/* The cube root of epsilon balances the two errors for a gentle function. A sharp one, or one with
- * a kink or the end of its domain close by, gets smaller nudges. */
-static verdict check_element(const checker *c, const sg_node *leaf, int64_t element)
+/* For a smooth function, a step of the cube root of epsilon balances the two errors. Smaller steps
+ * are tried if the function bends sharply, or if a kink or the edge of its domain is near. */
+static comparison check_element(const checker *c, const sg_node *leaf, int64_t element)
 {
     sg_array data = sg_data_of(leaf), grad = sg_grad_of(leaf);
     double x = sg_number_at(&data, element), usual = cbrt(c->epsilon) * fmax(1, fabs(x));
-    double nudges[] = {usual, usual / 8, usual / 64, cbrt(c->epsilon) * fmin(fabs(x), 1.0 / 512)};
-    verdict best = {leaf, element, sg_number_at(&grad, element), NAN, false, NAN};
-    for (size_t i = 0; isfinite(x) && i < sizeof nudges / sizeof nudges[0] && !(best.badness <= 1);
+    double step_sizes[] = {usual, usual / 8, usual / 64,
+                           cbrt(c->epsilon) * fmin(fabs(x), 1.0 / 512)};
+    comparison best = {leaf, element, sg_number_at(&grad, element), NAN, false, NAN};
+    for (size_t i = 0;
+         isfinite(x) && i < sizeof step_sizes / sizeof step_sizes[0] && !(best.error_ratio <= 1);
          i++) {
-        verdict v = judge(c, best, x, nudges[i]);
-        /* A smaller nudge that only drowns the difference in noise proves nothing. */
+        comparison v = compare(c, best, x, step_sizes[i]);
+        /* A smaller step must give a closer estimate. Hiding the difference in noise proves
+         * nothing. */
         bool closer = fabs(v.numeric - v.backward) < fabs(best.numeric - best.backward) / 2;
-        if (isnan(best.badness) || (closer && !isnan(v.badness)))
+        if (isnan(best.error_ratio) || (closer && !isnan(v.error_ratio)))
             best = v;
     }
     if (!isfinite(best.backward))
-        best.badness = INFINITY;
+        best.error_ratio = INFINITY;
     return best;
 }
 
@@ -120,11 +123,11 @@ static void check_leaf(checker *c, const sg_node *leaf)
     c->elements += count;
     for (int64_t i = 0; i < samples && !sg_error(c->index.call.graph); i++) {
         int64_t element = samples == count ? i : (int64_t)(sg_random_bits(0, i) % (uint64_t)count);
-        verdict v = check_element(c, leaf, element);
+        comparison v = check_element(c, leaf, element);
         c->checked++;
-        c->wrong += v.badness > 1;
-        c->unknown += isnan(v.badness) != 0;
-        if (!isnan(v.badness) && (!c->worst.leaf || v.badness > c->worst.badness))
+        c->wrong += v.error_ratio > 1;
+        c->unknown += isnan(v.error_ratio) != 0;
+        if (!isnan(v.error_ratio) && (!c->worst.leaf || v.error_ratio > c->worst.error_ratio))
             c->worst = v;
     }
 }
@@ -153,8 +156,8 @@ static bool report(const checker *c, FILE *file)
                 sg_number_text('g', 8, c->worst.numeric).text);
     }
     if (c->worst.at_kink)
-        fputs("  There the slopes to the left and the right differ, as at relu(0), and backward's "
-              "lies between them.\n",
+        fputs("  There the left and right derivatives differ, as at relu(0), and the gradient lies "
+              "between them.\n",
               file);
     if (c->checked < c->elements)
         fprintf(file, "  That is a sample: the leaves have %" PRId64 " elements.\n", c->elements);
@@ -162,8 +165,8 @@ static bool report(const checker *c, FILE *file)
         fprintf(file, "  %" PRId64 " could not be checked: the root is not finite on both sides.\n",
                 c->unknown);
     if (c->wrong && c->blocked)
-        fputs("  The graph has a node that stops the gradient, as sg_detach does. A nudge goes "
-              "through it.\n",
+        fputs("  The graph has a node that stops the gradient, as sg_detach does. Finite "
+              "differences are not stopped by it.\n",
               file);
     return sg_check_written(c->index.call, file);
 }
@@ -174,11 +177,11 @@ static bool check_all(checker *c)
     if (!sg_backward_prepare(c->root, call) || !c->root->op->kind->add_grad(c->root, 1, call) ||
         !sg_backward_walk(call))
         return false;
-    c->at_rest = sg_node_item(c->root, call.site);
-    if (!isfinite(c->at_rest))
-        return SG_FAIL(call, "the root is %s, so it has no slope to measure",
-                       sg_number_text('g', 6, c->at_rest).text);
-    measure(c);
+    c->root_value = sg_node_item(c->root, call.site);
+    if (!isfinite(c->root_value))
+        return SG_FAIL(call, "the root is %s, so it has no derivative to measure",
+                       sg_number_text('g', 6, c->root_value).text);
+    estimate_noise(c);
     for (int64_t place = 0; place < c->index.count; place++)
         if (c->index.nodes[place]->wants_grad && c->index.nodes[place]->op->role != SG_COMPUTED)
             check_leaf(c, c->index.nodes[place]);
@@ -192,13 +195,13 @@ int sg_node_gradcheck(sg_node *root, FILE *file, sg_site site)
 {
     sg_call call = sg_call_on(root, "gradcheck", site);
     checker c = {.root = root};
-    sg_snapshot aside;
+    sg_snapshot snapshot;
     if (!sg_sort_fresh(root, call) || !sg_index_build(&c.index, call))
         return -1;
-    bool done = sg_snapshot_take(&aside, &c.index);
+    bool done = sg_snapshot_take(&snapshot, &c.index);
     if (done) {
         done = check_all(&c);
-        sg_snapshot_restore(&aside, &c.index);
+        sg_snapshot_restore(&snapshot, &c.index);
     }
     done = done && (!file || report(&c, file));
     sg_index_free(&c.index);

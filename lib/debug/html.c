@@ -1,5 +1,5 @@
-/* One page that plays the graph. This file records a backward pass as JSON, and the files in page/,
- * which the build turns into the bytes below, show it. */
+/* The interactive web page. This file records a backward pass as JSON. The files in page/ display
+ * it, and the build turns them into the bytes below. */
 #include <string.h>
 
 #include "base/json.h"
@@ -103,7 +103,8 @@ static void record_step(recorder *r, const sg_step *step)
     fputc('\n', json->file);
 }
 
-/* A root of many numbers gets a gradient of ones: that of their sum. */
+/* If the root has several elements, its gradient starts as all ones. That differentiates its
+ * sum. */
 static sg_stepper *begin_backward(sg_node *root, sg_call call)
 {
     sg_tensor *t = sg_as_tensor(root);
@@ -115,7 +116,7 @@ static sg_stepper *begin_backward(sg_node *root, sg_call call)
     return sg_stepper_attach(call);
 }
 
-/* Backward runs through the whole graph, and the steps of the nodes that are drawn are recorded. */
+/* Backward runs through the whole graph, but only the steps at drawn nodes are recorded. */
 static bool record_steps(recorder *r, sg_node *root)
 {
     const sg_picture *picture = r->picture;
@@ -176,13 +177,13 @@ static bool put_recording(FILE *file, const sg_picture *picture, sg_node *root)
 static bool put_page(FILE *file, sg_picture *picture, sg_node *root)
 {
     const char *text = (const char *)page, *gap = strstr(text, place_of_recording);
-    sg_snapshot aside;
-    if (!sg_snapshot_take(&aside, &picture->index))
+    sg_snapshot snapshot;
+    if (!sg_snapshot_take(&snapshot, &picture->index))
         return false;
     fwrite(text, 1, gap - text, file);
     bool done = put_recording(file, picture, root);
     fputs(gap + strlen(place_of_recording), file);
-    sg_snapshot_restore(&aside, &picture->index);
+    sg_snapshot_restore(&snapshot, &picture->index);
     return done;
 }
 

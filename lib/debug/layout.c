@@ -11,7 +11,8 @@
 
 extern char **environ; /* NOLINT(readability-redundant-declaration): only glibc declares it */
 
-/* In points, for the lines that page/drawing.js puts in a box. dot counts in inches of 72. */
+/* Sizes are in points, and fit the text that page/drawing.js puts in a box. dot wants inches, of 72
+ * points each. */
 static void put_box(FILE *file, const sg_picture *picture, int k)
 {
     const sg_node *node = picture->nodes[k];
@@ -43,7 +44,7 @@ static void put_boxes(FILE *file, const sg_picture *picture)
     fputs("}\n", file);
 }
 
-/* Between two files, and with no shell. */
+/* Runs dot, without a shell. It reads one file and writes to the other. */
 static bool run_dot(FILE *in, FILE *out)
 {
     posix_spawn_file_actions_t actions;
@@ -61,7 +62,7 @@ static bool run_dot(FILE *in, FILE *out)
     while (started && waitpid(child, NULL, 0) < 0 && errno == EINTR)
         continue;
 
-    /* A program that ignores SIGCHLD gets no exit status, so it is the last word that tells. */
+    /* A program that ignores SIGCHLD gets no exit status, so we check dot's last line instead. */
     char last[sizeof "stop\n"] = "";
     return started && fseek(out, 1 - (long)sizeof last, SEEK_END) == 0 &&
            fgets(last, sizeof last, out) && strcmp(last, "stop\n") == 0 &&

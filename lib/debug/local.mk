@@ -34,7 +34,7 @@ page_scripts = \
 EXTRA_DIST += $(page_frame) $(page_style) $(page_scripts)
 CLEANFILES += lib/debug/page.bytes
 
-# Through a variable, since Automake writes no rule for a target that it sees here.
+# The target is named through a variable. If Automake saw its name, it would not write its own rule.
 page_object = lib/debug/sg-html.lo
 $(page_object): lib/debug/page.bytes
 lib/debug/page.bytes: $(page_frame) $(page_style) $(page_scripts)

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-enum { PART_NODES = 48, PART_INPUTS = 4 }; /* what is drawn of a graph that is too large */
+enum { PART_NODES = 48, PART_INPUTS = 4 }; /* the limits when only a part is drawn */
 
-/* Breadth first, so that what is left out lies furthest from the root. */
+/* A breadth-first search, so the nodes that are left out are those furthest from the root. */
 static void mark_near_root(sg_picture *p)
 {
     sg_node *queue[PART_NODES] = {p->index.nodes[p->index.count - 1]};
@@ -27,17 +27,17 @@ bool sg_picture_choose(sg_picture *picture, sg_call call)
         !(picture->drawn = sg_index_zeros(index, index->count, sizeof(int))))
         return false;
     int64_t edges = 0;
-    for (int64_t place = 0; place < index->count; place++)
-        edges += index->nodes[place]->input_count;
+    for (int64_t position = 0; position < index->count; position++)
+        edges += index->nodes[position]->input_count;
     picture->partial = index->count > SG_MOST_DRAWN || edges > SG_MOST_DRAWN_EDGES;
     if (picture->partial) {
         picture->inputs = PART_INPUTS;
         mark_near_root(picture);
     }
-    for (int64_t place = 0; place < index->count; place++)
-        if (!picture->partial || picture->drawn[place]) {
-            picture->nodes[picture->count] = index->nodes[place];
-            picture->drawn[place] = ++picture->count;
+    for (int64_t position = 0; position < index->count; position++)
+        if (!picture->partial || picture->drawn[position]) {
+            picture->nodes[picture->count] = index->nodes[position];
+            picture->drawn[position] = ++picture->count;
         }
     return true;
 }
@@ -60,26 +60,28 @@ int sg_hidden_inputs(const sg_picture *picture, const sg_node *node)
     return hidden;
 }
 
-/* Counts the nodes that are not drawn, by op. Ops past the first few count together. */
+/* Writes how many nodes of each op are not drawn. After the first few ops, the rest count as
+ * one. */
 void sg_put_left_out(const sg_printer *printer, const sg_picture *picture)
 {
     enum { MOST_OPS = 12 };
     const char *names[MOST_OPS + 1] = {NULL};
     int64_t counts[MOST_OPS + 1] = {0};
-    for (int64_t place = 0; place < picture->index.count; place++) {
-        const char *name = picture->index.nodes[place]->op->name;
+    for (int64_t position = 0; position < picture->index.count; position++) {
+        const char *name = picture->index.nodes[position]->op->name;
         int k = 0;
         while (k < MOST_OPS && names[k] && strcmp(names[k], name) != 0)
             k++;
-        if (!picture->drawn[place])
+        if (!picture->drawn[position])
             names[k] = k < MOST_OPS ? name : "others", counts[k]++;
     }
     sg_putf(printer,
-            "Too large to draw whole: these are the %d of %" PRId64 " nodes nearest the root.",
+            "The graph is too large to draw. These are the %d of %" PRId64
+            " nodes nearest the root.",
             picture->count, picture->index.count);
     sg_put(printer, " Left out: ");
     for (int k = 0; k <= MOST_OPS && names[k]; k++)
         sg_putf(printer, "%" PRId64 " %s, ", counts[k], names[k]);
-    sg_putf(printer, "%sthe edges past a node's first %d.", names[0] ? "and " : "",
+    sg_putf(printer, "%seach node's edges after the first %d.", names[0] ? "and " : "",
             picture->inputs);
 }

@@ -1,4 +1,4 @@
-/* Which nodes a picture shows: all of a small graph, and of a large one those nearest the root. */
+/* Chooses the nodes to draw: all of a small graph, or the part of a large one nearest the root. */
 #ifndef SG_DEBUG_PICTURE_H
 #define SG_DEBUG_PICTURE_H
 
@@ -8,14 +8,14 @@ enum { SG_MOST_DRAWN = 200, SG_MOST_DRAWN_EDGES = 400 };
 
 typedef struct sg_picture {
     sg_index index;
-    sg_node *nodes[SG_MOST_DRAWN]; /* in the search's order */
+    sg_node *nodes[SG_MOST_DRAWN]; /* in topological order */
     int count;
-    int inputs; /* how many of each node's inputs, from the first, may be drawn */
-    int *drawn; /* for each place in the index, its place in `nodes` plus 1; or 0 */
+    int inputs; /* only this many of each node's inputs are drawn */
+    int *drawn; /* for each node of the index, its position in `nodes` plus 1, or 0 */
     bool partial;
 } sg_picture;
 
-/* Of the order that the last search left. Free picture->index, even after a failure. */
+/* Uses the graph's latest topological order. Free picture->index afterwards, even if this fails. */
 bool sg_picture_choose(sg_picture *picture, sg_call call);
 
 int sg_drawn_as(const sg_picture *picture, const sg_node *node);           /* or -1 */

@@ -2,7 +2,7 @@
 
 #include <stdarg.h>
 
-enum { MOST_ELEMENTS = 12, MOST_INPUTS = 6 }; /* that are written out */
+enum { MOST_ELEMENTS = 12, MOST_INPUTS = 6 }; /* no more than these are written out */
 
 void sg_put(const sg_printer *printer, const char *text)
 {
@@ -21,7 +21,7 @@ void sg_putf(const sg_printer *printer, const char *format, ...)
 
 static void put_digits(const sg_printer *printer, double x, int digits)
 {
-    sg_put(printer, sg_number_text('g', digits, x == 0 ? 0 : x).text); /* -0 would only puzzle */
+    sg_put(printer, sg_number_text('g', digits, x == 0 ? 0 : x).text); /* -0 is shown as 0 */
 }
 
 void sg_put_number(const sg_printer *printer, double x)
@@ -31,13 +31,13 @@ void sg_put_number(const sg_printer *printer, double x)
 
 static void put_summary(const sg_printer *printer, const sg_array *x)
 {
-    sg_statistics survey = sg_statistics_of(x);
-    bool any = survey.nans < sg_count(*x);
+    sg_statistics stats = sg_statistics_of(x);
+    bool any = stats.nans < sg_count(*x);
     if (any)
-        sg_putf(printer, "from %s to %s, mean %s", sg_number_text('g', 4, survey.low).text,
-                sg_number_text('g', 4, survey.high).text, sg_number_text('g', 4, survey.mean).text);
-    if (survey.nans)
-        sg_putf(printer, "%s%" PRId64 " nan", any ? ", and " : "", survey.nans);
+        sg_putf(printer, "from %s to %s, mean %s", sg_number_text('g', 4, stats.low).text,
+                sg_number_text('g', 4, stats.high).text, sg_number_text('g', 4, stats.mean).text);
+    if (stats.nans)
+        sg_putf(printer, "%s%" PRId64 " nan", any ? ", and " : "", stats.nans);
 }
 
 void sg_put_array(const sg_printer *printer, sg_array x)
@@ -55,7 +55,8 @@ void sg_put_array(const sg_printer *printer, sg_array x)
         sg_put(printer, "]");
 }
 
-/* A leaf with no label says what it is, since no step will. */
+/* A node without a label is shown by its number. A leaf also shows its kind, as in var#2, because
+ * no step of the trace describes it. */
 void sg_put_name(const sg_printer *printer, const sg_node *node)
 {
     if (node->label)

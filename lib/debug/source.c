@@ -6,7 +6,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* The site has the path as the compiler got it, so it is found from where the program was built. */
+/* A site has the path that the compiler was given. A relative path is found only if the program
+ * runs in the folder where it was compiled. */
 sg_text sg_source_line(sg_site site)
 {
     sg_text line = {""};

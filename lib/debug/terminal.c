@@ -9,7 +9,7 @@
 #include "debug/stepper.h"
 
 static const char help[] = "  next (or Enter)   take one step\n"
-                           "  back              undo one\n"
+                           "  back              undo one step\n"
                            "  print NAME        show a node, such as w or #3\n"
                            "  run NAME          go on to the next step at that node\n"
                            "  continue          finish this backward pass\n"
@@ -43,25 +43,25 @@ static void show_step(const session *s)
     sg_put_step(&s->printer, step);
 }
 
-static bool is_named(const sg_index *index, int64_t place, const char *name)
+static bool is_named(const sg_index *index, int64_t position, const char *name)
 {
-    const sg_node *node = index->nodes[place];
+    const sg_node *node = index->nodes[position];
     if (node->label)
         return strcmp(node->label, name) == 0;
     char number[32];
-    snprintf(number, sizeof number, "#%" PRId64, index->numbers[place]);
+    snprintf(number, sizeof number, "#%" PRId64, index->numbers[position]);
     size_t prefix =
         strncmp(name, node->op->name, strlen(node->op->name)) ? 0 : strlen(node->op->name);
-    return index->numbers[place] && strcmp(name + prefix, number) == 0;
+    return index->numbers[position] && strcmp(name + prefix, number) == 0;
 }
 
-/* Of several nodes with one label, the one nearest to the root. */
+/* If several nodes have the same label, this finds the one nearest to the root. */
 static sg_node *find(const session *s, const char *name)
 {
     const sg_index *index = &s->stepper->index;
-    for (int64_t place = index->count - 1; place >= 0; place--)
-        if (is_named(index, place, name))
-            return index->nodes[place];
+    for (int64_t position = index->count - 1; position >= 0; position--)
+        if (is_named(index, position, name))
+            return index->nodes[position];
     sg_putf(&s->printer, "There is no node \"%s\" under this root.", name);
     fputc('\n', s->printer.file);
     return NULL;
@@ -93,11 +93,11 @@ static void print_node(const session *s, const char *name)
     if (node->has_grad)
         print_array(s->printer.file, "grad", sg_grad_of(node));
     else
-        fputs(node->wants_grad ? "grad has not arrived yet\n" : "grad is not wanted\n",
+        fputs(node->wants_grad ? "grad has not arrived yet\n" : "grad is not needed\n",
               s->printer.file);
 }
 
-/* A leaf has no step of its own, so for one, a step that gives it a contribution counts. */
+/* A leaf has no step of its own, so any step that adds to its gradient counts. */
 static bool is_step_at(const sg_index *index, const sg_node *node, const char *name)
 {
     for (int i = 0; i < node->input_count; i++)
@@ -125,8 +125,8 @@ static void run_to(const session *s, const char *name)
     show_step(s);
 }
 
-/* Gives the command's first letter, or '?', and leaves what follows it in `name`. */
-static int ask(const session *s, char *name, int size)
+/* Returns the command's first letter, or '?'. The rest of the line is left in `name`. */
+static int read_command(const session *s, char *name, int size)
 {
     static const char *const commands[] = {"next", "back", "print", "run", "continue", "quit"};
     fputs("(stepgrad) ", s->printer.file);
@@ -150,11 +150,11 @@ static int ask(const session *s, char *name, int size)
     return letter;
 }
 
-/* Gives the command that ended it. */
-static int converse(const session *s)
+/* Returns the command that ended the loop. */
+static int command_loop(const session *s)
 {
     char name[1024] = "";
-    for (int command = 'n';; command = ask(s, name, sizeof name)) {
+    for (int command = 'n';; command = read_command(s, name, sizeof name)) {
         if (command == 'c' || command == 'q' || (command == 'n' && sg_stepper_at_end(s->stepper)))
             return command;
         if (command == 'n' || command == 'b') {
@@ -184,12 +184,13 @@ bool sg_step_on_terminal(sg_stepper *s, FILE *file, bool *again)
     fflush(stdout); /* so that what the program has printed comes first */
     if (!isatty(STDIN_FILENO) || !isatty(fileno(file)))
         return sg_trace_rest(s, file);
-    session talk = {s, {file, wants_colour() ? SG_COLOUR : SG_PLAIN, &s->index}};
+    session prompt = {s, {file, wants_colour() ? SG_COLOUR : SG_PLAIN, &s->index}};
     sg_site site = s->index.call.site;
-    sg_putf(&talk.printer, "Paused in backward%s%s. Enter takes a step, and h lists the commands.",
+    sg_putf(&prompt.printer,
+            "Paused in backward%s%s. Enter takes a step, and h lists the commands.",
             site ? " at " : "", site ? site : "");
     fputc('\n', file);
-    *again = converse(&talk) != 'q';
+    *again = command_loop(&prompt) != 'q';
     return sg_stepper_finish(s);
 }
 

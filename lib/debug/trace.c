@@ -1,4 +1,4 @@
-/* A step of backward, in words.
+/* The trace, which prints each step of backward like this:
  *
  *     y = tanh(#2) = 0.462117    [y = tanh(x), dy/dx = 1 - y^2]
  *         #2.grad += -0.537883 * 0.786448 = -0.423017    now -0.423017
@@ -44,7 +44,7 @@ static void put_value_edge(const sg_printer *printer, const sg_step *step, const
     fputc('\n', printer->file);
 }
 
-/* Arrays are too long to share a line. */
+/* Each array gets its own line, because arrays are long. */
 static void put_tensor_edge(const sg_printer *printer, const sg_step_edge *edge)
 {
     put_target(printer, edge->node);

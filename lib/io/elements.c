@@ -69,7 +69,8 @@ void sg_write_number(FILE *file, uint64_t number, int size)
         fputc((uint8_t)(number >> 8 * i), file);
 }
 
-/* In place. It goes from the last element to the first, since an element may get wider. */
+/* Converts the stored elements, in place, to the host's byte order and to stepgrad's type. It goes
+ * from the last element to the first, because an element may become wider. */
 static void decode(uint8_t *memory, int64_t count, const sg_stored_type *type, bool big_endian)
 {
     int wide = (int)sg_dtype_size(type->dtype);
@@ -78,7 +79,7 @@ static void decode(uint8_t *memory, int64_t count, const sg_stored_type *type, b
     uint64_t sign = type->is_signed ? (uint64_t)1 << (8 * type->size - 1) : 0;
     for (int64_t i = count - 1; i >= 0; i--) {
         uint64_t bits = sg_number_in(memory + i * type->size, type->size, big_endian);
-        bits = (bits ^ sign) - sign; /* the sign fills the new bits */
+        bits = (bits ^ sign) - sign; /* sign extension */
         for (int k = 0; k < wide; k++)
             memory[i * wide + (host_is_big_endian ? wide - 1 - k : k)] = (uint8_t)(bits >> 8 * k);
     }
@@ -89,7 +90,7 @@ static int64_t stored_size(const sg_layout *layout)
     return sg_shape_count(&layout->shape) * layout->type->size;
 }
 
-/* The data starts at byte `start`, and there are `present` bytes of it. */
+/* Compares the size that the header gives with the `present` bytes that follow byte `start`. */
 static bool check_length(const sg_reader *r, const sg_layout *layout, int64_t start,
                          int64_t present)
 {
@@ -116,12 +117,14 @@ static bool read_bytes(sg_reader *r, const sg_layout *layout, bool is_last, uint
     int64_t start = r->offset, size = stored_size(layout);
     if ((is_last && !sg_check_rest(r, layout)) || !sg_reader_allows(r, start + size))
         return false;
-    /* Trying for one byte more finds what should not be there, and has the checksum checked. */
+    /* Asking for one more byte finds any extra data, and makes zlib or libzip verify the
+     * checksum. */
     int64_t got = sg_reader_take(r, memory, size + is_last);
     return got >= 0 && check_length(r, layout, start, got);
 }
 
-/* In column-major order the first axis runs through memory. Reading a view puts that right. */
+/* Converts from column-major to row-major order. In column-major order the first axis has stride 1,
+ * so copying from a view with those strides reorders the elements. */
 static sg_array reordered(sg_call call, sg_array x)
 {
     int64_t stride = 1;
@@ -131,7 +134,7 @@ static sg_array reordered(sg_call call, sg_array x)
     }
     sg_array y = sg_array_new_at(x.dtype, x.shape, call.site);
     if (sg_array_ok(y))
-        sg_read_array(call, &x, x.dtype, y.data); /* which cannot fail on the host */
+        sg_read_array(call, &x, x.dtype, y.data); /* this cannot fail on the host */
     sg_array_free(x);
     return y;
 }
@@ -165,7 +168,7 @@ bool sg_write_elements(sg_call call, FILE *file, const sg_array *x, sg_dtype typ
         return SG_FAIL(call, "out of memory: no room for %zu bytes", count * size);
     bool read = sg_read_array(call, x, type, copy);
     if (read) {
-        decode(copy, (int64_t)count, sg_stored_as(type), false); /* a swap undoes itself */
+        decode(copy, (int64_t)count, sg_stored_as(type), false); /* swaps bytes if needed */
         fwrite(copy, size, count, file);
     }
     free(copy);

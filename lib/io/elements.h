@@ -1,25 +1,26 @@
-/* IDX, NPY and safetensors differ in their headers. After those, each has the bare elements. */
+/* IDX, NPY and safetensors have different headers, but all store the elements in the same way. This
+ * file reads and writes those elements. */
 #ifndef SG_IO_ELEMENTS_H
 #define SG_IO_ELEMENTS_H
 
 #include "array/array.h"
 #include "io/reader.h"
 
-/* A type that files have. One that stepgrad lacks widens, without loss, to one that it has. */
+/* An element type in a file. If stepgrad does not have it, it is loaded as a wider type. */
 typedef struct sg_stored_type {
     const char *name, *in_npy, *in_safetensors, *in_idx; /* "" where a format lacks it */
     int size;
-    bool is_signed; /* an integer whose sign must fill the new bits */
+    bool is_signed; /* a signed integer, which needs sign extension */
     sg_dtype dtype;
 } sg_stored_type;
 
 extern const sg_stored_type sg_stored_types[]; /* ends with a NULL name */
 const sg_stored_type *sg_stored_as(sg_dtype dtype);
 
-/* What a header says. */
+/* What a header says about its array. */
 typedef struct sg_layout {
     const sg_stored_type *type; /* NULL if stepgrad cannot hold the array */
-    char type_name[48];         /* which then says why */
+    char type_name[48];         /* if `type` is NULL, this says why */
     sg_shape shape;
     bool big_endian, column_major;
 } sg_layout;
@@ -27,19 +28,20 @@ typedef struct sg_layout {
 void sg_set_stored_type(sg_layout *layout, const sg_stored_type *type);
 void sg_add_axis(sg_layout *layout, int64_t size);
 
-/* After the last axis. An array of more axes than stepgrad has can be listed, but not loaded. */
+/* Call this after the last axis. An array with too many axes can be listed, but not loaded. */
 bool sg_finish_layout(const sg_reader *r, sg_layout *layout);
 
 bool sg_read_idx_header(sg_reader *r, sg_layout *layout);
 bool sg_read_npy_header(sg_reader *r, sg_layout *layout);
 
-/* That the rest of the file is as long as the header says, where that is known without reading. */
+/* Checks that the rest of the file is as long as the header says, if the file's size is known. */
 bool sg_check_rest(const sg_reader *r, const sg_layout *layout);
 
-/* The array, in row-major order. If it `is_last`, the file must end with it. */
+/* Reads the array into row-major order. If `is_last` is true, the file must end with it. */
 sg_array sg_read_elements(sg_reader *r, const sg_layout *layout, bool is_last);
 
-/* From any device: row-major, little-endian and cast to `type`. A failed write marks the file. */
+/* Writes an array from any device: row-major, little-endian and cast to `type`. A failed write sets
+ * the file's error flag, which sg_writer_close checks. */
 bool sg_write_elements(sg_call call, FILE *file, const sg_array *x, sg_dtype type);
 
 uint64_t sg_number_in(const uint8_t *bytes, int size, bool big_endian);

@@ -101,7 +101,7 @@ sg_item_path sg_path_of(const sg_file *file, const char *name)
     return path;
 }
 
-/* The first few names, for a reader who has asked for another. */
+/* Lists the first few names, for the error about a name that is not there. */
 static sg_text some_names(const sg_directory *d)
 {
     enum { MOST = 4 };

@@ -1,5 +1,5 @@
-/* An open file is a list of what it holds. Each format fills the list in, and says how to read one
- * item of it. */
+/* An open file is a list of the arrays in it. The code for each format fills in the list, and
+ * provides a function that reads one item. */
 #ifndef SG_IO_FILE_H
 #define SG_IO_FILE_H
 
@@ -11,8 +11,8 @@
 typedef struct sg_item {
     sg_entry entry; /* the part that users see */
     sg_layout layout;
-    int64_t place, end; /* its bytes in safetensors; its number in NPZ and CSV */
-    bool wanted;        /* by the graph that is being loaded */
+    int64_t place, end; /* its byte range; in NPZ and CSV, `place` is its index */
+    bool wanted;        /* the graph that is being loaded has an entry of this name */
 } sg_item;
 
 /* A list of named things: the items of a file, or its metadata. */
@@ -27,7 +27,7 @@ typedef struct sg_directory {
 } sg_directory;
 
 struct sg_file {
-    sg_reader reader; /* its call is the one that is being served */
+    sg_reader reader; /* reader.call is the user's current call */
     sg_format format;
     sg_arena memory;
     sg_directory items, metadata;
@@ -37,13 +37,13 @@ struct sg_file {
     void (*close_source)(void *source);
 };
 
-/* Opens the file, tells its format, and calls `list`. */
+/* Opens the file, recognises its format, and calls `list`. */
 sg_file *sg_file_new(sg_call call, const char *path, bool (*list)(sg_file *file));
 
-/* For `list`. The texts are copied. */
+/* These are for `list` to call. Strings are copied. */
 sg_item *sg_file_add(sg_file *file, const char *name, const sg_layout *layout);
 bool sg_file_add_metadata(sg_file *file, const char *key, const char *value);
-bool sg_file_check_plain(const sg_file *file); /* that it can be read in any order */
+bool sg_file_check_plain(const sg_file *file); /* reports a pipe or a gzipped file */
 
 enum { SG_MOST_JSON = 100000000 }; /* bytes in the header of safetensors */
 
@@ -52,14 +52,14 @@ bool sg_list_safetensors(sg_file *file);
 
 sg_array sg_file_read(sg_call call, sg_file *file, const char *name);
 
-/* As in `model.npz, "weight"`: the path that an item's errors show. */
+/* How an error message names an item, as in: model.npz, "weight" */
 typedef struct sg_item_path {
     char text[4400];
 } sg_item_path;
 
 sg_item_path sg_path_of(const sg_file *file, const char *name);
 
-/* sg_save_named, on behalf of any call. */
+/* Does the work of sg_save_named, and reports errors under the name of `call`. */
 bool sg_write_safetensors(sg_call call, const char *path, const char *const *names,
                           const sg_array *arrays, int64_t count, const char *const *metadata);
 

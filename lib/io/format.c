@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-/* What people bring that stepgrad does not read, and what they can do about it. */
+/* Formats that stepgrad cannot read, by their first bytes, with advice for the user. */
 static const struct {
     const char *start, *advice;
-} strangers[] = {
+} unsupported[] = {
     {"\x1f\x8b\x08", "it is gzipped twice, or this stepgrad was built without zlib: gunzip it, or "
                      "install zlib1g-dev and build again"},
     {"BZh91AY", "it is packed with bzip2: unpack it first"},
@@ -14,7 +14,7 @@ static const struct {
     {"\xd0\xcf\x11\xe0", "it is an Excel workbook: save the sheet as CSV"},
     {"PAR1\x15", "it is a Parquet file: save the table as CSV"},
     {"\x89HDF", "it is an HDF5 file: save its arrays as NPZ or safetensors"},
-    {"version https://git-lfs", "it only stands for a file that is in Git LFS: run git lfs pull"},
+    {"version https://git-lfs", "it is only a pointer to a file in Git LFS: run git lfs pull"},
 };
 
 static bool starts_with(const sg_reader *r, const char *magic)
@@ -28,7 +28,7 @@ bool sg_starts_as_npy(const sg_reader *r)
     return starts_with(r, "\x93NUMPY");
 }
 
-/* By its byte-order mark, or by the zero that goes with each ASCII character. */
+/* UTF-16 is recognised by its byte-order mark, or by the zero byte in each ASCII character. */
 const char *sg_utf16_order(const sg_reader *r)
 {
     const uint8_t *b = r->start;
@@ -48,8 +48,9 @@ static bool has_control_bytes(const uint8_t *bytes, int64_t size)
     return false;
 }
 
-/* safetensors has no mark. It starts with a 64-bit length, whose high half is zero, and a brace.
- * A length that is absurd is let through here, so that it can be refused as what it is. */
+/* safetensors has no magic number. It starts with a 64-bit length, whose high half is zero, and
+ * then a brace. A length that is far too large is accepted here, so that the reader can report
+ * it. */
 static bool starts_as_safetensors(const sg_reader *r)
 {
     const uint8_t *b = r->start;
@@ -71,9 +72,9 @@ bool sg_tell_format(const sg_reader *r, sg_format *format)
                                                                      : SG_CSV;
     if (*format != SG_CSV)
         return true;
-    for (size_t i = 0; i < sizeof strangers / sizeof strangers[0]; i++)
-        if (starts_with(r, strangers[i].start))
-            return SG_FAIL(r->call, "%s: %s", r->path, strangers[i].advice);
+    for (size_t i = 0; i < sizeof unsupported / sizeof unsupported[0]; i++)
+        if (starts_with(r, unsupported[i].start))
+            return SG_FAIL(r->call, "%s: %s", r->path, unsupported[i].advice);
     bool is_cut_npy = r->start_size < 6 && memcmp(r->start, "\x93NUMPY", r->start_size) == 0;
     return (!is_cut_npy && (sg_utf16_order(r) || !has_control_bytes(r->start, r->start_size))) ||
            SG_FAIL(r->call,

@@ -1,4 +1,4 @@
-/* Which format a file has, by its first bytes. */
+/* Recognising the format of a file by its first bytes. */
 #ifndef SG_IO_FORMAT_H
 #define SG_IO_FORMAT_H
 
@@ -6,13 +6,13 @@
 
 typedef enum sg_format { SG_IDX, SG_NPY, SG_NPZ, SG_SAFETENSORS, SG_CSV } sg_format;
 
-bool sg_tell_format(const sg_reader *r, sg_format *format); /* an error if it is none of these */
+bool sg_tell_format(const sg_reader *r, sg_format *format); /* reports an unknown format */
 const char *sg_format_name(sg_format format);
 
 bool sg_starts_as_npy(const sg_reader *r);
 const char *sg_utf16_order(const sg_reader *r); /* "UTF-16LE", "UTF-16BE" or NULL */
 
-/* For a format whose library configure did not find. It is always false. */
+/* Reports that this build lacks the library for a format. It always returns false. */
 bool sg_lacks_library(sg_call call, const char *path, sg_format format, const char *package);
 
 #endif

@@ -14,7 +14,7 @@ bool sg_read_idx_header(sg_reader *r, sg_layout *layout)
     if (!layout->type)
         return SG_FAIL(r->call, "%s: byte 2 is %02x, which is not an IDX type", r->path, magic[2]);
     if (magic[3] > SG_MAX_RANK)
-        return SG_FAIL(r->call, "%s: byte 3 gives rank %d, and the most is %d", r->path, magic[3],
+        return SG_FAIL(r->call, "%s: byte 3 gives rank %d, but the limit is %d", r->path, magic[3],
                        SG_MAX_RANK);
     for (int axis = 0; axis < magic[3]; axis++) {
         if (!sg_reader_read_header(r, size, sizeof size))

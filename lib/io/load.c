@@ -1,4 +1,4 @@
-/* sg_load: the one array that a file holds. */
+/* sg_load, which reads a file that holds one array. */
 #include "io/elements.h"
 #include "io/format.h"
 #include "table/table.h"

@@ -1,5 +1,6 @@
-/* NPY, NumPy's format for one array: a mark, a version, the length of the header, the header, and
- * the elements. The header is Python: {'descr': '<f4', 'fortran_order': False, 'shape': (2, 3)} */
+/* NPY is NumPy's format for one array: a magic string, a version, the length of the header, the
+ * header, and the elements. The header is a Python dictionary, such as {'descr': '<f4',
+ * 'fortran_order': False, 'shape': (2, 3)}. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,7 +15,7 @@ static void skip_blanks(const char **at)
     *at += strspn(*at, " \t\r\n");
 }
 
-/* Each of these moves *at past what it takes. */
+/* Each take_ function moves *at past the text that it has read. */
 static bool take_word(const char **at, const char *word)
 {
     skip_blanks(at);
@@ -48,7 +49,7 @@ static bool take_shape(const char **at, sg_layout *layout)
         if (**at < '0' || **at > '9')
             return false;
         char *end;
-        sg_add_axis(layout, strtoll(*at, &end, 10)); /* which stops at the largest int64 */
+        sg_add_axis(layout, strtoll(*at, &end, 10)); /* a larger size becomes INT64_MAX */
         *at = end + (*end == 'L');                   /* Python 2 */
         if (!take_word(at, ","))
             return take_word(at, ")");
@@ -56,7 +57,7 @@ static bool take_shape(const char **at, sg_layout *layout)
     return true;
 }
 
-/* The fields of a structured array, after the first bracket. */
+/* Skips the fields of a structured array. The opening bracket has been read already. */
 static bool take_fields(const char **at)
 {
     sg_text unused;
@@ -80,7 +81,7 @@ static const char *kind_in_words(const char *code)
     return letter ? kinds[letter - letters] : strcmp(code, "u8") == 0 ? "uint64" : "this type";
 }
 
-/* As in '<f4': the byte order, the kind, and the size in bytes. */
+/* A type such as '<f4' gives the byte order, the kind of number, and the size in bytes. */
 static bool take_type(const char **at, sg_layout *layout)
 {
     if (take_word(at, "[")) {
@@ -106,7 +107,7 @@ static bool take_order(const char **at, sg_layout *layout)
     return layout->column_major || take_word(at, "False");
 }
 
-/* Each of the three keys stands once, in any order. */
+/* Each of the three keys appears once, in any order. */
 static bool take_dict(const char **at, sg_layout *layout)
 {
     enum { KEYS = 3 };
@@ -138,11 +139,10 @@ static bool read_dict(sg_reader *r, sg_layout *layout, char *header, int64_t len
     if (!sg_reader_read_header(r, header, length))
         return false;
     header[length] = '\0';
-    return take_dict(&at, layout) ||
-           SG_FAIL(r->call,
-                   "%s: the NPY header must give descr, fortran_order and shape, and it goes "
-                   "wrong at byte %" PRId64,
-                   r->path, r->offset - length + (at - header));
+    return take_dict(&at, layout) || SG_FAIL(r->call,
+                                             "%s: the NPY header must give descr, fortran_order "
+                                             "and shape, and it goes wrong at byte %" PRId64,
+                                             r->path, r->offset - length + (at - header));
 }
 
 bool sg_read_npy_header(sg_reader *r, sg_layout *layout)
@@ -159,7 +159,7 @@ bool sg_read_npy_header(sg_reader *r, sg_layout *layout)
         return false;
     int64_t length = (int64_t)sg_number_in(field, field_size, false);
     if (length > MOST_HEADER)
-        return SG_FAIL(r->call, "%s: the NPY header claims %" PRId64 " bytes, and the most is %d",
+        return SG_FAIL(r->call, "%s: the NPY header claims %" PRId64 " bytes, but the limit is %d",
                        r->path, length, MOST_HEADER);
     bool read =
         sg_reader_resize(r, &header, length + 1) && read_dict(r, layout, (char *)header, length);

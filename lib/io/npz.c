@@ -10,8 +10,10 @@
 
 #include "runtime/runtime.h"
 
-/* libzip has several codes for a failed allocation, so errno is cleared before each call to it. */
-static bool refuse(sg_call call, const char *path, const char *problem, zip_error_t *error)
+/* libzip has several codes for a failed allocation, so this looks at errno instead. Clear errno
+ * before each call to libzip. */
+static bool report_zip_error(sg_call call, const char *path, const char *problem,
+                             zip_error_t *error)
 {
     if (errno == ENOMEM)
         return SG_FAIL(call, "%s: out of memory", path);
@@ -22,10 +24,11 @@ static bool read_member(sg_reader *r, void *out, unsigned size, int64_t *got)
 {
     errno = 0;
     *got = zip_fread(r->file, out, size);
-    /* libzip may keep an error, such as a wrong checksum, for the read after the last. */
+    /* libzip may report an error, such as a wrong checksum, only on a read past the end. */
     if (*got >= 0 && (*got == size || zip_fread(r->file, (char *)out + *got, 1) == 0))
         return true;
-    return refuse(r->call, r->path, "the archive is damaged", zip_file_get_error(r->file));
+    return report_zip_error(r->call, r->path, "the archive is damaged",
+                            zip_file_get_error(r->file));
 }
 
 static void close_member(void *member)
@@ -35,17 +38,17 @@ static void close_member(void *member)
 
 static bool open_member(sg_file *file, int64_t index, const char *path, sg_reader *r)
 {
-    zip_stat_t facts;
+    zip_stat_t info;
     *r = (sg_reader){.call = file->reader.call,
                      .path = path,
                      .read_some = read_member,
                      .close = close_member,
                      .limit = sg_unpack_limit(file->reader.size)};
     errno = 0;
-    if (zip_stat_index(file->source, index, 0, &facts) != 0 ||
+    if (zip_stat_index(file->source, index, 0, &info) != 0 ||
         !(r->file = zip_fopen_index(file->source, index, 0)))
-        return refuse(r->call, path, "cannot unpack", zip_get_error(file->source));
-    r->size = facts.size > INT64_MAX ? INT64_MAX : (int64_t)facts.size;
+        return report_zip_error(r->call, path, "cannot unpack", zip_get_error(file->source));
+    r->size = info.size > INT64_MAX ? INT64_MAX : (int64_t)info.size;
     return sg_reader_begin(r);
 }
 
@@ -62,14 +65,14 @@ static sg_array read_item(sg_file *file, const sg_item *item)
     return array;
 }
 
-/* A member that is not NPY is passed over, as the notes that macOS adds to an archive are. */
+/* A member that is not NPY is skipped. macOS, for example, adds such files to an archive. */
 static bool list_member(sg_file *file, int64_t index)
 {
     errno = 0;
     const char *member = zip_get_name(file->source, index, 0);
     if (!member)
-        return refuse(file->reader.call, file->reader.path, "the archive is damaged",
-                      zip_get_error(file->source));
+        return report_zip_error(file->reader.call, file->reader.path, "the archive is damaged",
+                                zip_get_error(file->source));
     char *name = (char *)sg_copy_text(file->reader.call, &file->memory, member);
     if (!name)
         return false;
@@ -96,7 +99,7 @@ static void close_archive(void *archive)
     zip_discard(archive);
 }
 
-/* libzip takes over the file that is open already. */
+/* libzip takes ownership of the file, which is already open. */
 static bool open_archive(sg_file *file)
 {
     sg_reader *r = &file->reader;
@@ -111,7 +114,7 @@ static bool open_archive(sg_file *file)
     file->close_source = close_archive;
     file->read = read_item;
     if (!file->source) {
-        refuse(r->call, r->path, "the archive is truncated or damaged", &error);
+        report_zip_error(r->call, r->path, "the archive is truncated or damaged", &error);
         zip_source_free(bytes);
     }
     zip_error_fini(&error);
@@ -128,8 +131,8 @@ bool sg_list_npz(sg_file *file)
             return false;
     return members == 0 || file->items.count > 0 ||
            SG_FAIL(file->reader.call,
-                   "%s: this ZIP archive holds no NPY arrays: unpack it, or, if it is a workbook, "
-                   "save it as CSV, or, if it is from torch.save, as safetensors",
+                   "%s: this ZIP archive holds no NPY arrays: unpack it. If it is a workbook, save "
+                   "it as CSV. If it is from torch.save, save it as safetensors",
                    file->reader.path);
 }
 

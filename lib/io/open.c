@@ -1,13 +1,14 @@
-/* Opening a file of any format. Only this leads to npz.c, so a static program that does not call
- * it needs no libzip. */
+/* Opening a file of any format. Only this file uses npz.c, so a statically linked program that does
+ * not call it needs no libzip. */
 #include <string.h>
 
 #include "io/file.h"
 #include "runtime/runtime.h"
 #include "table/table.h"
 
-/* A plain file can be read again. A stream cannot, so its array is read at once, and kept. */
-static sg_array read_lone_array(sg_file *file, const sg_item *item)
+/* A regular file can be read again. A stream cannot, so its array is read when the file is opened,
+ * and copied here. */
+static sg_array read_single_array(sg_file *file, const sg_item *item)
 {
     sg_reader *r = &file->reader;
     const sg_array *kept = file->source;
@@ -26,7 +27,7 @@ static void free_array(void *array)
     sg_array_free(*(sg_array *)array);
 }
 
-static bool list_lone_array(sg_file *file)
+static bool list_single_array(sg_file *file)
 {
     sg_reader *r = &file->reader;
     sg_layout layout;
@@ -36,7 +37,7 @@ static bool list_lone_array(sg_file *file)
     if (!item)
         return false;
     item->place = r->offset;
-    file->read = read_lone_array;
+    file->read = read_single_array;
     if (r->size >= 0 || !layout.type)
         return true;
     sg_array *kept = sg_alloc(r->call, &file->memory, sizeof *kept);
@@ -81,7 +82,7 @@ static bool list(sg_file *file)
     return file->format == SG_SAFETENSORS ? sg_list_safetensors(file)
            : file->format == SG_NPZ       ? sg_list_npz(file)
            : file->format == SG_CSV       ? list_columns(file)
-                                          : list_lone_array(file);
+                                          : list_single_array(file);
 }
 
 sg_file *sg_file_open_at(const char *path, sg_site site)
@@ -98,7 +99,7 @@ sg_array sg_load_named_at(const char *path, const char *name, sg_site site)
     return array;
 }
 
-/* These two are not in no_site.c, which would then lead to npz.c as well. */
+/* These two are not in no_site.c, because that file would then need npz.c as well. */
 sg_file *sg_file_open(const char *path)
 {
     return sg_file_open_at(path, NULL);

@@ -1,5 +1,5 @@
-/* Parameters and checkpoints, as safetensors. A load compares the file with the graph, then reads
- * all of it, and only then changes anything. */
+/* Saving and loading parameters and checkpoints, as safetensors. A load first compares the file
+ * with the graph, then reads all of the file, and only then changes the graph. */
 #include <stdarg.h>
 #include <string.h>
 
@@ -10,7 +10,7 @@
 static const char params_key[] = "stepgrad.params", checkpoint_key[] = "stepgrad.checkpoint";
 static const char version[] = "1";
 
-static bool write_inventory(sg_state_dict *dict, const char *path, bool with_state)
+static bool write_state_dict(sg_state_dict *dict, const char *path, bool with_state)
 {
     sg_call call = dict->visitor.call;
     const char **names = sg_alloc(call, &dict->memory, dict->count * sizeof *names);
@@ -18,9 +18,9 @@ static bool write_inventory(sg_state_dict *dict, const char *path, bool with_sta
     if (!arrays)
         return false;
     int64_t i = 0;
-    for (const sg_dict_entry *h = dict->first; h; h = h->next, i++) {
-        names[i] = h->piece.name;
-        arrays[i] = h->piece.array;
+    for (const sg_dict_entry *e = dict->first; e; e = e->next, i++) {
+        names[i] = e->state.name;
+        arrays[i] = e->state.array;
     }
     const char *metadata[] = {params_key, version, with_state ? checkpoint_key : NULL, version,
                               NULL};
@@ -33,19 +33,20 @@ static int save(sg_call call, const char *path, bool with_state)
         return -1;
     sg_state_dict dict;
     bool saved = sg_state_dict_build(call, &dict, with_state, NULL) &&
-                 write_inventory(&dict, path, with_state);
+                 write_state_dict(&dict, path, with_state);
     sg_state_dict_free(&dict);
     return saved ? 0 : -1;
 }
 
-/* Every difference between a file and a graph, for as long as a message has room. */
+/* A list of the differences between a file and a graph. Those that do not fit are only counted. */
 typedef struct {
     char text[6000];
     size_t length;
     int64_t count, shown;
-} complaints;
+} mismatches;
 
-__attribute__((format(printf, 2, 3))) static void complain(complaints *c, const char *format, ...)
+__attribute__((format(printf, 2, 3))) static void add_mismatch(mismatches *c, const char *format,
+                                                               ...)
 {
     char line[600];
     va_list arguments;
@@ -57,33 +58,36 @@ __attribute__((format(printf, 2, 3))) static void complain(complaints *c, const 
                               c->shown++ ? "; " : "", line);
 }
 
-/* Floats convert to each other, and integers to wider ones. */
+/* Any float type converts to any other. An integer type converts to one that is at least as
+ * wide. */
 static bool converts(sg_dtype from, sg_dtype to)
 {
     return from != SG_NO_DTYPE && sg_is_float(from) == sg_is_float(to) &&
            (sg_is_float(to) || sg_dtype_size(from) <= sg_dtype_size(to));
 }
 
-static void compare(complaints *c, const sg_state_entry *piece, const sg_entry *entry)
+static void compare(mismatches *c, const sg_state_entry *wanted, const sg_entry *in_file)
 {
-    const sg_array *x = &piece->array;
-    if (!entry && !piece->optional)
-        complain(c, "\"%.200s\" is missing", piece->name);
-    else if (entry && !converts(entry->dtype, x->dtype))
-        complain(c, "\"%.200s\" is %s, not %s", piece->name, entry->type, sg_dtype_name(x->dtype));
-    else if (entry && !sg_same_shape(&entry->shape, &x->shape))
-        complain(c, "\"%.200s\" has shape %s, not %s", piece->name,
-                 sg_shape_text(&entry->shape).text, sg_shape_text(&x->shape).text);
+    const sg_array *x = &wanted->array;
+    if (!in_file && !wanted->optional)
+        add_mismatch(c, "\"%.200s\" is missing", wanted->name);
+    else if (in_file && !converts(in_file->dtype, x->dtype))
+        add_mismatch(c, "\"%.200s\" is %s, not %s", wanted->name, in_file->type,
+                     sg_dtype_name(x->dtype));
+    else if (in_file && !sg_same_shape(&in_file->shape, &x->shape))
+        add_mismatch(c, "\"%.200s\" has shape %s, not %s", wanted->name,
+                     sg_shape_text(&in_file->shape).text, sg_shape_text(&x->shape).text);
 }
 
-/* Compares either the leaves, or the state of a checkpoint. */
-static void compare_all(complaints *c, sg_state_dict *dict, const sg_file *file, bool state)
+/* Compares the parameters and buffers, or, if `state` is true, the other entries of a
+ * checkpoint. */
+static void compare_all(mismatches *c, sg_state_dict *dict, const sg_file *file, bool state)
 {
-    for (const sg_dict_entry *h = dict->first; h; h = h->next) {
-        if (state != !h->leaf)
+    for (const sg_dict_entry *e = dict->first; e; e = e->next) {
+        if (state != !e->leaf)
             continue;
-        sg_item *item = (sg_item *)sg_file_find(file, h->piece.name);
-        compare(c, &h->piece, item ? &item->entry : NULL);
+        sg_item *item = (sg_item *)sg_file_find(file, e->state.name);
+        compare(c, &e->state, item ? &item->entry : NULL);
         if (item)
             item->wanted = true;
     }
@@ -91,15 +95,16 @@ static void compare_all(complaints *c, sg_state_dict *dict, const sg_file *file,
         const sg_item *item = (const sg_item *)sg_file_entry(file, i);
         bool is_state = strncmp(item->entry.name, SG_STATE_PREFIX, strlen(SG_STATE_PREFIX)) == 0;
         if (!item->wanted && is_state == state)
-            complain(c, "\"%.200s\" is unexpected", item->entry.name);
+            add_mismatch(c, "\"%.200s\" is unexpected", item->entry.name);
     }
 }
 
 static bool check_fit(sg_state_dict *dict, const sg_file *file, bool with_state)
 {
-    complaints c = {0};
+    mismatches c = {0};
     compare_all(&c, dict, file, false);
-    if (with_state && c.count == 0) /* or else an optimizer would repeat each complaint thrice */
+    /* If the parameters differ, the optimizer's state would only repeat each difference. */
+    if (with_state && c.count == 0)
         compare_all(&c, dict, file, true);
     sg_text more = {""};
     if (c.count > c.shown)
@@ -108,38 +113,38 @@ static bool check_fit(sg_state_dict *dict, const sg_file *file, bool with_state)
                                    file->reader.path, c.text, more.text);
 }
 
-static bool read_holding(sg_call call, sg_file *file, sg_dict_entry *h)
+static bool read_entry(sg_call call, sg_file *file, sg_dict_entry *e)
 {
-    if (!sg_file_find(file, h->piece.name))
+    if (!sg_file_find(file, e->state.name))
         return true;
-    h->incoming = sg_file_read(call, file, h->piece.name);
-    for (int64_t i = 0, count = h->piece.bound ? sg_count(h->incoming) : 0; i < count; i++) {
-        double x = sg_number_at(&h->incoming, i);
-        if (x < 0 || x >= (double)h->piece.bound)
-            return SG_FAIL(call, "%s: %s is out of range", sg_path_of(file, h->piece.name).text,
+    e->incoming = sg_file_read(call, file, e->state.name);
+    for (int64_t i = 0, count = e->state.bound ? sg_count(e->incoming) : 0; i < count; i++) {
+        double x = sg_number_at(&e->incoming, i);
+        if (x < 0 || x >= (double)e->state.bound)
+            return SG_FAIL(call, "%s: %s is out of range", sg_path_of(file, e->state.name).text,
                            sg_number_text('f', 0, x).text);
     }
-    return sg_array_ok(h->incoming);
+    return sg_array_ok(e->incoming);
 }
 
 static bool read_and_replace(sg_state_dict *dict, sg_file *file)
 {
     sg_call call = dict->visitor.call;
-    for (sg_dict_entry *h = dict->first; h; h = h->next)
-        if (!read_holding(call, file, h))
+    for (sg_dict_entry *e = dict->first; e; e = e->next)
+        if (!read_entry(call, file, e))
             return false;
-    for (const sg_dict_entry *h = dict->first; h; h = h->next) {
-        if (h->leaf)
-            sg_leaf_changed(h->leaf);
+    for (const sg_dict_entry *e = dict->first; e; e = e->next) {
+        if (e->leaf)
+            sg_leaf_changed(e->leaf);
         sg_scratch_reset(call.graph);
-        if (sg_array_ok(h->incoming) ? !sg_copy(call, &h->piece.array, &h->incoming, SG_WRITE)
-                                     : !sg_fill(call, &h->piece.array, 0))
+        if (sg_array_ok(e->incoming) ? !sg_copy(call, &e->state.array, &e->incoming, SG_WRITE)
+                                     : !sg_fill(call, &e->state.array, 0))
             return false;
     }
     return true;
 }
 
-/* A file from another program has no version, and needs none. */
+/* A file from another program has no version, and is accepted without one. */
 static bool check_version(const sg_file *file, const char *key)
 {
     const char *found = sg_file_metadata(file, key);
@@ -147,11 +152,10 @@ static bool check_version(const sg_file *file, const char *key)
         return key == params_key ||
                SG_FAIL(file->reader.call, "%s is not a checkpoint: use sg_load_params",
                        file->reader.path);
-    return strcmp(found, version) == 0 ||
-           SG_FAIL(
-               file->reader.call,
-               "%s has format %.20s of %s, and this stepgrad reads format %s: it needs a newer one",
-               file->reader.path, found, key, version);
+    return strcmp(found, version) == 0 || SG_FAIL(file->reader.call,
+                                                  "%s has format %.20s of %s, and this stepgrad "
+                                                  "reads format %s: it needs a newer stepgrad",
+                                                  file->reader.path, found, key, version);
 }
 
 static bool list_if_safetensors(sg_file *file)

@@ -1,4 +1,4 @@
-/* stdio reads plain files. zlib reads gzipped ones, and pipes, which may turn out to be either. */
+/* stdio reads regular files. zlib reads gzipped files, and also pipes, which may be gzipped. */
 #include "config.h" /* first, since it asks for the POSIX functions */
 
 #include "io/reader.h"
@@ -66,7 +66,7 @@ static void use_zlib(sg_reader *r, int descriptor, int64_t packed_size)
 
 #else
 
-/* The file is then refused by its first bytes, in format.c. */
+/* Without zlib, format.c recognises a gzipped file and reports an error. */
 static void use_zlib(sg_reader *r, int descriptor, int64_t packed_size)
 {
     (void)packed_size;
@@ -75,7 +75,8 @@ static void use_zlib(sg_reader *r, int descriptor, int64_t packed_size)
 
 #endif
 
-/* Real data seldom shrinks a hundredfold. A small file that is built to fill the memory does. */
+/* The limit guards against a decompression bomb: a small file that is made to fill the memory. Real
+ * data seldom compresses by a factor of 100. */
 int64_t sg_unpack_limit(int64_t packed_size)
 {
     const char *setting = getenv("STEPGRAD_UNPACK_MIB");
@@ -109,12 +110,12 @@ bool sg_reader_open(sg_reader *r, sg_call call, const char *path)
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return SG_FAIL(call, "%s: cannot open: %s", path, strerror(errno));
-    struct stat facts = {0};
-    if (fstat(descriptor, &facts) == 0 && S_ISREG(facts.st_mode) && !is_gzipped(descriptor)) {
-        r->size = facts.st_size;
+    struct stat info = {0};
+    if (fstat(descriptor, &info) == 0 && S_ISREG(info.st_mode) && !is_gzipped(descriptor)) {
+        r->size = info.st_size;
         use_stdio(r, descriptor);
     } else {
-        use_zlib(r, descriptor, facts.st_size);
+        use_zlib(r, descriptor, info.st_size);
     }
     if (r->file)
         return sg_reader_begin(r);
@@ -137,7 +138,8 @@ void sg_reader_close(sg_reader *r)
     r->file = NULL;
 }
 
-/* Gives how many bytes were read, which is fewer than `size` only at the end, or -1 on an error. */
+/* Returns how many bytes were read, or -1 on an error. It reads fewer than `size` only at the end
+ * of the file. */
 static int64_t read_bytes(sg_reader *r, void *out, int64_t size)
 {
     int64_t total = 0, got = 1;
@@ -162,7 +164,7 @@ bool sg_reader_resize(const sg_reader *r, uint8_t **memory, int64_t size)
     return true;
 }
 
-/* A header's word is not taken for the size: memory is doubled as the bytes really arrive. */
+/* The size in a header is not trusted. The buffer doubles as the bytes really arrive. */
 int64_t sg_reader_take(sg_reader *r, uint8_t **memory, int64_t size)
 {
     enum { FIRST_PART = 1 << 16 };

@@ -26,7 +26,8 @@ static int64_t size_at(const json_t *list, size_t index)
     return json_integer_value(json_array_get(list, index));
 }
 
-/* Gives the bits in an element, or 0. A type that stepgrad lacks has them in its name: F8_E4M3. */
+/* Returns the bits in an element, or 0. For a type that stepgrad lacks, such as F8_E4M3, they are
+ * read from its name. */
 static int64_t take_type(const char *name, sg_layout *layout)
 {
     snprintf(layout->type_name, sizeof layout->type_name, "%.40s", name);
@@ -38,7 +39,7 @@ static int64_t take_type(const char *name, sg_layout *layout)
     return strtoll(name + strcspn(name, "123456789"), NULL, 10);
 }
 
-/* -1 if it overflows, or is not a whole number of bytes. */
+/* Returns -1 if the size overflows, or is not a whole number of bytes. */
 static int64_t bytes_in(const json_t *shape, int64_t bits)
 {
     for (size_t i = 0; i < json_array_size(shape); i++)
@@ -47,12 +48,12 @@ static int64_t bytes_in(const json_t *shape, int64_t bits)
     return bits % 8 == 0 ? bits / 8 : -1;
 }
 
-static bool list_tensor(sg_file *file, const char *name, const json_t *facts)
+static bool list_tensor(sg_file *file, const char *name, const json_t *info)
 {
     const sg_reader *r = &file->reader;
-    const char *type = json_string_value(json_object_get(facts, "dtype"));
-    const json_t *shape = json_object_get(facts, "shape");
-    const json_t *offsets = json_object_get(facts, "data_offsets");
+    const char *type = json_string_value(json_object_get(info, "dtype"));
+    const json_t *shape = json_object_get(info, "shape");
+    const json_t *offsets = json_object_get(info, "data_offsets");
     if (!type || !are_sizes(shape) || !are_sizes(offsets) || json_array_size(offsets) != 2)
         return SG_FAIL(r->call,
                        "%s: it needs a dtype, a shape and two data_offsets, with whole numbers "
@@ -97,7 +98,7 @@ static bool list_metadata(sg_file *file, json_t *metadata)
                    file->reader.path);
 }
 
-static int by_place(const void *a, const void *b)
+static int by_offset(const void *a, const void *b)
 {
     const sg_item *x = ((const struct sg_pair *)a)->thing, *y = ((const struct sg_pair *)b)->thing;
     if (x->place != y->place)
@@ -105,12 +106,12 @@ static int by_place(const void *a, const void *b)
     return x->end != y->end ? (x->end < y->end ? -1 : 1) : strcmp(x->entry.name, y->entry.name);
 }
 
-/* Each byte of the data belongs to exactly one tensor, so that nothing can hide in the file. */
-static bool check_cover(sg_file *file)
+/* Each byte of the data must belong to exactly one tensor, so that the file can hide nothing. */
+static bool check_coverage(sg_file *file)
 {
     const sg_reader *r = &file->reader;
     if (file->items.count > 0)
-        qsort(file->items.listed, file->items.count, sizeof(struct sg_pair), by_place);
+        qsort(file->items.listed, file->items.count, sizeof(struct sg_pair), by_offset);
     int64_t covered = r->offset;
     for (int64_t i = 0; i < file->items.count; i++) {
         const sg_item *item = file->items.listed[i].thing;
@@ -126,9 +127,9 @@ static bool check_cover(sg_file *file)
                    r->path, covered);
 }
 
-/* Jansson 2.14 overlooks it when its buffer for a token cannot grow, and then reads past the end of
- * it. The buffer doubles, so that takes up to three times the token: see first that there is room.
- */
+/* Jansson 2.14 does not notice when its buffer for a token fails to grow, and then reads past the
+ * end of it. That buffer doubles, so it needs up to three times the size of the token. So we first
+ * check that this much memory is available. */
 static json_t *parse(const sg_reader *r, const uint8_t *text, int64_t length)
 {
     uint8_t *room = NULL;
@@ -154,7 +155,7 @@ static json_t *read_header(sg_reader *r)
     uint64_t length = sg_number_in(field, sizeof field, false);
     if (length > SG_MOST_JSON || (int64_t)length > r->size - r->offset) {
         sg_report(r->call, "%s: the header claims %" PRIu64 " bytes, %s", r->path, length,
-                  length > SG_MOST_JSON ? "and the most is 100,000,000"
+                  length > SG_MOST_JSON ? "but the limit is 100,000,000"
                                         : "so the file is truncated");
         return NULL;
     }
@@ -186,7 +187,7 @@ bool sg_list_safetensors(sg_file *file)
     }
     json_decref(header);
     file->read = read_item;
-    return good && check_cover(file);
+    return good && check_coverage(file);
 }
 
 #else

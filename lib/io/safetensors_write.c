@@ -19,8 +19,8 @@ typedef struct {
     int64_t count;
 } contents;
 
-/* Takes the value over. Jansson fails only for a key or a string that is not UTF-8, or for lack of
- * memory, and only errno tells which. */
+/* Takes ownership of the value. Jansson fails only if a key or a string is not UTF-8, or if memory
+ * runs out, and only errno tells which. */
 static bool put(sg_call call, json_t *object, const char *key, json_t *value)
 {
     if (json_object_get(object, key)) {
@@ -46,7 +46,7 @@ static bool put_metadata(sg_call call, json_t *header, const char *const *metada
     return true;
 }
 
-static json_t *facts_of(const sg_array *x, json_int_t start, json_int_t end)
+static json_t *describe(const sg_array *x, json_int_t start, json_int_t end)
 {
     json_t *shape = json_array();
     for (int i = 0; i < x->shape.rank; i++)
@@ -67,19 +67,19 @@ static bool put_tensors(sg_call call, json_t *header, contents c)
                 continue;
             if (__builtin_add_overflow(start, sg_count(c.arrays[i]) * size, &end))
                 return SG_FAIL(call, "the arrays are too large for one file");
-            if (!put(call, header, c.names[i], facts_of(&c.arrays[i], start, end)))
+            if (!put(call, header, c.names[i], describe(&c.arrays[i], start, end)))
                 return false;
             start = end;
         }
     return true;
 }
 
-/* json_dumps may leave out a name for which it finds no room. json_dumpb gives 0 if it fails. */
+/* When memory runs out, json_dumps may silently leave out a name. json_dumpb returns 0 instead. */
 static bool write_file(sg_call call, const char *path, const json_t *header, contents c)
 {
     size_t length = json_dumpb(header, NULL, 0, JSON_COMPACT), padding = -length % WIDEST;
     if (length + padding > SG_MOST_JSON)
-        return SG_FAIL(call, "the names and metadata take %zu bytes, and the most is 100,000,000",
+        return SG_FAIL(call, "the names and metadata take %zu bytes, but the limit is 100,000,000",
                        length);
     char *text = length ? malloc(length) : NULL;
     sg_writer w;

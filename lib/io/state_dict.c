@@ -5,38 +5,38 @@
 #include "runtime/names.h"
 #include "tensor/tensor.h"
 
-static bool add(sg_state_dict *dict, sg_state_entry piece, sg_node *leaf)
+static bool add(sg_state_dict *dict, sg_state_entry state, sg_node *leaf)
 {
-    sg_dict_entry *holding = sg_alloc(dict->visitor.call, &dict->memory, sizeof *holding);
-    if (!holding)
+    sg_dict_entry *entry = sg_alloc(dict->visitor.call, &dict->memory, sizeof *entry);
+    if (!entry)
         return false;
-    *holding = (sg_dict_entry){.piece = piece, .leaf = leaf};
-    *(dict->last ? &dict->last->next : &dict->first) = holding;
-    dict->last = holding;
+    *entry = (sg_dict_entry){.state = state, .leaf = leaf};
+    *(dict->last ? &dict->last->next : &dict->first) = entry;
+    dict->last = entry;
     dict->count++;
     return true;
 }
 
-/* As in stepgrad/adam.0/mean/fc1.weight */
+/* Builds a name such as stepgrad/adam.0/mean/fc1.weight. */
 static const char *full_name(sg_state_dict *dict, const char *name, const char *of)
 {
     size_t size =
-        sizeof SG_STATE_PREFIX + sizeof dict->keeper + strlen(name) + (of ? strlen(of) : 0) + 2;
+        sizeof SG_STATE_PREFIX + sizeof dict->owner_name + strlen(name) + (of ? strlen(of) : 0) + 2;
     char *full = sg_alloc(dict->visitor.call, &dict->memory, size);
     if (full)
-        snprintf(full, size, SG_STATE_PREFIX "%s/%s%s%s", dict->keeper, name, of ? "/" : "",
+        snprintf(full, size, SG_STATE_PREFIX "%s/%s%s%s", dict->owner_name, name, of ? "/" : "",
                  of ? of : "");
     return full;
 }
 
-static bool note(sg_state_visitor *visitor, sg_state_entry piece)
+static bool add_owned_entry(sg_state_visitor *visitor, sg_state_entry state)
 {
     sg_state_dict *dict = (sg_state_dict *)visitor;
-    piece.name = full_name(dict, piece.name, piece.of);
-    return piece.name && add(dict, piece, NULL);
+    state.name = full_name(dict, state.name, state.of);
+    return state.name && add(dict, state, NULL);
 }
 
-static bool brings(sg_state_visitor *visitor, const char *name, const char *of)
+static bool source_has_entry(sg_state_visitor *visitor, const char *name, const char *of)
 {
     sg_state_dict *dict = (sg_state_dict *)visitor;
     const char *full = dict->source ? full_name(dict, name, of) : NULL;
@@ -46,25 +46,26 @@ static bool brings(sg_state_visitor *visitor, const char *name, const char *of)
 static bool add_state(sg_state_dict *dict, const sg_device *device)
 {
     sg_state_visitor *visitor = &dict->visitor;
-    snprintf(dict->keeper, sizeof dict->keeper, "random");
-    bool good =
-        note(visitor,
-             (sg_state_entry){.name = "key", .array = sg_array_of_one(&device->key, SG_I64)}) &&
-        note(visitor,
-             (sg_state_entry){.name = "drawn", .array = sg_array_of_one(&device->drawn, SG_I64)});
-    for (const sg_stateful *k = device->statefuls; good && k; k = k->next) {
+    snprintf(dict->owner_name, sizeof dict->owner_name, "random");
+    bool good = add_owned_entry(visitor,
+                                (sg_state_entry){.name = "key",
+                                                 .array = sg_array_of_one(&device->key, SG_I64)}) &&
+                add_owned_entry(visitor,
+                                (sg_state_entry){.name = "drawn",
+                                                 .array = sg_array_of_one(&device->drawn, SG_I64)});
+    for (const sg_stateful *s = device->statefuls; good && s; s = s->next) {
         int number = 0;
-        for (const sg_stateful *earlier = device->statefuls; earlier != k; earlier = earlier->next)
-            number += strcmp(earlier->kind, k->kind) == 0;
-        snprintf(dict->keeper, sizeof dict->keeper, "%s.%d", k->kind, number);
-        good = k->show(k->owner, visitor);
+        for (const sg_stateful *earlier = device->statefuls; earlier != s; earlier = earlier->next)
+            number += strcmp(earlier->kind, s->kind) == 0;
+        snprintf(dict->owner_name, sizeof dict->owner_name, "%s.%d", s->kind, number);
+        good = s->show(s->owner, visitor);
     }
     return good && !sg_error(visitor->call.graph);
 }
 
 bool sg_state_dict_build(sg_call call, sg_state_dict *dict, bool with_state, const sg_file *source)
 {
-    *dict = (sg_state_dict){.visitor = {call, note, brings}, .source = source};
+    *dict = (sg_state_dict){.visitor = {call, add_owned_entry, source_has_entry}, .source = source};
     for (const sg_name *name = call.graph->names; name; name = name->next)
         if (!add(dict, (sg_state_entry){.name = name->text, .array = sg_data_of(name->node)},
                  name->node))
@@ -74,7 +75,7 @@ bool sg_state_dict_build(sg_call call, sg_state_dict *dict, bool with_state, con
 
 void sg_state_dict_free(sg_state_dict *dict)
 {
-    for (sg_dict_entry *h = dict->first; h; h = h->next)
-        sg_array_free(h->incoming);
+    for (sg_dict_entry *e = dict->first; e; e = e->next)
+        sg_array_free(e->incoming);
     sg_arena_free(&dict->memory);
 }

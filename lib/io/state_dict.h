@@ -1,16 +1,16 @@
-/* The list of all that a graph saves and loads, under the names that a file has for it. */
+/* A state dict lists every array that a graph saves and loads, under its name in the file. */
 #ifndef SG_IO_STATE_DICT_H
 #define SG_IO_STATE_DICT_H
 
 #include "io/file.h"
 #include "tensor/state.h"
 
-#define SG_STATE_PREFIX "stepgrad/" /* of the names that only a checkpoint has */
+#define SG_STATE_PREFIX "stepgrad/" /* starts the names that only a checkpoint has */
 
 typedef struct sg_dict_entry {
-    sg_state_entry piece; /* with its full name */
-    sg_node *leaf;        /* NULL for state */
-    sg_array incoming;
+    sg_state_entry state; /* with its full name */
+    sg_node *leaf;        /* NULL unless it is a parameter or a buffer */
+    sg_array incoming;    /* read from the file, and not yet copied into the graph */
     struct sg_dict_entry *next;
 } sg_dict_entry;
 
@@ -20,10 +20,10 @@ typedef struct sg_state_dict {
     sg_dict_entry *first, *last;
     int64_t count;
     const sg_file *source; /* NULL when saving */
-    char keeper[64];       /* as in "adam.0": whose pieces are being noted */
+    char owner_name[64];   /* whose entries are being added, as in "adam.0" */
 } sg_state_dict;
 
-/* The dict must be freed, whether this succeeds or not. */
+/* Call sg_state_dict_free afterwards, even if this fails. */
 bool sg_state_dict_build(sg_call call, sg_state_dict *dict, bool with_state, const sg_file *source);
 void sg_state_dict_free(sg_state_dict *dict);
 

@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* In the target's folder, since a rename cannot cross file systems. */
+/* The temporary file is in the target's folder, because a rename cannot cross file systems. */
 static int create_temporary(sg_writer *w)
 {
     enum { MOST_TRIES = 100 };
@@ -23,7 +23,7 @@ static int create_temporary(sg_writer *w)
     return file;
 }
 
-/* A link keeps pointing at the file, and the file keeps its permissions. */
+/* A symbolic link still points to the file afterwards, and the file keeps its permissions. */
 static FILE *open_beside(sg_writer *w, const struct stat *old)
 {
     char *resolved = realpath(w->path, NULL);

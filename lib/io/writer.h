@@ -1,5 +1,5 @@
-/* Writing a file so that a crash, or a full disk, leaves the old one whole: the new one is written
- * beside it, synced, and then renamed over it. */
+/* Writing a file atomically, so that a crash or a full disk leaves the old file intact. The data
+ * goes to a temporary file, which is synced and then renamed to replace the old one. */
 #ifndef SG_IO_WRITER_H
 #define SG_IO_WRITER_H
 
@@ -18,7 +18,7 @@ typedef struct sg_writer {
 
 bool sg_writer_open(sg_writer *w, sg_call call, const char *path);
 
-/* Puts the file in place if it is `complete`, and otherwise throws it away. */
+/* Replaces the old file if `complete` is true, and otherwise deletes the temporary file. */
 bool sg_writer_close(sg_writer *w, bool complete);
 
 #endif

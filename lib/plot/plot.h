@@ -1,11 +1,11 @@
-/* What a plot holds. plot.c gathers it, and plot_svg.c draws it. */
+/* The contents of a plot. plot.c collects them, and svg.c draws them. */
 #ifndef SG_PLOT_PLOT_H
 #define SG_PLOT_PLOT_H
 
 #include "runtime/runtime.h"
 #include "stepgrad/plot.h"
 
-enum { SG_MOST_SERIES = 16 }; /* a legend of more could not be read */
+enum { SG_MOST_SERIES = 16 }; /* a longer legend would be unreadable */
 
 typedef struct sg_point {
     double x, y;
@@ -13,7 +13,7 @@ typedef struct sg_point {
 
 typedef struct sg_series {
     const char *name;
-    bool is_curve; /* else dots */
+    bool is_curve; /* false for a set of dots */
     sg_point *points;
     int64_t count, capacity;
 } sg_series;

@@ -1,4 +1,4 @@
-/* A progress bar for people, and plain lines for logs. */
+/* A progress bar for a terminal, and plain lines for a log file. */
 #include "config.h" /* first, since it asks for the POSIX functions */
 
 #include <inttypes.h>
@@ -19,7 +19,7 @@ struct sg_progress {
     FILE *file;
     bool on_terminal, line_open;
     int64_t total;
-    int tenths; /* that had been done when it was last shown */
+    int tenths; /* how many tenths were done when it was last shown */
     double started, drawn;
     char title[];
 };
@@ -58,7 +58,7 @@ sg_progress *sg_progress_new(FILE *file, const char *title, int64_t total)
     return bar;
 }
 
-/* A line that wrapped could not be redrawn, so it is cut to the width, between two characters. */
+/* A line that wraps cannot be redrawn, so it is cut to fit, between two UTF-8 characters. */
 static void cut_to_terminal(FILE *file, char *line)
 {
     struct winsize size = {0};

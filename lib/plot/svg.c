@@ -1,4 +1,5 @@
-/* Draws a plot. Positions are whole tenths of a pixel, which no locale writes differently. */
+/* Draws a plot as SVG. Positions are integers, in tenths of a pixel, so the locale cannot change
+ * how they are written. */
 #include <math.h>
 #include <string.h>
 
@@ -8,7 +9,15 @@
 #include "io/writer.h"
 #include "plot/plot.h"
 
-enum { LEFT = 900, TOP = 500, WIDTH = 5600, HEIGHT = 3600, BELOW = 650, PIXEL = 10, TYPE = 135 };
+enum {
+    LEFT = 900,
+    TOP = 500,
+    WIDTH = 5600,
+    HEIGHT = 3600,
+    BELOW = 650,
+    PIXEL = 10,
+    FONT_SIZE = 135
+};
 
 /* Okabe and Ito's colours, which readers with any common colour blindness can tell apart. */
 static const char *const colours[] = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",
@@ -16,7 +25,7 @@ static const char *const colours[] = {"#0072b2", "#d55e00", "#009e73", "#cc79a7"
 enum { COLOURS = sizeof colours / sizeof colours[0] };
 
 typedef struct {
-    double low, high; /* on a log axis, of the exponent */
+    double low, high; /* on a log axis, these are exponents */
 } range;
 
 typedef struct {
@@ -31,13 +40,15 @@ typedef struct {
 } style;
 
 static const style title = {"text-anchor='middle' font-weight='bold'", 170, WIDTH + LEFT},
-                   x_label = {"text-anchor='middle'", TYPE, WIDTH},
-                   y_label = {"text-anchor='middle' transform='rotate(-90)'", TYPE, HEIGHT + TOP},
-                   x_tick = {"text-anchor='middle'", TYPE, WIDTH / 8},
-                   y_tick = {"text-anchor='end'", TYPE, LEFT - 300},
-                   legend = {"text-anchor='start'", TYPE, 8500};
+                   x_label = {"text-anchor='middle'", FONT_SIZE, WIDTH},
+                   y_label = {"text-anchor='middle' transform='rotate(-90)'", FONT_SIZE,
+                              HEIGHT + TOP},
+                   x_tick = {"text-anchor='middle'", FONT_SIZE, WIDTH / 8},
+                   y_tick = {"text-anchor='end'", FONT_SIZE, LEFT - 300},
+                   legend = {"text-anchor='start'", FONT_SIZE, 8500};
 
-/* Beyond 1e300 a range could overflow, and a run that gets there has diverged anyway. */
+/* Applies the log scale, and returns whether the point can be drawn. Beyond 1e300 a range could
+ * overflow, and a run with such values has diverged anyway. */
 static bool on_axes(const sg_plot *plot, sg_point *p)
 {
     p->y = plot->log_y ? log10(p->y) : p->y;
@@ -69,18 +80,18 @@ static bool find_ranges(drawing *d)
     return x.low <= x.high;
 }
 
-static int across(const drawing *d, double x)
+static int screen_x(const drawing *d, double x)
 {
     return LEFT + (int)lround(WIDTH * ((x - d->x.low) / (d->x.high - d->x.low)));
 }
 
-static int down(const drawing *d, double y)
+static int screen_y(const drawing *d, double y)
 {
     return TOP + (int)lround(HEIGHT * ((d->y.high - y) / (d->y.high - d->y.low)));
 }
 
-/* A text that is too long for its room gets smaller type: cut off, a number could lose its sign.
- * A letter is some 5/8 as wide as the type is high. */
+/* A text that is too long gets a smaller font. It is not cut, because a number could lose its sign.
+ * A letter's width is about 5/8 of the font size. */
 static void put_text(const drawing *d, int x, int y, const style *look, const char *text)
 {
     int64_t letters = 0;
@@ -88,7 +99,7 @@ static void put_text(const drawing *d, int x, int y, const style *look, const ch
         letters += (*c & 0xc0) != 0x80;
     int size = (int)sg_smaller(look->size, look->room * 8L / (5 * (letters ? letters : 1)));
     fprintf(d->file, "<text x='%d' y='%d' %s", x, y, look->attributes);
-    if (size != TYPE)
+    if (size != FONT_SIZE)
         fprintf(d->file, " font-size='%d'", size);
     fputc('>', d->file);
     sg_write_escaped(d->file, SG_XML, text);
@@ -103,7 +114,7 @@ static int class_at(const drawing *d, int left, int top)
         d->plot, d->plot->classify(x, d->plot->log_y ? pow(10, y) : y, d->plot->user), false);
 }
 
-/* Each thin row is sampled coarsely. Where the class changes, halving finds the very place. */
+/* Samples each thin row at a few points. Where the class changes, bisection finds the boundary. */
 static void put_regions(const drawing *d)
 {
     enum { ROW = 2 * PIXEL, STRIDE = 8 * PIXEL };
@@ -123,7 +134,7 @@ static void put_regions(const drawing *d)
     fputs("</g>\n", d->file);
 }
 
-/* 1, 2 or 5 times a power of ten, so that there are some four to eight ticks. */
+/* Returns 1, 2 or 5 times a power of ten, so that there are about four to eight ticks. */
 static double tick_step(double span)
 {
     double power = pow(10, floor(log10(span / 8)));
@@ -132,7 +143,7 @@ static double tick_step(double span)
 
 static void put_tick(const drawing *d, bool is_y, double place, sg_text label)
 {
-    int at = is_y ? down(d, place) : across(d, place);
+    int at = is_y ? screen_y(d, place) : screen_x(d, place);
     fprintf(d->file,
             "<path d='M%d %d%c%d' stroke='#000' stroke-opacity='0.12' stroke-width='10'/>\n",
             is_y ? LEFT : at, is_y ? at : TOP, is_y ? 'h' : 'v', is_y ? WIDTH : HEIGHT);
@@ -142,8 +153,7 @@ static void put_tick(const drawing *d, bool is_y, double place, sg_text label)
         put_text(d, at, TOP + HEIGHT + 200, &x_tick, label.text);
 }
 
-/* A log axis has ticks at powers of ten. One that spans too few of those is ticked like any other.
- */
+/* A log axis has ticks at powers of ten, unless it spans too few of them. */
 static void put_ticks(const drawing *d, bool is_y)
 {
     range r = is_y ? d->y : d->x;
@@ -166,7 +176,7 @@ static void put_dot(const drawing *d, int x, int y, int k)
             x, y, k < COLOURS ? colour : "#fff", k < COLOURS ? "#fff" : colour);
 }
 
-/* Past the last colour, curves are dashed and dots hollow. */
+/* When the colours run out, they are used again with dashed curves and hollow dots. */
 static void begin_curve(const drawing *d, int k)
 {
     fprintf(d->file,
@@ -175,7 +185,8 @@ static void begin_curve(const drawing *d, int k)
             colours[k % COLOURS], k < COLOURS ? "" : " stroke-dasharray='60 50'");
 }
 
-/* Of many points in one column of pixels, only those that reach further up or down are drawn. */
+/* If many points fall in one column of pixels, only those that extend the curve up or down are
+ * drawn. */
 static void put_series(const drawing *d, int k)
 {
     const sg_series *s = &d->plot->series[k];
@@ -188,7 +199,7 @@ static void put_series(const drawing *d, int k)
             column = -1;
             continue;
         }
-        int x = across(d, p.x), y = down(d, p.y);
+        int x = screen_x(d, p.x), y = screen_y(d, p.y);
         bool same_column = x / PIXEL == column;
         if (!s->is_curve)
             put_dot(d, x, y, k);
@@ -227,7 +238,7 @@ static void put_plot(const drawing *d)
             "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' viewBox='0 0 %d %d' "
             "font-family='sans-serif' font-size='%d' fill='#222'>\n<rect width='100%%' "
             "height='100%%' fill='#fff'/>\n",
-            width / PIXEL, height / PIXEL, width, height, TYPE);
+            width / PIXEL, height / PIXEL, width, height, FONT_SIZE);
     if (plot->classify)
         put_regions(d);
     put_ticks(d, false);

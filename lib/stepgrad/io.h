@@ -1,5 +1,6 @@
-/* Files. A format is told by content, and a save replaces the old file only when the new one is
- * whole. Arrays that are loaded are on the host, and yours to free. */
+/* Reading and writing files. A format is recognised by the file's content, not by its name. A save
+ * replaces the old file only when the new one is complete. A loaded array is in host memory, and
+ * you must free it. */
 #ifndef STEPGRAD_IO_H
 #define STEPGRAD_IO_H
 
@@ -7,14 +8,16 @@
 
 SG_PUBLIC_BEGIN_
 
-/* One array: from IDX, NPY or a CSV of numbers, gzipped or not; and to NPY. */
+/* sg_load reads one array from IDX, NPY or a CSV file of numbers, which may be gzipped. sg_save
+ * writes NPY. */
 sg_array sg_load(const char *path);
 sg_array sg_load_at(const char *path, sg_site site);
 int sg_save(const char *path, sg_array array);
 int sg_save_at(const char *path, sg_array array, sg_site site);
 
-/* Named arrays: one from safetensors or NPZ, or a column from CSV; and `count` to safetensors.
- * The metadata is NULL, or a key, its value, another key, and so on, with NULL at the end. */
+/* sg_load_named reads one array from safetensors or NPZ, or one column from CSV. sg_save_named
+ * writes `count` arrays as safetensors. The metadata is NULL, or a list that holds a key, its
+ * value, the next key, and so on, and ends with NULL. */
 sg_array sg_load_named(const char *path, const char *name);
 sg_array sg_load_named_at(const char *path, const char *name, sg_site site);
 int sg_save_named(const char *path, const char *const *names, const sg_array *arrays, int64_t count,
@@ -22,22 +25,24 @@ int sg_save_named(const char *path, const char *const *names, const sg_array *ar
 int sg_save_named_at(const char *path, const char *const *names, const sg_array *arrays,
                      int64_t count, const char *const *metadata, sg_site site);
 
-/* A graph's parameters and named buffers, as safetensors. A load is all or nothing. */
+/* Save or load a graph's parameters and named buffers, as safetensors. A load that fails changes
+ * nothing. */
 int sg_save_params(sg_graph *g, const char *path);
 int sg_save_params_at(sg_graph *g, const char *path, sg_site site);
 int sg_load_params(sg_graph *g, const char *path);
 int sg_load_params_at(sg_graph *g, const char *path, sg_site site);
 
-/* The same, and also its optimizers, its place in its batches, and its random numbers. */
+/* A checkpoint also holds the state of the optimizers, the batches and the random numbers. */
 int sg_save_checkpoint(sg_graph *g, const char *path);
 int sg_save_checkpoint_at(sg_graph *g, const char *path, sg_site site);
 int sg_load_checkpoint(sg_graph *g, const char *path);
 int sg_load_checkpoint_at(sg_graph *g, const char *path, sg_site site);
 
-/* A CSV file with its text. It is yours to free, and its strings, in UTF-8, last until then. */
+/* A table holds the cells of a CSV file. You must free it. Its strings are UTF-8, and are valid
+ * until then. */
 typedef struct sg_table sg_table;
 
-/* Flags settle what a file leaves open. With 0, all is told from the file. */
+/* Flags for a file that is ambiguous. With 0, everything is detected from the file. */
 enum { SG_HEADER = 1, SG_NO_HEADER = 2, SG_DECIMAL_POINT = 4, SG_DECIMAL_COMMA = 8 };
 
 sg_table *sg_table_load(const char *path, int flags);
@@ -47,26 +52,27 @@ void sg_table_free(sg_table *table);
 int64_t sg_table_rows(const sg_table *table);
 int64_t sg_table_columns(const sg_table *table);
 bool sg_table_has_header(const sg_table *table);
-const char *sg_table_name(const sg_table *table, int64_t column); /* or else "column1", ... */
-int64_t sg_table_find(const sg_table *table, const char *name);   /* in any letter case; or -1 */
+const char *sg_table_name(const sg_table *table, int64_t column); /* by default "column1", ... */
+int64_t sg_table_find(const sg_table *table, const char *name);   /* ignores case; -1 if absent */
 int64_t sg_table_line(const sg_table *table, int64_t row);        /* in the file, from 1 */
 
-/* A cell that is missing has the text NULL. One that is missing or no number is NaN. */
+/* For a missing cell the text is NULL. The number is NaN if the cell is missing or not a number. */
 const char *sg_table_text(const sg_table *table, int64_t row, int64_t column);
 double sg_table_number(const sg_table *table, int64_t row, int64_t column);
 sg_array sg_table_array(const sg_table *table); /* float64 (rows, columns); text is an error */
 
-/* What the reader decided or left out, as sentences for people. NULL after the last. */
+/* Sentences that say what the reader decided or left out. Returns NULL after the last one. */
 const char *sg_table_note(const sg_table *table, int64_t index);
 
-/* What a file holds. It is yours to close, and its entries and strings last until then. */
+/* An open file, whose arrays can be listed. You must close it. Its entries and strings are valid
+ * until then. */
 typedef struct sg_file sg_file;
 
-/* Only the library makes entries: it keeps more behind these fields. */
+/* Only the library creates entries, because it keeps private data after these fields. */
 typedef struct sg_entry {
     const char *name;
-    const char *type; /* as it is stored: "int16", say */
-    sg_dtype dtype;   /* as it would load; SG_NO_DTYPE if it cannot */
+    const char *type; /* the type in the file, such as "int16" */
+    sg_dtype dtype;   /* the type after loading; SG_NO_DTYPE if it cannot be loaded */
     sg_shape shape;
 } sg_entry;
 

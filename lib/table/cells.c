@@ -1,5 +1,5 @@
-/* Text becomes rows of cells. libcsv knows the rules of quoting, and calls back for each cell and
- * each line end. The separator is the one that splits the most rows in a run into as many cells. */
+/* Splits text into rows of cells. libcsv handles quoting, and calls us for each cell and each line
+ * end. The separator is the character that gives the longest run of rows of equal width. */
 #include "config.h" /* first, since it asks for the POSIX functions */
 
 #include "io/format.h"
@@ -24,7 +24,7 @@ typedef struct {
     bool no_memory;
 } splitter;
 
-/* Gives the list with twice the room, or as it was, if memory has run out. */
+/* Returns the list with twice the capacity. If memory runs out, the list is unchanged. */
 __attribute__((cold)) static void *grown(splitter *s, void *list, int64_t *capacity, size_t size)
 {
     void *larger = s->no_memory ? NULL : realloc(list, (2 * *capacity + 256) * size);
@@ -33,7 +33,7 @@ __attribute__((cold)) static void *grown(splitter *s, void *list, int64_t *capac
     return larger ? larger : list;
 }
 
-/* libcsv trims only what is outside quotes, and does not know the no-break space, C2 A0. */
+/* libcsv trims only outside quotes, and does not know the no-break space (bytes C2 A0). */
 static const char *trim(const char *cell, size_t *size)
 {
     const char *end = cell + *size;
@@ -65,7 +65,7 @@ static char *copy_cell(char *out, const char *cell, size_t size, int64_t *line)
     return out;
 }
 
-/* A cell with its zero byte is no longer than it was with its separator, so the text has room. */
+/* The text cannot overflow, because each cell's zero byte takes the place of its separator. */
 static void on_cell(void *data, size_t size, void *state)
 {
     splitter *s = state;
@@ -76,7 +76,7 @@ static void on_cell(void *data, size_t size, void *state)
         return;
     cells->starts[s->cell_count++] = (uint32_t)cells->text_size;
     const char *cell = data ? trim(data, &size) : "";
-    /* In a table of one column, "" is how a missing cell differs from a blank line. */
+    /* In a table of one column, "" marks a missing cell, which differs from a blank line. */
     s->filled |= size > 0 || (data && cells->usual_width == 1);
     cells->text_size =
         copy_cell(cells->text + cells->text_size, cell, size, &s->line) - cells->text;
@@ -96,7 +96,7 @@ static void on_line_end(int end, void *state)
         s->row_first = s->cell_count;
         s->row_text = cells->text_size;
     }
-    s->cell_count = s->row_first; /* which forgets a blank row */
+    s->cell_count = s->row_first; /* this drops a blank row */
     cells->text_size = s->row_text;
     s->line += !(end == '\n' && s->last_end == '\r' && width == 0);
     s->row_line = s->line;
@@ -106,7 +106,7 @@ static void on_line_end(int end, void *state)
 
 typedef enum { SPLIT, NO_MEMORY, STRAY_QUOTE, OPEN_QUOTE } outcome;
 
-/* Stops soon after `most_rows`. *line is where the last row began. */
+/* It stops soon after `most_rows` rows. *line is set to the line where the last row began. */
 static outcome split(sg_cells *cells, const char *text, int64_t size, int64_t most_rows,
                      int64_t *line)
 {
@@ -131,8 +131,8 @@ static outcome split(sg_cells *cells, const char *text, int64_t size, int64_t mo
     return s.no_memory ? NO_MEMORY : result;
 }
 
-/* The longest run of rows that have one width above 1. Of two as long, the lower wins, since
- * titles stand on top. */
+/* Returns the length of the longest run of rows with the same width, if that width is above 1. In a
+ * tie the later run wins, because titles come first. */
 static int64_t count_alike(const sg_cells *cells, int64_t *width)
 {
     int64_t rows = sg_smaller(cells->row_count, SAMPLE_ROWS), most = 0, run = 0;
@@ -147,8 +147,8 @@ static int64_t count_alike(const sg_cells *cells, int64_t *width)
     return most > 0 && 2 * most < rows && cells->rows[rows - 1].width == 1 ? 0 : most;
 }
 
-/* The comma loses a tie, as in 1,5;2,5, since it may also be a decimal mark. A stray quote
- * only ends a sample. False if memory has run out. */
+/* In a tie, as in 1,5;2,5, the comma loses, because it may be a decimal mark. A misplaced quote
+ * only ends the sample early. Returns false if memory runs out. */
 static bool choose_separator(sg_cells *cells, const char *text, int64_t size)
 {
     int64_t best = 0, line;

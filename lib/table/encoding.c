@@ -1,5 +1,5 @@
-/* Bytes become UTF-8. Text that is neither UTF-16 nor valid UTF-8 is taken for Windows-1252, which
- * is what Excel saves in the West. */
+/* Converts a file's bytes to UTF-8. Text that is neither UTF-16 nor valid UTF-8 is read as
+ * Windows-1252, which Excel uses for Western European languages. */
 #include <errno.h>
 #include <iconv.h>
 #include <stdlib.h>
@@ -20,7 +20,8 @@ static bool is_ascii(const char *text, int64_t size)
     return all < 0x80;
 }
 
-/* Replaces the text by UTF-8. Gives 0, or an errno, and then *bad is the byte where it stopped. */
+/* Replaces the text by UTF-8 and returns 0. On an error it returns an errno code, and *bad is the
+ * byte where it stopped. */
 static int convert(const char *encoding, char **text, int64_t *size, int64_t *bad)
 {
     enum { MOST_GROWTH = 3 }; /* the euro sign goes from one byte to three */
@@ -71,7 +72,7 @@ static bool decode(sg_reader *r, sg_table *t, char **text, int64_t *size)
 static bool check_size(const sg_reader *r, int64_t size)
 {
     return size <= most_bytes ||
-           SG_FAIL(r->call, "%s: a CSV file may hold 4 GB at the most: save it as NPY", r->path);
+           SG_FAIL(r->call, "%s: a CSV file may hold at most 4 GB: save it as NPY", r->path);
 }
 
 bool sg_read_text(sg_reader *r, sg_table *t, char **text, int64_t *size)

@@ -1,5 +1,5 @@
-/* Where the header is, if there is one. It is as full as any row, which titles are not, and it has
- * words in the columns where the rows below have numbers. */
+/* Finding the header, if there is one. A header has as many filled cells as any row, and a title
+ * does not. A header also has words in the columns where the rows below it have numbers. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -35,7 +35,7 @@ static void find_numeric_columns(sample *s)
 }
 
 /* The first cell always counts, since pandas leaves it empty in the header. */
-static int64_t fullness(const sample *s, int64_t row)
+static int64_t filled_cells(const sample *s, int64_t row)
 {
     int64_t filled = 1;
     for (int64_t c = 1; c < s->width; c++)
@@ -43,9 +43,9 @@ static int64_t fullness(const sample *s, int64_t row)
     return filled;
 }
 
-/* Where there are no numbers to go by: a category comes again in its column, and a name does not.
- */
-static bool comes_again(const sample *s, int64_t row)
+/* This test is for a table without numbers. A category appears again further down its column, but
+ * the name of a column does not. */
+static bool cells_repeat_below(const sample *s, int64_t row)
 {
     int64_t again = 0;
     for (int64_t c = 0; c < s->width; c++) {
@@ -58,9 +58,9 @@ static bool comes_again(const sample *s, int64_t row)
     return 2 * again >= s->width;
 }
 
-/* pandas names columns 0, 1, 2, ... when it has no better names. Data can count too, so it takes
- * the empty name of the index before them, a row below that is more than digits, or a long count
- * that the row below does not go on with. */
+/* By default pandas names its columns 0, 1, 2 and so on. A row of data could look the same, so we
+ * need one more sign: an empty cell for the index comes first, or the next row is not all integers,
+ * or the count is long and the next row does not continue it. */
 static bool is_numbered(const sample *s, int64_t row)
 {
     bool has_index = !sg_cell(s->cells, row, 0)[0], only_digits = true;
@@ -77,7 +77,7 @@ static bool is_numbered(const sample *s, int64_t row)
     return has_index ? s->width > 1 : (s->width > 2 && !only_digits) || (s->width > 10 && stops);
 }
 
-/* Some names may be numbers, if those rise, as years do. */
+/* Some names may be numbers, if those increase from left to right, as years do. */
 static bool is_like_header(const sample *s, int64_t row)
 {
     int64_t count[3] = {0};
@@ -92,7 +92,7 @@ static bool is_like_header(const sample *s, int64_t row)
         count[kind]++;
     }
     if (count[WORD] + count[NUMBER] == 0)
-        return is_numbered(s, row) || !comes_again(s, row);
+        return is_numbered(s, row) || !cells_repeat_below(s, row);
     bool named = count[WORD] >= count[NUMBER] || (rising && count[NUMBER] > 2);
     return (count[WORD] > 0 && named) || is_numbered(s, row);
 }
@@ -106,12 +106,12 @@ static bool has_only_numbers(const sample *s, int64_t row)
     return count[NUMBER] > 0 && count[WORD] == 0;
 }
 
-/* Gives the row, or -1. Nothing below a row of bare numbers can be the header. */
+/* Returns the header's row, or -1. The header cannot come after a row that has only numbers. */
 static int64_t header_row(const sample *s, int flags, int64_t *fullest)
 {
     int64_t most = 0;
     for (int64_t r = 0; r < sg_smaller(s->rows, MOST_TITLES + 1); r++) {
-        int64_t filled = fullness(s, r);
+        int64_t filled = filled_cells(s, r);
         if (filled > most) {
             most = filled;
             *fullest = r;
@@ -124,18 +124,19 @@ static int64_t header_row(const sample *s, int flags, int64_t *fullest)
     if (is_like_header(s, *fullest))
         return *fullest;
     for (int64_t r = *fullest - 1; r >= 0; r--) /* a header in which some names are missing */
-        if (2 * fullness(s, r) >= s->width && is_like_header(s, r))
+        if (2 * filled_cells(s, r) >= s->width && is_like_header(s, r))
             return r;
     return flags & SG_HEADER ? *fullest : -1;
 }
 
-/* A title starts with a word. It is far too short for data, or is alone in a column of numbers. */
+/* A title starts with a word. It has far fewer cells than the data, or it is a single cell above a
+ * column of numbers. */
 static bool is_title(const sample *s, int64_t row)
 {
     double x;
     return kind_of(sg_cell(s->cells, row, 0), &x) == WORD &&
            (2 * (int64_t)s->cells->rows[row].width <= s->width ||
-            (s->numeric[0] && fullness(s, row) == 1));
+            (s->numeric[0] && filled_cells(s, row) == 1));
 }
 
 bool sg_find_header(sg_call call, sg_table *t, int flags)
@@ -155,10 +156,10 @@ bool sg_find_header(sg_call call, sg_table *t, int flags)
     t->has_header = header >= 0;
     t->first_row = top + t->has_header;
     t->rows = cells->row_count - t->first_row;
-    if (top > 0 &&
-        !sg_add_note(call, t,
-                     "The table starts on line %" PRIu32 ". What is above is taken for titles.",
-                     cells->rows[top].line))
+    if (top > 0 && !sg_add_note(call, t,
+                                "The table starts on line %" PRIu32
+                                ". The lines above it are treated as titles.",
+                                cells->rows[top].line))
         return false;
     return t->has_header || (flags & SG_NO_HEADER) ||
            sg_add_note(call, t,

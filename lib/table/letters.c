@@ -1,4 +1,4 @@
-/* Names in UTF-8, without regard to letter case. */
+/* Comparing UTF-8 names without regard to letter case. */
 #include "config.h" /* first, since it asks for the POSIX functions */
 
 #include <locale.h>
@@ -12,7 +12,7 @@
 
 #include "table/table.h"
 
-static locale_t unicode; /* NULL where the system has none: only ASCII then has letter case */
+static locale_t unicode; /* NULL if the system has none; then only ASCII letters have case */
 
 static void find_unicode(void)
 {
@@ -21,7 +21,7 @@ static void find_unicode(void)
         unicode = newlocale(LC_CTYPE_MASK, "UTF-8", NULL); /* its name on older macOS */
 }
 
-/* Takes one character, and gives it in lower case, whatever the program's own locale is. */
+/* Reads one character and returns it in lower case, whatever the program's own locale is. */
 static wint_t take_letter(const char **at)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;

@@ -1,4 +1,4 @@
-/* Numbers as people write them, 1,234.5 or 1.234,5, read the same in every locale. */
+/* Parsing numbers as people write them, such as 1,234.5 or 1.234,5. The locale has no effect. */
 #include "config.h" /* first, since it asks for the POSIX functions */
 
 #include <float.h>
@@ -35,7 +35,8 @@ bool sg_is_missing(const char *cell)
     return false;
 }
 
-/* Each of these moves *at past what it takes. This one gives how many digits it took. */
+/* Each take_ function moves *at past the text that it has read. This one returns how many digits it
+ * read. */
 static inline int64_t take_digits(const char **at, decimal *d)
 {
     int64_t before = d->count;
@@ -46,7 +47,7 @@ static inline int64_t take_digits(const char **at, decimal *d)
     return d->count - before;
 }
 
-/* Gives true for a minus, which may be the typographer's. */
+/* Returns true for a minus, which may be the Unicode minus sign. */
 static inline bool take_sign(const char **at)
 {
     bool long_minus = **at == '\xe2' && strncmp(*at, "\xe2\x88\x92", 3) == 0;
@@ -55,7 +56,7 @@ static inline bool take_sign(const char **at)
     return minus;
 }
 
-/* Thousands are parted by the other mark, or by a no-break space, wide or narrow. */
+/* The thousands separator is the other mark, or a no-break space, wide or narrow. */
 static bool take_thousands_mark(const char **at, char decimal_mark)
 {
     int size = **at == (decimal_mark == '.' ? ',' : '.') ? 1
@@ -81,9 +82,9 @@ static bool take_exponent(const char **at, decimal *d)
     return *at > start;
 }
 
-/* If the digits and the power of ten are both exact, one operation rounds correctly (Clinger).
- * A long double holds more digits, but is rounded a second time. That does no harm unless the
- * number lies at the very border between two doubles. */
+/* If the digits and the power of ten are both exact doubles, one multiplication or division rounds
+ * correctly (Clinger's fast path). A long double holds more digits, but its result is rounded
+ * twice. That matters only if the number is almost exactly halfway between two doubles. */
 static bool convert_quickly(decimal d, double *x)
 {
     static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
@@ -101,7 +102,7 @@ static bool convert_quickly(decimal d, double *x)
     return *x == (double)(y + 2 * LDBL_EPSILON * y);
 }
 
-/* strtod is given no decimal mark, so the locale has no say. */
+/* The text for strtod has no decimal mark, so the locale has no effect. */
 static double convert_slowly(const char *cell, decimal d)
 {
     char plain[MOST_DIGITS + 32];
@@ -138,7 +139,7 @@ __attribute__((noinline)) static bool parse_in_full(const char *cell, char decim
     return true;
 }
 
-/* The tables with the most cells, those of pixels and counts, have a few bare digits in each. */
+/* A fast path for integers of up to four digits, which fill large tables of pixels or counts. */
 bool sg_parse_number(const char *cell, char decimal_mark, double *x)
 {
     int count = 0, whole = 0;

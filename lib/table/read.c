@@ -1,4 +1,4 @@
-/* The steps that table.h lists, and the choice of the columns. */
+/* Runs the steps that table.h lists, and chooses the columns. */
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +18,7 @@ bool sg_add_note(sg_call call, sg_table *t, const char *format, ...)
     return (t->notes[t->note_count++] = sg_copy_text(call, &t->memory, note)) != NULL;
 }
 
-/* Up to the last cell that is not empty. */
+/* Counts a row's cells up to the last one that is not empty. */
 static int64_t used_width(const sg_cells *cells, int64_t row)
 {
     int64_t width = cells->rows[row].width;
@@ -27,7 +27,7 @@ static int64_t used_width(const sg_cells *cells, int64_t row)
     return width;
 }
 
-/* Every row must be as wide as the top one, but for separators that trail after it. */
+/* Every row must have as many cells as the first, apart from empty cells at its end. */
 static bool find_width(sg_call call, const sg_table *t, int64_t *width)
 {
     const sg_cells *cells = &t->cells;
@@ -94,7 +94,7 @@ static bool choose_columns(sg_call call, sg_table *t)
             return false;
     }
     return !has_index ||
-           sg_add_note(call, t, "The column with no name is taken for row labels, and left out.");
+           sg_add_note(call, t, "The column with no name is treated as row labels, and left out.");
 }
 
 static bool fill(sg_reader *r, sg_table *t, int flags)

@@ -1,4 +1,4 @@
-/* Questions about a table that has been read. */
+/* The functions that query a table after it has been read. */
 #include "table/table.h"
 
 #include <string.h>
@@ -72,7 +72,7 @@ double sg_table_number(const sg_table *table, int64_t row, int64_t column)
     return cell[0] && sg_parse_number(cell, table->decimal_mark, &x) ? x : NAN;
 }
 
-/* An exact match goes first, so x and X can be two columns. */
+/* An exact match is preferred, so x and X can be two different columns. */
 int64_t sg_table_find(const sg_table *table, const char *name)
 {
     sg_call call = {.name = "table_find"};
@@ -87,12 +87,12 @@ int64_t sg_table_find(const sg_table *table, const char *name)
     bool exact = count[1] > 0;
     if (count[exact] <= 1)
         return found[exact];
-    sg_report(call, "%s: %" PRId64 " columns are named \"%s\": give each a name of its own",
+    sg_report(call, "%s: %" PRId64 " columns are named \"%s\": give each a different name",
               table->path, count[exact], name);
     return -1;
 }
 
-/* False for text. A missing cell is NaN. */
+/* Returns false if the cell holds text. A missing cell is NaN. */
 static bool read_number(const sg_table *t, int64_t row, int64_t column, double *x)
 {
     const char *cell = sg_data_cell(t, row, column);
@@ -122,7 +122,8 @@ sg_array sg_table_numbers(sg_call call, const sg_table *t, int64_t first, int64_
             sg_array_free(array);
             sg_report(call, "%s: line %" PRId64 ", column \"%.100s\": \"%.100s\" is not a number%s",
                       t->path, sg_line_of(t, row), t->column[c].name, sg_data_cell(t, row, c),
-                      t->columns > 1 ? "" : " (cells are parted by commas, semicolons or tabs)");
+                      t->columns > 1 ? ""
+                                     : " (cells must be separated by commas, semicolons or tabs)");
             return sg_failed_array();
         }
     return array;

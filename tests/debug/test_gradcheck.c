@@ -91,7 +91,7 @@ START_TEST(it_leaves_data_gradients_and_other_roots_as_they_were)
     assert_elements(t->grad, 0, 1, 1);
     ck_assert_int_eq(sg_backward(other), 0);
     sg_forward(y);
-    ck_assert_double_ne(y->data, before); /* the draws are no longer held */
+    ck_assert_double_ne(y->data, before); /* random nodes are no longer frozen */
 }
 END_TEST
 
@@ -124,7 +124,8 @@ START_TEST(a_pass_at_a_kink_says_why_the_numbers_differ)
     sg_value *x = sg_var(g, 0, "x");
     FILE *file = capture();
     ck_assert_int_eq(sg_gradcheck(sg_relu(x), file), 0);
-    assert_contains(captured(file), "gives 0, and finite differences 0.5.\n  There the slopes");
+    assert_contains(captured(file),
+                    "gives 0, and finite differences 0.5.\n  There the left and right derivatives");
     file = capture();
     ck_assert_int_eq(sg_gradcheck(sg_exp(x), file), 0);
     ck_assert_ptr_null(strstr(captured(file), "There the slopes"));

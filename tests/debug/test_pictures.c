@@ -12,7 +12,7 @@ static const char *dot_of(sg_value *root)
     return contents_of(scratch_path("graph"));
 }
 
-/* From where the recording begins. */
+/* Returns the page from the start of its recording. */
 static const char *page_of(sg_node *root)
 {
     ck_assert_int_eq(sg_save_html(root, scratch_path("page")), 0);

@@ -60,7 +60,7 @@ START_TEST(back_undoes_what_print_shows)
 }
 END_TEST
 
-START_TEST(run_stops_at_a_label_and_a_slip_moves_nothing)
+START_TEST(run_stops_at_a_label_and_a_mistyped_command_takes_no_step)
 {
     const char *screen = after_typing("run nowhere\nrun y\nwhat\nrun square\nc\n\004");
     assert_contains(screen, "There is no node \"nowhere\"");
@@ -98,6 +98,6 @@ void add_tests(TCase *tests)
         return;
     tcase_add_test(tests, enter_takes_a_step_and_shows_its_source_line);
     tcase_add_test(tests, back_undoes_what_print_shows);
-    tcase_add_test(tests, run_stops_at_a_label_and_a_slip_moves_nothing);
+    tcase_add_test(tests, run_stops_at_a_label_and_a_mistyped_command_takes_no_step);
     tcase_add_test(tests, a_terminal_gets_colour);
 }

@@ -62,7 +62,7 @@ START_TEST(labels_stay_text)
 }
 END_TEST
 
-START_TEST(it_refuses_what_backward_refuses_and_tells_of_a_failed_write)
+START_TEST(it_refuses_what_backward_refuses_and_reports_a_failed_write)
 {
     sg_value *x = sg_var(g, 1, "x"), *y = sg_exp(x);
     FILE *read_only = fopen("/dev/null", "r");
@@ -80,5 +80,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, tensors_show_their_elements_or_a_summary);
     tcase_add_test(tests, it_gives_the_same_bits_as_backward);
     tcase_add_test(tests, labels_stay_text);
-    tcase_add_test(tests, it_refuses_what_backward_refuses_and_tells_of_a_failed_write);
+    tcase_add_test(tests, it_refuses_what_backward_refuses_and_reports_a_failed_write);
 }

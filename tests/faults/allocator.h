@@ -1,5 +1,5 @@
-/* malloc, calloc, realloc and free for the whole process, so for zlib, libzip, Jansson, libcsv and
- * libc as much as for stepgrad. They can refuse, and they know what has not been freed. */
+/* Replaces malloc, calloc, realloc and free for the whole process, including zlib, libzip, Jansson,
+ * libcsv and libc. The replacements can fail on purpose, and they track what has not been freed. */
 #ifndef TESTS_FAULTS_ALLOCATOR_H
 #define TESTS_FAULTS_ALLOCATOR_H
 

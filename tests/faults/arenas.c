@@ -1,6 +1,6 @@
-/* An arena calls malloc once for many requests, so few of them would ever be refused. The linker
- * sends its call for a new block here, and it is shown just enough room for the one request. The
- * next request then comes here too, and each counts as an allocation. */
+/* An arena calls malloc once for many requests, so few requests could ever be made to fail. The
+ * linker sends the arena's call for a new block here, and we give it only enough room for the one
+ * request. So the next request comes here too, and each request counts as an allocation. */
 #include <stdlib.h>
 
 #include "base/arena.h"

@@ -4,7 +4,7 @@
 
 #include "calls.h"
 
-/* Good arguments, to stand beside the bad one. */
+/* Valid arguments, to pass together with the bad one. */
 extern const sg_shape shape;
 extern sg_tensor *t, *row; /* (2, 3) and (3) */
 extern sg_node *root;

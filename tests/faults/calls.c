@@ -56,7 +56,7 @@ bool is_null(const void *pointer)
     return pointer == NULL;
 }
 
-/* In a list of arguments or parameters: where the next one starts, or NULL after the last. */
+/* Returns where the next argument or parameter of a list starts, or NULL after the last. */
 static const char *after(const char *item)
 {
     for (int depth = 0; *item && (depth > 0 || *item != ')'); item++) {
@@ -80,7 +80,7 @@ static struct {
 } calls[MOST_CALLS];
 static int call_count;
 
-/* Gives the text from the first bad argument on. */
+/* Returns the text from the first bad argument on. */
 static const char *list_call(const char *function, const char *arguments)
 {
     int place = 0;

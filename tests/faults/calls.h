@@ -5,7 +5,7 @@
 
 #include "support/files.h"
 
-/* Each round has other ones. */
+/* The bad values. Each round of the test uses different ones. */
 typedef struct bad_arguments {
     int64_t index; /* outside any list here */
     int64_t size;  /* negative */
@@ -24,13 +24,14 @@ extern bad_arguments bad;
 extern sg_site site;  /* NULL in every other round */
 extern bool built_in; /* while this is false, calls are only listed */
 
-/* The call fails, with exactly one error, which starts with the site and names the bad argument. */
+/* Expects the call to fail with exactly one error, which starts with the site and names the bad
+ * argument. */
 #define REFUSES(f, ...) REFUSES_WITH(FAILED(f, __VA_ARGS__), f, #__VA_ARGS__)
-/* The same for a function that gives nothing, or for which 0 is a failure. */
+/* The same, for a function that returns nothing, or that returns 0 on failure. */
 #define REPORTS(f, ...) REFUSES_WITH(((f)(__VA_ARGS__), true), f, #__VA_ARGS__)
 #define REFUSES_WITH_0(f, ...) REFUSES_WITH((f)(__VA_ARGS__) == 0, f, #__VA_ARGS__)
 
-/* The argument has a meaning: there is no error, and the call gives a result, or gives none. */
+/* For an argument that is allowed after all. Expects no error, and either a result or none. */
 #define ACCEPTS(f, ...) judge_acceptance(!built_in || !FAILED(f, __VA_ARGS__), #f, #__VA_ARGS__)
 #define DECLINES(f, ...) judge_acceptance(!built_in || FAILED(f, __VA_ARGS__), #f, #__VA_ARGS__)
 #define IGNORES(f, ...) judge_acceptance(((f)(__VA_ARGS__), true), #f, #__VA_ARGS__)
@@ -44,7 +45,7 @@ extern bool built_in; /* while this is false, calls are only listed */
 /* Fails for each parameter in the public headers that has had no bad argument. */
 void assert_every_parameter_was_tried(void);
 
-/* How those work */
+/* The functions behind those macros. */
 #define REFUSES_WITH(failed, f, arguments) judge_refusal(built_in && (failed), #f, arguments)
 /* clang-format off */
 #define FAILED(f, ...) _Generic((f)(__VA_ARGS__), \

@@ -157,8 +157,8 @@ static bool save_named(void)
                          (const char *[]){"made by", "hand", NULL}) == 0;
 }
 
-/* Jansson 2.14's parser overlooks it when its buffer for a token cannot grow. It stops only if its
- * next allocation fails too. */
+/* Jansson 2.14's parser does not notice when its buffer for a token fails to grow. It stops only if
+ * its next allocation fails too. */
 #define PARSED .lasts_in = "libjansson"
 
 /* There is room for the header and for the string, but not for the parser's buffer, of 2^17. */

@@ -50,7 +50,7 @@ bool note_and_free(sg_array x)
     return ok;
 }
 
-/* Of the parameters and the output, and of what has been noted before. */
+/* Hashes the parameters, the output file, and all that the job has noted so far. */
 static uint64_t state_after(uint64_t noted)
 {
     notes = noted;
@@ -69,7 +69,7 @@ static uint64_t state_after(uint64_t noted)
     return notes;
 }
 
-/* Our own words, or strerror's. */
+/* The message may be the library's own, or strerror's. */
 static void hear_error(const char *message, void *user)
 {
     ++*(int *)user;
@@ -152,8 +152,8 @@ static void choose_paths(const char *name)
     ck_assert_int_eq(symlink(target, output), 0);
 }
 
-/* The undisturbed run also fills the caches that libraries keep for good. The harness looks for
- * temporary files. */
+/* The run without failures also fills the caches that libraries never free. The harness checks for
+ * leftover temporary files. */
 void try_every_shortage(const job *j)
 {
     choose_paths(j->input);

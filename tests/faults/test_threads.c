@@ -1,6 +1,6 @@
-/* Graphs on several threads share nothing that they could see. Each test is a new process, so the
- * threads also race for the first use of all that the library sets up once. races.sh runs this
- * under ThreadSanitizer. Check is not for threads, so they only gather their results. */
+/* Graphs on different threads must not affect each other. Each test is a new process, so the
+ * threads also race to use everything that the library sets up once. races.sh runs this under
+ * ThreadSanitizer. Check is not thread-safe, so the threads only collect their results. */
 #include "support/files.h"
 
 #include <pthread.h>
@@ -133,7 +133,7 @@ START_TEST(the_tools_work_side_by_side)
 }
 END_TEST
 
-/* Odd threads leave an error standing, which must not make an even one doubt its NULL bias. */
+/* Odd threads leave an error uncleared. That must not make an even thread reject its NULL bias. */
 static double fail_or_succeed(worker *w, sg_graph *own)
 {
     char name[] = {'t', (char)('0' + w->number), '\0'};

@@ -3,7 +3,7 @@
 
 static sg_tensor *w;
 
-/* With a gradient, which the tools must put aside. */
+/* The graph has a gradient already, which the tools must save and restore. */
 static void make_parameter(void)
 {
     w = sg_param(g, sg_view((double[]){1, 2, 3}, SG_SHAPE(3)), "w");

@@ -3,7 +3,7 @@
  *
  *   - the job fails if, and only if, it reports an error, which says that memory has run out;
  *   - a failure leaves the parameters and the output file as they were;
- *   - after a reset the job succeeds, with the very numbers and bytes of an undisturbed run;
+ *   - after a reset the job succeeds, with the same numbers and bytes as a run without failures;
  *   - no memory, open file or temporary file is left behind. */
 #ifndef TESTS_FAULTS_TRIALS_H
 #define TESTS_FAULTS_TRIALS_H
@@ -14,7 +14,7 @@ typedef struct job {
     const char *name;
     bool (*attempt)(void);     /* on g. It must not use Check, which allocates. */
     void (*prepare)(void);     /* optional: before it, on a new g */
-    bool (*afterwards)(void);  /* optional: undisturbed, to bring hidden state to light */
+    bool (*afterwards)(void);  /* optional: runs without failures, to reveal hidden state */
     const char *input;         /* optional: a file in tests/data/files, */
     void (*write_input)(void); /* or what makes one */
     const char *lasts_in;      /* as in allocator.h */
@@ -25,7 +25,8 @@ void try_every_shortage(const job *j);
 
 extern char input[], output[]; /* paths. The output is a link to a file that exists. */
 
-/* What an attempt gives, beside the parameters and the output. These are false for a failure. */
+/* These record an attempt's results, other than the parameters and the output. They return false
+ * for a result that means failure. */
 bool note_number(double x);
 bool note_text(const char *text);
 bool note_array(sg_array x);

@@ -1,5 +1,5 @@
 /* The fuzzers' targets, without libFuzzer, on good files with one byte changed. A target aborts if
- * a reader breaks a promise. */
+ * a reader breaks its contract. */
 #include "support/files.h"
 
 #include "fuzz/targets.h"

@@ -39,7 +39,7 @@ START_TEST(packed_data_may_unpack_to_the_limit_and_no_further)
 END_TEST
 
 /* The header of an IDX file of 2 GiB, and 64 of its bytes. */
-START_TEST(a_packed_header_past_the_usual_limit_is_refused_on_its_word)
+START_TEST(a_compressed_file_whose_header_exceeds_the_limit_is_refused_unread)
 {
 #if HAVE_ZLIB
     assert_error(!sg_array_ok(sg_load(fixture("vast.idx.gz"))), "limit of 1024 MiB");
@@ -108,7 +108,7 @@ void add_tests(TCase *tests)
 #endif
     tcase_add_loop_test(tests, packed_data_may_unpack_to_the_limit_and_no_further, 0,
                         COUNT(packed) - 1);
-    tcase_add_test(tests, a_packed_header_past_the_usual_limit_is_refused_on_its_word);
+    tcase_add_test(tests, a_compressed_file_whose_header_exceeds_the_limit_is_refused_unread);
     tcase_add_test(tests, other_formats_are_named);
     tcase_add_loop_test(tests, a_full_disk_leaves_the_old_file_and_no_other, 0, writers);
     tcase_add_loop_test(tests, a_save_that_is_killed_halfway_leaves_the_old_file, 0, writers);

@@ -70,7 +70,7 @@ START_TEST(a_file_cut_anywhere_is_neither_loaded_nor_listed)
 }
 END_TEST
 
-START_TEST(a_saved_file_has_numpys_very_bytes)
+START_TEST(a_saved_file_has_the_same_bytes_as_numpys)
 {
     float turned[4][3][2]; /* saved through a view, which must be put in order */
     for (int i = 0; i < 24; i++)
@@ -87,7 +87,7 @@ START_TEST(a_saved_file_has_numpys_very_bytes)
 }
 END_TEST
 
-START_TEST(a_lone_array_is_listed_and_loads_any_number_of_times)
+START_TEST(a_single_array_is_listed_and_loads_any_number_of_times)
 {
     sg_file *file = sg_file_open(fixture("fortran.npy"));
     ck_assert_str_eq(sg_file_format(file), "NPY");
@@ -183,8 +183,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_header_may_be_spelt_as_any_python_would, 0, 3);
     tcase_add_test(tests, a_lying_or_foreign_header_is_refused_by_name);
     tcase_add_test(tests, a_file_cut_anywhere_is_neither_loaded_nor_listed);
-    tcase_add_test(tests, a_saved_file_has_numpys_very_bytes);
-    tcase_add_test(tests, a_lone_array_is_listed_and_loads_any_number_of_times);
+    tcase_add_test(tests, a_saved_file_has_the_same_bytes_as_numpys);
+    tcase_add_test(tests, a_single_array_is_listed_and_loads_any_number_of_times);
 #if HAVE_LIBZIP
     tcase_add_test(tests, every_type_loads_without_loss_in_both_byte_orders);
     tcase_add_test(tests, a_member_that_cannot_load_does_not_hide_the_others);

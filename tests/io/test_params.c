@@ -105,7 +105,7 @@ START_TEST(every_difference_is_listed_and_nothing_changes)
 }
 END_TEST
 
-START_TEST(a_checkpoint_of_another_model_is_told_by_its_parameters_alone)
+START_TEST(for_a_checkpoint_of_another_model_only_the_parameters_are_reported)
 {
     sg_layer *layer = sg_linear_layer_no_bias(g, "fc", 2, 3);
     sg_optimizer *opt = sg_adam(g, 0.1);
@@ -192,7 +192,8 @@ START_TEST(a_resumed_run_gives_the_same_bits_as_an_unbroken_one)
     run_until(run_new(1), _i);
     ck_assert_int_eq(sg_save_checkpoint(g, scratch_path("halfway")), 0);
     r = run_new(2);
-    for (int turn = 0; turn < 2; turn++) { /* into a new graph, and then back in time */
+    for (int turn = 0; turn < 2;
+         turn++) { /* into a new graph, and then into one that has trained further */
         ck_assert_int_eq(sg_load_checkpoint(g, scratch_path("halfway")), 0);
         assert_close(r.steps->data, _i, 0);
         run_until(r, 11);
@@ -256,7 +257,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_librarys_layers_take_pytorchs_state_dict);
     tcase_add_test(tests, a_saved_file_holds_what_pytorchs_does);
     tcase_add_test(tests, every_difference_is_listed_and_nothing_changes);
-    tcase_add_test(tests, a_checkpoint_of_another_model_is_told_by_its_parameters_alone);
+    tcase_add_test(tests, for_a_checkpoint_of_another_model_only_the_parameters_are_reported);
     tcase_add_test(tests, a_load_makes_what_was_computed_stale);
     tcase_add_loop_test(tests, a_resumed_run_gives_the_same_bits_as_an_unbroken_one, 0, 6);
     tcase_add_test(tests, files_of_format_1_still_load);

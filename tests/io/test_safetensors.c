@@ -79,7 +79,7 @@ START_TEST(a_header_that_lies_is_refused)
     assert_bad("'__metadata__':{'epoch':3}", 0, "strings to strings");
     assert_bad("'a':", 0, "JSON goes wrong at byte");
     assert_not_opened(sg_file_open(FILE_WITH("\xff\xff\xff\xff\xff\xff\xff\xff{\"a\"")),
-                      "the most");
+                      "the limit is");
 }
 END_TEST
 

@@ -1,5 +1,5 @@
-/* Works the page as a user would, by keys and clicks, and reads what it shows. .ci/page.sh adds this
- * to a page, after a line that names the scenario. */
+/* Operates the page as a user would, with keys and clicks, and checks what it shows. .ci/page.sh
+ * adds this script to a page, after a line that names the scenario. */
 (() => {
   const failures = [];
   addEventListener("error", event => failures.push(event.message));

@@ -33,7 +33,7 @@ check "so is an unknown one" refuses 'fast is not expected' xor --fast
 check "an option is never abbreviated" refuses 'epoch is not expected' xor --epoch 3
 check "a missing value is named" refuses 'seed needs a value' xor --seed
 
-# Three words, in a file as Windows saves it. A model that has learnt them invents nothing else.
+# Three words, in a file as Windows saves it. A model that has learnt them generates nothing else.
 { printf '\357\273\277' && for _ in $(seq 320); do printf 'caf\303\251\r\ntea\r\n cocoa \r\n\r\n'; done; } >"$scratch/words"
 for name in rnn gpt; do
     check "$name learns a list" test "$(example "$name" --epochs 3 "$scratch/words" | grep -c 'in the list')" -ge 18
@@ -44,10 +44,10 @@ check "a list in another encoding is refused" refuses 'not UTF-8' gpt "$scratch/
 check "a missing list is named" refuses 'nowhere: No such file' rnn "$scratch/nowhere"
 
 export STEPGRAD_DATA="$scratch"
-check "without data, fashion learns generated pictures" \
-    prints 'generated pictures, after 5 epochs: 9[0-9]' example fashion
+check "without data, fashion learns generated images" \
+    prints 'generated images, after 5 epochs: 9[0-9]' example fashion
 check "and says how to get the real ones" grep -q dataset-fashion-mnist "$scratch/output"
-check "the cnn gets several times what guessing would" prints 'generated pictures: [3-9][0-9]' example cnn --epochs 1
+check "the cnn gets several times what guessing would" prints 'generated images: [3-9][0-9]' example cnn --epochs 1
 
 unset STEPGRAD_DATA
 if [ -d /usr/share/datasets/fashion-mnist ] && grep -q 'define HAVE_ZLIB' config.h; then

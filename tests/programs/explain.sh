@@ -71,7 +71,7 @@ refuses 'pow takes two arguments' 5 'pow(1)'
 refuses 'exp is a function' 0 'exp 1'
 refuses 'expected a number, a name or (' 3 '1 +'
 refuses 'expected a number, a name or (' 0 ''
-refuses 'means nothing here' 2 '2 × 3'
+refuses 'is not allowed here' 2 '2 × 3'
 refuses 'too large' 0 '1e999'
 refuses 'expected a number, such as' 3 x x=1,5
 refuses 'has a value already' 0 x x=1 x=2
@@ -104,7 +104,7 @@ gives '1.6931471805599454, "gradients": {"z": [0.5, -0.5], "k": 1}' 'cross_entro
 gives '9, "gradients": {"x": [[6]], "unused": [0, 0]}' 'x^2' 'x=[[3]]' 'unused=[1,2]'
 gives '"-Infinity", "gradients": {"x": ["Infinity", 0.5]}' 'sum(log(x))' 'x=[0,2]'
 
-refuses 'has 6 numbers, and backward starts from one: wrap it in sum()' 9 'y = 2*x; y + 1' "$x"
+refuses 'has 6 numbers, but backward needs exactly one: wrap it in sum()' 9 'y = 2*x; y + 1' "$x"
 refuses '(2, 3) @ (2, 3): inner sizes 3 and 2 differ' 6 'sum(x @ x)' "$x"
 refuses '(2, 3) and (2,)' 6 'sum(x + b)' "$x" 'b=[1,2]'
 refuses 'axis 2' 4 '1 + sum(x, 2)' "$x"

@@ -46,7 +46,7 @@ learn() {
     stepgrad train "$data" -o "$model" --epochs 3 --hidden 4 --target 7 --ignore 6 "$@"
 }
 
-finds_the_amounts() {
+finds_the_values() {
     stepgrad train clean.csv --target Y --ignore kind -o amounts --plot plot.svg >report &&
         printf 'COLOUR,other,a\nred,x,1\nblue,y,-2\n' | stepgrad predict amounts - >answers &&
         cat answers && awk 'NR == 1 && $0 == "y" || NR == 2 && ($1 - 13) ^ 2 < 0.1 ||
@@ -59,10 +59,10 @@ finds_the_classes() {
             "kind high low" ]
 }
 
-check "regression finds the rule" finds_the_amounts
+check "regression finds the rule" finds_the_values
 check "classification finds the rule" finds_the_classes
 for said in 'Regression of "y"' '"id", which only numbers the rows' '"note", which holds text' \
-    '"same", which is always 1' '"colour" has 3 categories' 'with 60 held out' 'Always saying the mean'; do
+    '"same", which is always 1' '"colour" has 3 categories' 'with 60 more for validation' 'Always predicting the mean'; do
     check "the report says: $said" grep -F "$said" report
 done
 
@@ -72,7 +72,7 @@ prices_have_no_exponent() {
         grep -E 'the mean, 2500[0-9]{2},'
 }
 
-check "a large amount is written out" prices_have_no_exponent
+check "a large value is written out" prices_have_no_exponent
 check "the plot has both losses" grep -q validation plot.svg
 
 # Every release must read these two, and agree with PyTorch.
@@ -84,7 +84,7 @@ agrees_with_torch() {
         } END { exit bad || NR != 10 }'
 }
 
-check "format 1 gives PyTorch's amounts" agrees_with_torch amounts
+check "format 1 gives PyTorch's regression outputs" agrees_with_torch amounts
 check "format 1 gives PyTorch's probabilities" agrees_with_torch classes
 
 # same_model COMMAND...   The command saves clean.csv in another way.
@@ -152,15 +152,15 @@ keeps_labels_as_text() {
 check "the best epoch is the one that is saved" keeps_the_best_epoch
 check "a run that is stopped saves its best" saves_when_stopped
 check "labels stay text" keeps_labels_as_text
-check "missing cells are told of" prints '"weight" lacks 1 cell: the mean' \
+check "missing cells are reported" prints '"weight" has 1 missing value: the mean' \
     stepgrad train shop.csv --target size --epochs 1 -o other
-check "rows with no target are told of" prints '1 row with no target, the first on line 5' \
+check "rows with no target are reported" prints '1 row with no target, the first on line 5' \
     stepgrad train shop.csv --target weight --epochs 1 -o other
 check "numbers can be classes" prints 'into 101 classes' learn clean.csv other --target a --task classification
 check "numbers can be categories" prints '"price" has 8 categories' \
     stepgrad train shop.csv --target size --categories price --epochs 1 -o other
 printf 'a,colour\n1,pink\n' >new.csv
-check "an unknown category is told of" fails 0 'such as "pink" on line 2' predict classes new.csv
+check "an unknown category is reported" fails 0 'such as "pink" on line 2' predict classes new.csv
 check "show lists columns" prints 'weight  numbers from 0.5 to 5, 1 missing' stepgrad show shop.csv
 check "show lists a model" prints 'target.category.1 +low' stepgrad show classes
 
@@ -170,22 +170,22 @@ altered() {
     cp "$1" "$4" && printf %s "$3" | dd of="$4" bs=1 seek="$place" conv=notrunc 2>/dev/null
 }
 
-sed '9s/,[^,]*/,12 kg/' clean.csv >slip.csv
+sed '9s/,[^,]*/,12 kg/' clean.csv >stray.csv
 altered classes '"stepgrad.model":"1"' '"stepgrad.model":"2"' newer
 altered classes '"input.0.scale"' '"input.0.sc4le"' damaged
 altered classes '"dtype":"F32"' '"dtype":"I32"' retyped
 cut -d, -f1,2 clean.csv >narrow.csv
 set -- train clean.csv -o none --target
-check "a slip among numbers is refused" fails 1 'line 9, column "a": "12 kg" is not a number' \
-    train slip.csv --target y -o none
+check "stray text among numbers is refused" fails 1 'line 9, column "a": "12 kg" is not a number' \
+    train stray.csv --target y -o none
 sed 's/,-\([0-9.]*\),/,(\1),/' clean.csv | awk 'NR % 9 == 1 || !/\(/' >brackets.csv
-check "amounts never become categories" fails 1 'column "a": "(' train brackets.csv --target y -o none
-check "predict refuses a slip too" fails 1 'line 9, column "a"' predict classes slip.csv
+check "numbers never become categories" fails 1 'column "a": "(' train brackets.csv --target y -o none
+check "predict refuses stray text too" fails 1 'line 9, column "a"' predict classes stray.csv
 check "a wrong target lists the columns" fails 1 'no column "z": its columns are "id", "a"' "$@" z
-check "text is no amount" fails 1 'which regression needs' "$@" kind --task regression
+check "text is not a regression target" fails 1 'which regression needs' "$@" kind --task regression
 check "a constant target is refused" fails 1 'nothing to learn' "$@" same
-check "names are no classes" fails 1 'too many different values' "$@" note
-check "a run that blows up says so" fails 1 'try a smaller --lr' "$@" y --lr 1e30
+check "names are not classes" fails 1 'too many different values' "$@" note
+check "a run that diverges says so" fails 1 'try a smaller --lr' "$@" y --lr 1e30
 check "an unknown device is refused" fails 1 'abacus' "$@" y --device abacus
 check "a bad size is refused" fails 2 '--hidden takes a whole number' "$@" y --hidden 8,x
 check "an unknown option is refused" fails 2 'no option "--epoch"' "$@" y --epoch 3
@@ -195,6 +195,6 @@ check "a missing column is named" fails 1 'lacks "colour"' predict classes narro
 check "a newer model is refused" fails 1 'model format "2"' predict newer clean.csv
 check "a damaged model is refused" fails 1 '"input.0.scale" is missing' predict damaged clean.csv
 check "weights of another type are named" fails 1 'holds int32, and' predict retyped clean.csv
-check "other weights are no model" fails 1 'not a model from stepgrad train: it lacks the metadata' \
+check "other weights are not a model" fails 1 'not a model from stepgrad train: it lacks the metadata' \
     predict "$files/types.safetensors" clean.csv
 finish

@@ -16,7 +16,7 @@ static sg_array load_text(const char *text)
 }
 
 /* Each of these is the same table. */
-static const char *const savings[] = {
+static const char *const variants[] = {
     "größe,city,n\n1.5,Köln,1200\n-2.25,New York,3\n0.5,Köln,40\n",
     "größe,city,n\r\n1.5,Köln,1200\r-2.25,New York,3\r\n0.5,Köln,40",
     "größe\tcity\tn\n1.5\tKöln\t1200\n-2.25\tNew York\t3\n0.5\tKöln\t40\n",
@@ -51,9 +51,9 @@ static void assert_is_the_table(sg_table *t)
     sg_table_free(t);
 }
 
-START_TEST(every_ordinary_saving_gives_the_same_table)
+START_TEST(every_common_dialect_gives_the_same_table)
 {
-    assert_is_the_table(table_of(savings[_i], 0));
+    assert_is_the_table(table_of(variants[_i], 0));
 }
 END_TEST
 
@@ -139,10 +139,10 @@ START_TEST(a_missing_cell_is_nan_and_never_zero)
 }
 END_TEST
 
-START_TEST(a_number_that_could_be_two_needs_a_flag)
+START_TEST(an_ambiguous_number_needs_a_flag)
 {
     assert_not_opened(table_of("a;b\n7;1,234\n", 0),
-                      "line 2: 1,234 may have thousands or decimals");
+                      "line 2: 1,234 may have a thousands separator or a decimal mark");
     assert_not_opened(table_of("a;b\n7;1.234\n", 0), "line 2: 1.234");
     sg_table *point = table_of("a;b\n7;1,234\n", SG_DECIMAL_POINT);
     sg_table *comma = table_of("a;b\n7;1,234\n", SG_DECIMAL_COMMA);
@@ -233,12 +233,12 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, every_ordinary_saving_gives_the_same_table, 0, COUNT(savings));
+    tcase_add_loop_test(tests, every_common_dialect_gives_the_same_table, 0, COUNT(variants));
     tcase_add_loop_test(tests, utf16_gives_the_same_table, 0, 4);
     tcase_add_loop_test(tests, a_header_is_told_from_data, 0, COUNT(tops));
     tcase_add_test(tests, quotes_hold_anything_and_lines_are_counted_through_them);
     tcase_add_test(tests, a_missing_cell_is_nan_and_never_zero);
-    tcase_add_test(tests, a_number_that_could_be_two_needs_a_flag);
+    tcase_add_test(tests, an_ambiguous_number_needs_a_flag);
     tcase_add_test(tests, a_broken_file_is_refused_with_its_line_and_the_cause);
     tcase_add_test(tests, numbers_are_rounded_as_strtod_rounds_them);
     tcase_add_test(tests, an_empty_column_is_left_out_and_a_name_used_twice_is_refused);

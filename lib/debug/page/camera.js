@@ -1,4 +1,5 @@
-/* Zooming and panning. A graph that would be too small to read is followed, node by node. */
+/* Zooming and panning. If the whole graph would be too small to read, the view follows the active
+ * node. */
 function makeCamera(canvas, whole) {
   const READABLE = 0.55, LARGEST = 1.7;
   const fitting = () => Math.min(canvas.clientWidth / whole.width, canvas.clientHeight / whole.height, LARGEST);
@@ -10,7 +11,7 @@ function makeCamera(canvas, whole) {
     canvas.setAttribute("viewBox", `${view.x - width / 2} ${view.y - height / 2} ${width} ${height}`);
   }
 
-  /* The point under (left, top), in pixels from the middle, stays where it is. */
+  /* The point at (left, top), in pixels from the centre, does not move. */
   function zoom(factor, left = 0, top = 0) {
     const scale = Math.min(Math.max(view.scale * factor, fitting() / 2), 6);
     view.x += left / view.scale - left / scale;
@@ -24,7 +25,8 @@ function makeCamera(canvas, whole) {
     apply();
   }
 
-  /* Moves no further than it must to show each area in turn. If not all fit, the last one does. */
+  /* Moves the view as little as possible to show each area. If they do not all fit, the last one is
+   * shown. */
   function follow(areas) {
     if (!view.chosen) view.scale = fitting() >= READABLE ? fitting() : 0.85;
     for (const [axis, size, pixels] of [["x", "width", canvas.clientWidth], ["y", "height", canvas.clientHeight]]) {

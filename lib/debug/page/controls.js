@@ -1,7 +1,8 @@
-/* Keys, buttons and the slider. The address keeps the frame, so that a slide can link to one. */
+/* Keys, buttons and the slider. The URL holds the frame's number, so that a slide can link to a
+ * frame. */
 const view = recording.layout ? makeDrawing(byId("stage")) : makeTable(byId("stage"));
-const keys = ["Blue nodes are variables and parameters", "Orange: on the stack. Green: in the order",
-              "A dashed slot has no gradient yet, which is not 0"];
+const keys = ["Blue nodes are variables and parameters", "Orange: on the stack. Green: sorted",
+              "A dashed box means no gradient yet, not a gradient of 0"];
 const phaseButtons = [...byId("phases").children];
 let current = 0, timer = null;
 
@@ -53,7 +54,7 @@ addEventListener("keydown", event => {
 });
 
 const notices = [recording.leftOut, !recording.layout &&
-  "This is a table because Graphviz was not found. For the picture, install it (apt-get install " +
+  "This is a table because Graphviz was not found. To see the graph, install it (apt-get install " +
   "graphviz, or brew install graphviz) and save the page again."].filter(notice => notice);
 byId("notice").textContent = notices.join(" ");
 byId("notice").hidden = !notices.length;

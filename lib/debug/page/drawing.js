@@ -1,6 +1,6 @@
-/* The graph as a picture, where Graphviz has laid it out. */
+/* Draws the graph at the positions that Graphviz has chosen. */
 
-/* Graphviz counts in inches, and upwards. An edge is a chain of cubic curves. */
+/* Graphviz measures in inches, with y pointing up. An edge is a chain of cubic curves. */
 function readLayout(text) {
   const boxes = [], curves = {};
   for (const [kind, ...words] of text.split(";").map(line => line.split(" "))) {
@@ -23,7 +23,8 @@ function enclosing(boxes, margin = 0) {
 
 const label = (x, y, kind, text, anchor = "start") => svg("text", {x, y, class: kind, "text-anchor": anchor}, text);
 
-/* A gradient that has not arrived is an empty, dashed slot, which no number can be taken for. */
+/* A gradient that has not arrived is an empty, dashed box, so it cannot be mistaken for a
+ * number. */
 const hole = (x, y, width, height) => [svg("rect", {class: "hole", x, y, width, height, rx: 4}),
                                        label(x + width / 2, y + height / 2 + 5, "not-yet", "not yet", "middle")];
 
@@ -35,7 +36,7 @@ function numberLines(width, data, grad, showGrad) {
   return lines;
 }
 
-/* A heat map, or for a large array its range. */
+/* Shows a heat map, or the range of an array that is too large for one. */
 function thumbnail(quantity, x, width, kind) {
   const range = /from (\S+) to ([^,]+)/.exec(quantity.text), middle = x + width / 2;
   const lines = range ? [`${rounded(range[1], 2)} to`, rounded(range[2], 2)] : [quantity.text.includes("nan") ? "nan" : ""];
@@ -73,8 +74,8 @@ function boxContents(frame, k, {width, height}) {
 
 const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 
-/* upstream x local = contribution, with a line to the active edge. It takes the nearest place
- * that is free. If there is none close by, it covers any node but the edge's own two. */
+/* Shows upstream x local = contribution, with a line to the active edge. It goes in the nearest
+ * free place. If none is near, it may cover any node except the two ends of the edge. */
 function drawCallout(callout, {step, edge}, path, ends, boxes) {
   const part = (kind, quantity) => svg("tspan", {class: kind}, brief(quantity));
   const point = path.getPointAtLength(path.getTotalLength() / 2);

@@ -1,4 +1,4 @@
-/* Making elements. Text goes in as text nodes, never as markup, so a label stays a label. */
+/* Creates DOM elements. Text is added as text nodes, so a label is never read as HTML. */
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
   element.append(...children.filter(child => child));
@@ -30,13 +30,13 @@ function shortened(text, most) {
   return letters.length > most ? letters.slice(0, most - 1).join("") + "\u2026" : text;
 }
 
-/* Red above 0 and blue below, deeper the larger. What is not finite is black. */
+/* Positive is red and negative is blue, darker for larger sizes. NaN and infinities are black. */
 function heatColour(x, largest) {
   if (!Number.isFinite(x)) return "#111";
   return `hsl(${x > 0 ? 14 : 208} 80% ${100 - 42 * Math.abs(x) / (largest || 1)}%)`;
 }
 
-/* The last axis runs across. With `labelled`, a few cells also show their numbers. */
+/* The last axis is horizontal. If `labelled` is true, a small array also shows its numbers. */
 function heatMap(quantity, attributes, labelled) {
   if (isNumber(quantity) || !quantity.cells) return null;
   const texts = quantity.cells.split(" "), cells = texts.map(Number);

@@ -1,9 +1,9 @@
-/* Turns the recording into frames. A frame says all that is shown at one position of the slider:
+/* Turns the recording into frames. A frame describes what is shown at one position of the slider:
  *
  *   phase             FORWARD, SEARCH or BACKWARD
  *   node, input       the active node, and which of its edges is active
  *   computed          how many nodes of the order have their data
- *   stack, visited, order   of the search
+ *   stack, visited, order   the state of the depth-first search
  *   grads             the gradient of each node, where one has arrived
  *   step, edge        of backward, as the library's stepper recorded them
  */
@@ -13,7 +13,7 @@ const root = nodes.length - 1;
 const [FORWARD, SEARCH, BACKWARD] = [0, 1, 2];
 
 function forwardFrames() {
-  const frames = [{phase: FORWARD, computed: 0, says: "Forward starts from the leaves",
+  const frames = [{phase: FORWARD, computed: 0, says: "The forward pass starts from the leaves",
                    note: "Each op computes its result at once, and remembers its inputs."}];
   nodes.forEach((node, k) => {
     if (!node.leaf) frames.push({phase: FORWARD, computed: k + 1, node: k});
@@ -21,7 +21,7 @@ function forwardFrames() {
   return frames;
 }
 
-/* Acts out the search of lib/graph/sort.c, which keeps only its result. */
+/* Repeats the depth-first search of lib/graph/sort.c, because the library keeps only its result. */
 function searchFrames() {
   const frames = [], stack = [], visited = [], order = [];
   const show = (says, node, input) => frames.push(
@@ -31,15 +31,15 @@ function searchFrames() {
     visited.push(k);
     show(says, from, input);
     nodes[k].inputs.forEach((j, i) => {
-      if (visited.includes(j)) show(`${nodes[j].name} has been visited, so it is passed over`, k, i);
+      if (visited.includes(j)) show(`${nodes[j].name} was visited before, so it is skipped`, k, i);
       else if (j >= 0) visit(j, `Go down from ${nodes[k].name} to ${nodes[j].name}`, k, i);
     });
     order.push(stack.pop());
     const reason = nodes[k].inputs.length ? "has all its inputs in the order" : "has no inputs";
     show(`${nodes[k].name} ${reason}, so it joins the order`, k);
   }
-  visit(root, `The search starts at the root, ${nodes[root].name}`, root);
-  show(`The order ${recording.leftOut ? "of the part that is drawn " : ""}is complete. Backward reads it from right to left`);
+  visit(root, `The depth-first search starts at the root, ${nodes[root].name}`, root);
+  show(`The topological order ${recording.leftOut ? "of the part that is drawn " : ""}is complete. Backward reverses it`);
   return frames;
 }
 
@@ -70,7 +70,7 @@ function backwardFrames() {
 
 const frames = [...forwardFrames(), ...searchFrames(), ...backwardFrames()];
 
-/* What a frame makes of one node. */
+/* These say how a frame shows one node. */
 function targetOf(frame) {
   return frame.input === undefined ? undefined : nodes[frame.node].inputs[frame.input];
 }

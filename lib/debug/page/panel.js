@@ -21,7 +21,7 @@ function forwardPanel(node) {
           equation(...inputs, more && sign("\u2026"), sign("\u2192"), term("contribution", node.data, node.name))];
 }
 
-/* A long list keeps to one line, and to its end, where the search is at work. */
+/* A long list is cut to one line. Its end is kept, because that is where it changes. */
 function chips(id, title, list) {
   const names = [];
   let room = byId("panel").clientWidth / parseFloat(getComputedStyle(document.body).fontSize) - 14;

@@ -1,4 +1,4 @@
-/* The graph as a table, where there was no Graphviz to lay it out. */
+/* Shows the graph as a table, when Graphviz was not available to lay it out. */
 function makeTable(stage) {
   function row(frame, node, k) {
     const grad = frame.grads?.[k], waiting = frame.phase === BACKWARD && node.wantsGrad && !grad;
