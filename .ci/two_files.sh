@@ -34,16 +34,21 @@ has_each_public_header_once() {
         diff - "$scratch/guards"
 }
 
-# readme_block LANGUAGE   The first one.
+# readme_block LANGUAGE [TEXT]   The first block in that language that contains the text.
 readme_block() {
-    awk -v start="\`\`\`$1" 'inside && /^```/ { exit } inside; $0 == start { inside = 1 }' "$root/README.md"
+    awk -v start="\`\`\`$1" -v text="${2:- }" '
+        inside && /^```/ { if (index(block, text)) { printf "%s", block; exit } inside = 0 }
+        inside { block = block $0 "\n" }
+        $0 == start { inside = 1; block = "" }' "$root/README.md"
 }
 
+# The reader saves the program as net.c, just before the command that compiles it.
 readme_works() (
-    mkdir "$scratch/readme" && cd "$scratch/readme" && ln -s "$root/tools" . && readme_block c >net.c &&
-        grep -E '^(sh tools/amalgamate\.sh|cc .*stepgrad\.c) ' "$root/README.md" >commands || exit 1
-    if ! sh -e commands >output 2>&1 || [ -s output ]; then cat commands output && exit 1; fi
-    if [ -f net ]; then ./net; else ./a.out; fi >output && readme_block text | diff - output
+    mkdir "$scratch/readme" && cd "$scratch/readme" && ln -s "$root/tools" . && readme_block c >program &&
+        readme_block sh amalgamate.sh | sed 's|^cc |cp ~/program net.c; &|' >commands &&
+        readme_block text >expected && [ -s expected ] || exit 1
+    HOME=$PWD sh -e commands >output 2>&1 || echo "The commands failed." >>output
+    diff expected output
 )
 
 check "the script writes the two files" sh "$amalgamate" 'two files'

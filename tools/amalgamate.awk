@@ -11,7 +11,7 @@
 #   code[k]      the position in token[] of the k-th token that is C, and not a directive
 
 BEGIN {
-    TGMATH = "^(a?(sin|cos|tan)h?|atan2|exp(2|m1)?|log(2|10|1p|b)?|pow|sqrt|cbrt|hypot|erfc?|" \
+    TGMATH = "^(a?(sin|cos|tan)h?|atan2|exp(2|10|m1)?|log(2|10|1p|b)?|pow|sqrt|cbrt|hypot|erfc?|" \
              "[lt]gamma|f(abs|dim|ma|max|min|mod)|floor|ceil|trunc|l?l?(round|rint)|nearbyint|" \
              "copysign|nextafter|remainder|remquo|frexp|ldexp|ilogb|scalbl?n)$"
     version = text_of("configure.ac")
@@ -302,10 +302,10 @@ function unused_name(name,    parts, i) {
 }
 
 # The macros of <tgmath.h> would turn sqrt into sqrtf in a unit that has not included it. This hides
-# the ones that the unit calls, and returns the lines that bring them back.
+# the ones that the unit names, and returns the lines that bring them back.
 function hide_tgmath(    i, is_done, restore) {
     for (i = first[unit]; i <= last[unit] && token[i] !~ /^#include <tgmath/; i++)
-        if (token[i + 1] == "(" && token[i] ~ TGMATH && !is_done[token[i]]++) {
+        if (token[i + 1] ~ /^[(),]$/ && token[i] ~ TGMATH && !is_done[token[i]]++) {
             print "#pragma push_macro(\"" token[i] "\") /* hides <tgmath.h> */\n#undef " token[i]
             restore = restore "#pragma pop_macro(\"" token[i] "\")\n"
         }

@@ -61,8 +61,9 @@ END
 cat >lib/third.c <<'END'
 #include <math.h>
 #include "core/shared.h"
+#define CALL(function) function(2.0f)
 static int SCALE = 100;
-int third(void) { return SCALE + helper() + sizeof sqrt(2.0f); }
+int third(void) { return SCALE + helper() + sizeof sqrt(2.0f) + sizeof CALL(exp); }
 END
 
 cat >main.c <<'END'
@@ -74,8 +75,8 @@ END
 sh tools/amalgamate.sh .
 cc -std=c11 -Wall -Wextra -Werror main.c stepgrad.c -lm -o joined
 cc -std=c11 -Ilib main.c lib/third.c lib/core/*.c -lm -o separate
-[ "$(./separate)" = '13 130 109' ]
-[ "$(./joined)" = '13 130 109' ]
+[ "$(./separate)" = '13 130 117' ]
+[ "$(./joined)" = '13 130 117' ]
 
 # The first file keeps its names, and a comment keeps its words.
 grep -F 'static int root_forward(void)' stepgrad.c
