@@ -22,15 +22,15 @@ static const struct command {
     bool (*action)(const session *s);
     bool compiles;
 } commands[] = {
-    {"check", "check the exercise once; the exit status is 0 only on a pass", check_once, true},
+    {"check", "check the exercise once; the exit status is 0 only if it passes", check_once, true},
     {"read", "show the lesson's text", read_lesson, false},
     {"hint", "show one more hint", give_hint, false},
-    {"run", "run the lesson's demo.c, and its finale.c, on your own code", run_demo, true},
-    {"step", "step through the lesson's example", step_through, false},
-    {"page", "write that example as a page for the browser", write_page, false},
-    {"solution", "show an answer", show_solution, false},
-    {"reset", "start the exercise afresh, and keep a backup", start_afresh, false},
-    {"list", "show how far you have come", list_lessons, false},
+    {"run", "run the lesson's demo.c and finale.c with your own code", run_demo, true},
+    {"step", "go through the lesson's example one step at a time", step_through, false},
+    {"page", "write that example as an HTML page for the browser", write_page, false},
+    {"solution", "show an answer to the exercise", show_solution, false},
+    {"reset", "start the exercise again, and keep your code in a backup file", start_afresh, false},
+    {"list", "list the lessons, and show which ones you have done", list_lessons, false},
 };
 
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
@@ -41,27 +41,29 @@ static const char *help(void)
     for (int i = 0; i < COMMAND_COUNT; i++)
         list = text("%s  %-9s %s\n", list, commands[i].name, commands[i].summary);
     return text(
-        "Usage: stepgrad learn start DIR    begin, or go on: init, and then watch\n"
-        "       stepgrad learn init DIR     make a workspace; it never overwrites a file\n"
-        "       stepgrad learn [LESSON]     in a workspace: watch, and check at every save\n"
-        "       stepgrad learn COMMAND [LESSON]\n\n%s\n"
-        "LESSON is a number or a name, as in 7 or order. Without it, the lesson is the one whose\n"
-        "folder you are in, or else the one that you have come to. CC names the compiler.\n\n"
+        "Usage: stepgrad learn start DIR    begin or continue the course in DIR\n"
+        "       stepgrad learn init DIR     only make the workspace; no file is overwritten\n"
+        "       stepgrad learn [LESSON]     check the exercise each time that you save it\n"
+        "       stepgrad learn COMMAND [LESSON]\n\n"
+        "A workspace is the folder that holds your exercises. Use these commands inside it:\n%s\n"
+        "LESSON is a number or a name, such as 7 or order. The default is the lesson whose\n"
+        "folder you are in, or else your current lesson. The variable CC names the compiler.\n\n"
         "For instructors:\n"
-        "  --lessons DIR       use your own lessons; a workspace remembers them\n"
-        "  verify [LESSON...]  prove the starters, solutions, mistakes and quoted output\n",
+        "  --lessons DIR       use your own lessons; a workspace remembers this folder\n"
+        "  verify [LESSON...]  test the starters, solutions, mistakes and quoted output\n"
+        "  --solutions         make verify test only the solutions, which is quicker\n",
         list);
 }
 
-/* The lessons tell the learner to type `stepgrad`, which in a build folder they cannot. */
+/* The lessons tell the student to type `stepgrad`, but a build folder is not on the PATH. */
 static const char *advice_on_path(void)
 {
     const char *folder = folder_of(own_program());
-    if (ends_with(folder, "/.libs")) /* where Libtool keeps the program behind its script */
+    if (ends_with(folder, "/.libs")) /* Libtool keeps the real program there */
         folder = folder_of(folder);
     return find_program("stepgrad")
                ? ""
-               : text("To have the command in this shell: export PATH=%s:\"$PATH\"\n",
+               : text("To use the stepgrad command in this shell, run: export PATH=%s:\"$PATH\"\n",
                       quoted(folder));
 }
 
@@ -70,7 +72,8 @@ static bool watch_or_check(session *s)
     s->builder = new_builder(s->workspace.course, cache_folder());
     if (is_terminal(stdin) && is_terminal(stdout))
         return watch(s);
-    printf("This is no terminal, so the exercise is checked once. Its text is %s/%s/README.md.\n\n",
+    printf("The input or the output is not a terminal, so the exercise is checked only once.\nThe "
+           "lesson's text is in %s/%s/README.md.\n\n",
            s->workspace.folder, s->lesson->name);
     return check_once(s);
 }
@@ -111,13 +114,15 @@ static bool in_workspace(words given, const char *lessons)
     return command ? command->action(&s) : watch_or_check(&s);
 }
 
-static bool learn(words given, const char *lessons)
+static bool learn(words given, const char *lessons, bool only_solutions)
 {
     const char *name = given.count > 0 ? given.at[0] : "";
     if (same(name, "help"))
         return fputs(help(), stdout) >= 0;
     if (same(name, "verify"))
-        return verify(load_course(lessons), (words){given.at + 1, given.count - 1});
+        return verify(load_course(lessons), (words){given.at + 1, given.count - 1}, only_solutions);
+    if (only_solutions)
+        misuse("--solutions is an option of verify only");
     if (!same(name, "init") && !same(name, "start"))
         return in_workspace(given, lessons);
     if (given.count != 2)
@@ -127,12 +132,14 @@ static bool learn(words given, const char *lessons)
 
 int learn_command(int count, char **arguments)
 {
-    const char *lessons = NULL;
-    const option options[] = {{"--lessons", .value = &lessons}, {0}};
+    const char *lessons = NULL, *solutions = NULL;
+    const option options[] = {{"--lessons", .value = &lessons},
+                              {"--solutions", .value = &solutions, .is_switch = true},
+                              {0}};
     words given = read_options("learn", help(), options, count, arguments);
     anchor_paths(); /* the work is done within the workspace */
     catch_interrupts(BREAK_WAITS);
-    bool done = learn(given, lessons);
+    bool done = learn(given, lessons, solutions != NULL);
     pass_on_interrupt();
     give_back(NULL);
     return done ? EXIT_SUCCESS : EXIT_FAILURE;

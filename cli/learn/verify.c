@@ -9,7 +9,7 @@
 typedef struct {
     builder builder;
     const lesson *lesson;
-    const char *printed; /* all that the lesson's text may quote */
+    const char *printed; /* all output so far, which the lesson's README.md may quote */
     int passed, failed;
 } proof;
 
@@ -39,9 +39,9 @@ static int verify_mistakes(proof *p)
             text("%.*s", (int)(strlen(files.at[i]) - strlen(p->lesson->ending)), files.at[i]);
         verdict v = judge_file(p, path_in("mistakes", files.at[i]));
         if (v.result == PASSED && !p->builder.sanitizers && !needs_cuda(p->lesson)) {
-            printf(
-                "UNSURE %s: mistakes/%s.c passes, and only sanitizers may see it. %s has none.\n",
-                p->lesson->name, name, p->builder.compiler.at[0]);
+            printf("UNSURE %s: mistakes/%s.c passes. It may be a fault that only a sanitizer "
+                   "finds, and %s has no sanitizers.\n",
+                   p->lesson->name, name, p->builder.compiler.at[0]);
             continue;
         }
         bool is_own = v.result != PASSED && same(v.mistake, name);
@@ -71,9 +71,34 @@ static void verify_program(proof *p, purpose why)
     p->printed = text("%s%s\n", p->printed, v.printed ? v.printed : "");
 }
 
-static void verify_lesson(proof *p, const lesson *l)
+static void verify_solution(proof *p)
 {
-    if (needs_cuda(l->finale) && cuda_obstacle()) {
+    const char *solution = with_ending(p->lesson, "solution");
+    verdict v = judge_file(p, solution);
+    claim(p, v.result == PASSED && !v.compiler_messages[0],
+          text("%s should compile without a warning, and pass", solution), &v);
+}
+
+/* Returns a note on how many mistakes and hints the lesson has. */
+static const char *verify_all_files(proof *p)
+{
+    const lesson *l = p->lesson;
+    const char *exercise = with_ending(l, "exercise");
+    verdict v = judge_file(p, exercise);
+    claim(p, v.result != PASSED && v.result != UNBUILT && !v.compiler_messages[0],
+          text("%s should compile without a warning, and fail", exercise), &v);
+    verify_solution(p);
+    int mistakes = verify_mistakes(p);
+    verify_program(p, DEMO);
+    verify_program(p, FINALE);
+    words faults = check_quotes(l, p->printed);
+    claim(p, faults.count == 0, joined(faults, text("\nFAILED %s: ", l->name)), NULL);
+    return text("mistakes: %d, hints: %d", mistakes, hints_of(l).count);
+}
+
+static void verify_lesson(proof *p, const lesson *l, bool only_solution)
+{
+    if (needs_cuda(only_solution ? l : l->finale) && cuda_obstacle()) {
         printf("SKIPPED %s: it needs a C++ compiler. %s\n", l->name, cuda_obstacle());
         return;
     }
@@ -81,31 +106,25 @@ static void verify_lesson(proof *p, const lesson *l)
     int failed_before = p->failed;
     p->lesson = l;
     p->printed = "";
-    const char *exercise = with_ending(l, "exercise"), *solution = with_ending(l, "solution");
-    verdict v = judge_file(p, exercise);
-    claim(p, v.result != PASSED && v.result != UNBUILT && !v.compiler_messages[0],
-          text("%s should compile without a warning, and fail", exercise), &v);
-    v = judge_file(p, solution);
-    claim(p, v.result == PASSED && !v.compiler_messages[0],
-          text("%s should compile without a warning, and pass", solution), &v);
-    int mistakes = verify_mistakes(p);
-    verify_program(p, DEMO);
-    verify_program(p, FINALE);
-    words faults = check_quotes(l, p->printed);
-    claim(p, faults.count == 0, joined(faults, text("\nFAILED %s: ", l->name)), NULL);
+    const char *note = "only the solution";
+    if (only_solution)
+        verify_solution(p);
+    else
+        note = verify_all_files(p);
     if (p->failed == failed_before)
-        printf("ok     %s (mistakes: %d, hints: %d)\n", l->name, mistakes, hints_of(l).count);
+        printf("ok     %s (%s)\n", l->name, note);
     give_back(top);
 }
 
-bool verify(const course *c, words names)
+bool verify(const course *c, words names, bool only_solutions)
 {
     for (int i = 0; i < names.count; i++)
         if (!find_lesson(c, names.at[i]))
             die("%s has no lesson \"%s\"", c->folder, names.at[i]);
     proof p = {.builder = new_builder(c, make_temporary_folder())};
     for (int i = 0; i < (names.count ? names.count : c->count) && !interrupted(); i++)
-        verify_lesson(&p, names.count ? find_lesson(c, names.at[i]) : &c->lessons[i]);
+        verify_lesson(&p, names.count ? find_lesson(c, names.at[i]) : &c->lessons[i],
+                      only_solutions);
     remove_temporary_folder();
     if (!interrupted())
         printf("%d passed, %d failed\n", p.passed, p.failed);

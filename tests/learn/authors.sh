@@ -1,5 +1,5 @@
 #!/bin/sh
-# Writing lessons: verify must fail for each kind of fault, and a bad file must be named.
+# Tests `stepgrad learn verify`: it must fail for each kind of fault in a lesson, and name the file.
 # shellcheck source=tests/support/checks.sh
 . "${top_srcdir:?}/tests/support/checks.sh"
 # shellcheck source=tests/support/learn.sh
@@ -14,7 +14,7 @@ verify() {
     learn verify --lessons "my lessons"
 }
 
-# edit FILE SED_SCRIPT   In a new copy of the example. The script must change something.
+# edit FILE SED_SCRIPT   Edits a new copy of the example lesson. It fails if nothing changes.
 edit() {
     example_course "my lessons" && sed "$2" "$lesson/$1" >edited && ! cmp -s edited "$lesson/$1" &&
         mv edited "$lesson/$1"
@@ -27,19 +27,20 @@ rejects() {
 }
 
 example_course "my lessons"
-check "the manual's example is proved" prints '^ok +01-cube \(mistakes: 1, hints: 2\)' verify
+check "the manual's example is verified" prints '^ok +01-cube \(mistakes: 1, hints: 2\)' verify
 
 edit mistakes/no-factor.c 's/return/return 3 */'
 if has_sanitizers; then
     check "a mistake that passes is a fault" fails 'no-factor.c should fail' verify
 fi
 use_no_sanitizers
-check "and without sanitizers a doubt" prints '^UNSURE 01-cube: mistakes/no-factor.c passes' verify
+check "without sanitizers it is only a warning" prints '^UNSURE 01-cube: mistakes/no-factor.c passes' verify
 
 check "a lesson that is not there is named" fails 'no lesson "square"' \
     learn verify square --lessons "my lessons"
 
-# A lesson for each fault that takes a build, so that one run compiles what they share.
+# These faults are found only by compiling. Each gets a lesson in one course, so that the shared
+# code is compiled once.
 # flawed NAME FILE SED_SCRIPT
 flawed() {
     check "$2 is changed by $3" edit "$2" "$3"
@@ -57,7 +58,7 @@ flawed 7-misnamed check.c 's/no-factor/other/'
 flawed 8-demo demo.c 's/return 0/give_up("no")/'
 flawed 9-step lesson.txt 's/x=1.5//'
 check "verify fails" fails ' passed, [1-9][0-9]* failed$' learn verify --lessons flawed
-check "and proves none of them" not said '^ok'
+check "and accepts none of them" not said '^ok'
 for cause in '1-quote: README.md:8: the code does not print' \
     '2-number: README.md:5: the code prints nothing that rounds to 6.76' \
     '3-solved: exercise.c should compile without a warning, and fail' \
@@ -68,6 +69,15 @@ for cause in '1-quote: README.md:8: the code does not print' \
     '8-demo: demo.c should run to its end' '9-step: lesson.txt: step does not work'; do
     check "verify says: $cause" said "^FAILED $cause"
 done
+
+check "--solutions fails for the wrong solution only" fails '^8 passed, 1 failed$' \
+    learn verify --solutions --lessons flawed
+check "it names that solution" said '^FAILED 5-wrong: solution.c should compile without a warning, and pass'
+check "it does not look at the starter" said '^ok +3-solved \(only the solution\)$'
+check "the solution gets a warning" edit solution.c 's/return 3/int unused; return 3/'
+check "--solutions fails for a warning" fails '^FAILED 01-cube: solution.c should compile without' \
+    learn verify --solutions --lessons "my lessons"
+check "other commands refuse --solutions" sh -c "'$stepgrad' learn list --solutions 2>&1 | grep 'verify only'"
 
 rejects 'lesson.txt:2: "needs" is none of the keys' lesson.txt 's/uses/needs/'
 rejects 'lesson.txt:2: expected "key: value"' lesson.txt 's/uses:/uses/'
@@ -81,7 +91,7 @@ check "verify has left nothing behind" test -z "$(ls temporary)"
 
 check "the solution calls the library" edit solution.c \
     's/return 3/return sg_dtype_size(SG_U8) * 3/; s/^$/#include <stepgrad.h>/'
-check "it cannot do so unasked" fails 'solution.c should compile' verify
+check "it cannot do so by default" fails 'solution.c should compile' verify
 echo "library: stepgrad" >>"$lesson/lesson.txt"
 check "it can once lesson.txt asks" prints '^ok +01-cube' verify
 
@@ -99,14 +109,14 @@ for file in lesson.txt README.md hints.md; do
 done
 check "a lesson may be written on Windows" prints '^ok +01-cube \(mistakes: 1, hints: 2\)' verify
 
-# The plot's points travel in the same stream as the line that is being printed.
+# A plot's points are sent through standard output, possibly in the middle of a printed line.
 edit demo.c 's/printf(.*/plot_start("t", "x", "y"), printf("slope at "), plot_curve("c", 1, 2); \
     printf("1.5: %g\\n", cube_slope(leaf(1.5))), printf("end"), plot_curve("c", 2, 3); \
     plot_save("p");/'
 check "a plot does not split a line that is quoted" verify
 learn init work --lessons "my lessons" >/dev/null && cd work || exit 1
-check "nor one that is shown" prints '^slope at 1.5: 6.75$' learn run
-check "and a last line gets its end" said '^end$'
+check "it does not split a line that is shown" prints '^slope at 1.5: 6.75$' learn run
+check "an unfinished last line gets a newline" said '^end$'
 check "and the plot is drawn" grep -q '<svg' 01-cube/p.svg
 
 finish
