@@ -10,7 +10,8 @@ AC_DEFUN([SG_TRY_LINK], [
 ])
 
 # SG_OPTIONAL(NAME, WHAT, FINDER, WITHOUT-IT, WHERE-TO-GET-IT)
-# Adds --with-NAME, which insists, and --without-NAME. FINDER sets sg_found to what it found.
+# Adds --without-NAME, and --with-NAME, which makes a missing dependency an error.
+# FINDER sets sg_found to a description of what it found.
 AC_DEFUN([SG_OPTIONAL], [
   AC_ARG_WITH([$1], [AS_HELP_STRING([--without-$1], [do not use $2])])
   sg_found=
@@ -23,7 +24,7 @@ AC_DEFUN([SG_OPTIONAL], [
         [sg_summary_$1="not found: $4 (it needs $5)"])
 ])
 
-# SG_TRY_BLAS(FLAGS, LIBS): keeps the first that works.
+# SG_TRY_BLAS(FLAGS, LIBS): tries one CBLAS, unless an earlier one has worked.
 AC_DEFUN([SG_TRY_BLAS], [
   AS_IF([test -z "$sg_found"], [
     SG_TRY_LINK([$1], [$2], [#include <cblas.h>],
@@ -31,7 +32,7 @@ AC_DEFUN([SG_TRY_BLAS], [
                 [sg_found=CBLAS BLAS_CFLAGS="$1" BLAS_LIBS="$2"])])
 ])
 
-# The reference BLAS is not looked for: it is slower than the loop that stepgrad has.
+# We do not look for the reference BLAS, because it is slower than stepgrad's own loop.
 AC_DEFUN([SG_FIND_BLAS], [
   AC_ARG_VAR([BLAS_CFLAGS], [compiler flags for a CBLAS other than OpenBLAS])
   AC_ARG_VAR([BLAS_LIBS], [linker flags for a CBLAS other than OpenBLAS])
@@ -81,7 +82,7 @@ AC_DEFUN([SG_FIND_FORMAT], [
     sg_libs=`$PKG_CONFIG --libs $3`])
   SG_TRY_LINK([$sg_flags], [$sg_libs], [#include <$5>], [return !$6;],
               [sg_found=$1 $2_LIBS=$sg_libs FORMAT_CFLAGS="$FORMAT_CFLAGS $sg_flags"
-               AC_DEFINE([HAVE_$2], [1], [$1 is there.])])
+               AC_DEFINE([HAVE_$2], [1], [$1 is available.])])
   AC_SUBST([$2_LIBS])
   AC_SUBST([FORMAT_CFLAGS])
 ])
@@ -89,7 +90,7 @@ AC_DEFUN([SG_FIND_FORMAT], [
 AC_DEFUN([SG_FIND_JANSSON], [SG_FIND_FORMAT([Jansson], [JANSSON], [jansson], [-ljansson], [jansson.h], [json_dumpb(0, 0, 0, 0)])])
 AC_DEFUN([SG_FIND_LIBCSV], [SG_FIND_FORMAT([libcsv], [LIBCSV], [libcsv], [-lcsv], [csv.h], [csv_strerror(0)])])
 
-# Debian has no static libzip, and to name it in stepgrad.pc would stop every static program there.
+# Debian has no static libzip. If stepgrad.pc named it there, no static program would link.
 AC_DEFUN([SG_FIND_LIBZIP], [
   SG_FIND_FORMAT([libzip], [LIBZIP], [libzip], [-lzip], [zip.h], [zip_open("", ZIP_RDONLY, 0)])
   AS_IF([test -n "$sg_found"], [
@@ -99,14 +100,21 @@ AC_DEFUN([SG_FIND_LIBZIP], [
   AC_SUBST([LIBZIP_STATIC_LIBS])
 ])
 
-AC_DEFUN([SG_FIND_CHECK], [PKG_CHECK_MODULES([CHECK], [check >= 0.13], [sg_found=Check], [:])])
+# The linker flag stops GNU ld from reading OpenBLAS and the other libraries that libstepgrad needs,
+# for every test program. Linking cli/stepgrad still checks that no symbol is missing.
+AC_DEFUN([SG_FIND_CHECK], [
+  PKG_CHECK_MODULES([CHECK], [check >= 0.13], [sg_found=Check], [:])
+  SG_TRY_LINK([-Wl,--allow-shlib-undefined], [], [], [],
+              [CHECK_LIBS="$CHECK_LIBS -Wl,--allow-shlib-undefined"], [:])
+])
 
-# One source is linked twice over, since clang 14 gives a static function's clones a global name.
+# clang 14 gives the clones of a static function a global name, so that two files with the same
+# function do not link. That is why this test links two such files.
 AC_DEFUN([SG_FIND_TARGET_CLONES], [
   AC_MSG_CHECKING([whether vector code can be chosen at run time])
   sg_summary_clones="the compiler's default instructions"
   SG_TRY_LINK([], [], [], [__builtin_cpu_init(); return __builtin_cpu_supports("avx512f");],
-              [AC_DEFINE([HAVE_CPU_SUPPORTS], [1], [The program can ask an x86 CPU what it has.])
+              [AC_DEFINE([HAVE_CPU_SUPPORTS], [1], [The program can ask an x86 CPU which instructions it supports.])
                sg_summary_clones="chosen at run time for matrix products only"], [:])
   SG_TRY_LINK([], [], [], [return __builtin_cpu_is("amdfam19h");],
               [AC_DEFINE([HAVE_CPU_IS_AMDFAM19H], [1], [The compiler knows AMD's Zen 3 and Zen 4.])], [:])

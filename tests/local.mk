@@ -1,4 +1,4 @@
-# The unit tests mirror lib/. Each is one file, and one program.
+# The unit tests mirror lib/. Each one is a program.
 unit_tests = \
     tests/graph/test_backward \
     tests/runtime/test_errors \
@@ -41,33 +41,63 @@ unit_tests = \
     tests/faults/test_threads \
     tests/learn/test_watch
 
+# In each list the longest tests come first, so that the short ones fill the cores at the end.
 script_tests = \
+    tests/learn/solutions.sh \
+    tests/programs/examples.sh \
+    tests/learn/workspace.sh \
+    tests/gpu/missing.sh \
+    tests/gpu/real_gpu.sh \
+    tests/learn/words.sh \
+    tests/programs/explain.sh \
+    tests/programs/headers.sh \
+    tests/programs/train.sh
+
+# make check-course
+course_tests = \
     tests/learn/lessons_cuda.sh \
     tests/learn/lessons_1.sh \
     tests/learn/lessons_2.sh \
     tests/learn/lessons_3.sh \
+    tests/learn/lessons_4.sh \
+    tests/learn/authors.sh \
     tests/grade/class.sh \
     tests/grade/command.sh \
-    tests/learn/authors.sh \
-    tests/learn/faults.sh \
-    tests/learn/words.sh \
-    tests/learn/workspace.sh \
-    tests/gpu/emulated_1.sh \
-    tests/gpu/emulated_2.sh \
-    tests/gpu/missing.sh \
-    tests/gpu/real_gpu.sh \
-    tests/programs/examples.sh \
-    tests/programs/explain.sh \
-    tests/programs/headers.sh \
-    tests/programs/train.sh
+    tests/learn/faults.sh
+
+# make check-emulation
+emulation_tests = tests/gpu/emulated_1.sh tests/gpu/emulated_2.sh
+if HAVE_EMULATION
+emulation_programs = tests/gpu/emulated.so tests/gpu/buggy_kernel
+endif
+
+all_tests = $(emulation_tests) $(course_tests) $(script_tests) $(unit_tests)
+
 TEST_EXTENSIONS = .sh
 SH_LOG_COMPILER = $(SHELL)
-AM_TESTS_ENVIRONMENT = export top_srcdir='$(top_srcdir)' CC='$(CC)' CXX='$(CXX)';
 
-# `make check` does two things at a time, unless a -j says otherwise. Automake gives AM_MAKEFLAGS
-# to each make that a rule starts, and only the rule check-am finds anything in it.
+# Tests run side by side, so an OpenMP thread that waits must not keep a core busy.
+AM_TESTS_ENVIRONMENT = export top_srcdir='$(top_srcdir)' CC='$(CC)' CXX='$(CXX)' \
+    OMP_WAIT_POLICY="$${OMP_WAIT_POLICY:-passive}";
+
+# `make check` runs two jobs at a time, unless -j gives a number. Automake passes AM_MAKEFLAGS to
+# each make that a rule starts. It is empty in every rule but check and check-am.
 AM_MAKEFLAGS = $(flags_for_$(@:-am=))
 flags_for_check = `case "$$MAKEFLAGS" in *-j*) ;; *) echo -j2 ;; esac`
+
+# Each of these is `make check` with another list of tests. The course needs no test program.
+# missing.sh has more cases once the emulator is built.
+check-course: all
+	@$(MAKE) check TESTS='$(course_tests)' TEST_SUITE_LOG=$@.log check_PROGRAMS= check_LTLIBRARIES=
+check-emulation: all
+	@$(MAKE) check TESTS='$(emulation_tests) tests/gpu/missing.sh' TEST_SUITE_LOG=$@.log \
+	    check_PROGRAMS='$(emulation_programs) $(check_PROGRAMS)'
+check-all: all
+	@$(MAKE) check TESTS='$(all_tests)' check_PROGRAMS='$(emulation_programs) $(check_PROGRAMS)'
+.PHONY: check-course check-emulation check-all
+
+long_tests = $(course_tests) $(emulation_tests)
+CLEANFILES += $(long_tests:.sh=.log) $(long_tests:.sh=.trs) check-course.log check-emulation.log
 
 if HAVE_WRAP
 unit_tests += tests/runtime/test_memory tests/faults/test_shortage
@@ -132,6 +162,6 @@ check-local:
 	@exit 1
 endif
 
-EXTRA_DIST += $(script_tests) tests/support/checks.sh tests/support/learn.sh tests/data \
-    tests/support/class.sh \
+EXTRA_DIST += $(script_tests) $(long_tests) tests/support/checks.sh tests/support/learn.sh \
+    tests/support/class.sh tests/data \
     tests/reference tests/page/scenarios.js

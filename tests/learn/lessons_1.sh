@@ -1,5 +1,5 @@
 #!/bin/sh
-# The lessons on scalars. The course is in three parts, so that make -j proves those side by side.
+# Verifies the lessons on scalars. The course has several scripts, so that they can run in parallel.
 # shellcheck source=tests/support/checks.sh
 . "${top_srcdir:?}/tests/support/checks.sh"
 # shellcheck source=tests/support/learn.sh

@@ -1,5 +1,5 @@
 #!/bin/sh
-# The lessons on arrays. The course is in three parts, so that make -j proves those side by side.
+# Verifies the lessons on tensors.
 # shellcheck source=tests/support/checks.sh
 . "${top_srcdir:?}/tests/support/checks.sh"
 # shellcheck source=tests/support/learn.sh

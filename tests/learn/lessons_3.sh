@@ -1,8 +1,8 @@
 #!/bin/sh
-# The later lessons in C. The course is in three parts, so that make -j proves those side by side.
+# Verifies the C lessons on the layers of larger networks.
 # shellcheck source=tests/support/checks.sh
 . "${top_srcdir:?}/tests/support/checks.sh"
 # shellcheck source=tests/support/learn.sh
 . "$top_srcdir/tests/support/learn.sh"
 
-verify_range 22 9999
+verify_range 22 30

@@ -1,5 +1,5 @@
 #!/bin/sh
-# The lessons in CUDA, in one run, so that the emulation is compiled once.
+# Verifies the CUDA lessons in one run, so that the emulator is compiled only once.
 # shellcheck source=tests/support/checks.sh
 . "${top_srcdir:?}/tests/support/checks.sh"
 # shellcheck source=tests/support/learn.sh
