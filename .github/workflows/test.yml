@@ -16,6 +16,7 @@ jobs:
       - run: ./quickstart packages
       - run: ./quickstart
       - run: ./quickstart check
+      - run: make -C build check-course check-emulation
       - run: sudo make -C build install
       - run: stepgrad learn verify slope
 
