@@ -4,14 +4,14 @@ AC_CONFIG_SRCDIR([lib/stepgrad.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIR([m4])
 AC_CONFIG_HEADERS([config.h])
-dnl tests/local.mk has a variable in the name of a variable, as the silent rules do.
+dnl tests/local.mk uses a variable inside the name of a variable, as the silent rules do.
 AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall -Wno-portability-recursive])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
 AC_USE_SYSTEM_EXTENSIONS
 AM_PROG_AR
-# Libtool would trust the loader to search /usr/local/lib, which it does only after ldconfig.
+# Libtool assumes that the loader searches /usr/local/lib, but that is true only after ldconfig.
 AS_IF([test "$prefix" != /usr], [: ${lt_cv_sys_lib_dlsearch_path_spec="/lib /usr/lib /lib64 /usr/lib64"}])
 LT_INIT([pic-only])
 m4_ifndef([PKG_PROG_PKG_CONFIG], [m4_fatal([pkg-config is missing: install it, and run autoreconf -i again])])
@@ -32,7 +32,7 @@ SG_TRY_LINK([$SG_CFLAGS $SG_LIB_CFLAGS], [], [],
             [return __extension__({ __auto_type x = 0; _Generic(x, int: x); });],
             [AC_MSG_RESULT([yes])],
             [AC_MSG_RESULT([no]); AC_MSG_ERROR([stepgrad needs gcc or clang])])
-# clang warns of each loop that stays scalar because it calls libm. The summary says so once.
+# clang warns about each loop that it cannot vectorise because the loop calls libm.
 SG_TRY_LINK([-Werror -Wpass-failed], [], [], [], [SG_LIB_CFLAGS="$SG_LIB_CFLAGS -Wno-pass-failed"], [:])
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make every warning an error])])
 SG_CXX_WARNINGS="-Wall -Wextra -Wshadow"
@@ -47,46 +47,46 @@ AC_SUBST([SG_LIB_CFLAGS])
 AC_SUBST([SG_WARNINGS])
 
 SG_OPTIONAL([blas], [CBLAS for matrix products], [SG_FIND_BLAS],
-            [a plain blocked loop, which is slower], [libopenblas-dev])
+            [stepgrad uses its own loop, which is slower], [libopenblas-dev])
 SG_OPTIONAL([openmp], [OpenMP for threads], [SG_FIND_OPENMP],
-            [one thread], [gcc, or clang with libomp-dev])
+            [stepgrad uses one thread], [gcc, or clang with libomp-dev])
 SG_OPTIONAL([libmvec], [glibc's vector exp, log and tanh], [SG_FIND_LIBMVEC],
-            [libm, one number at a time], [gcc, and glibc 2.35 on x86-64])
+            [libm computes one number at a time], [gcc, and glibc 2.35 on x86-64])
 SG_OPTIONAL([zlib], [zlib for gzipped files], [SG_FIND_ZLIB],
-            [gzipped files are refused], [zlib1g-dev])
+            [gzipped files cannot be read], [zlib1g-dev])
 SG_OPTIONAL([libzip], [libzip for NPZ files], [SG_FIND_LIBZIP],
-            [NPZ files are refused], [libzip-dev])
+            [NPZ files cannot be read], [libzip-dev])
 SG_OPTIONAL([jansson], [Jansson for safetensors files], [SG_FIND_JANSSON],
             [parameters and models cannot be saved or loaded], [libjansson-dev])
 SG_OPTIONAL([libcsv], [libcsv for CSV files], [SG_FIND_LIBCSV],
-            [CSV files are refused], [libcsv-dev])
+            [CSV files cannot be read], [libcsv-dev])
 SG_OPTIONAL([check], [Check for the tests], [SG_FIND_CHECK],
             ['make check' cannot run], [check])
 SG_CUDA
-SG_OPTIONAL([emulation], [C++ to test the GPU's kernels on the CPU], [SG_FIND_EMULATION],
-            [the kernels are tested only on a card], [g++ or clang++])
+SG_OPTIONAL([emulation], [C++ to test the GPU kernels on the CPU], [SG_FIND_EMULATION],
+            [the GPU kernels can be tested only on a GPU], [g++ or clang++])
 AM_CONDITIONAL([HAVE_EMULATION], [test "$sg_have_emulation" = yes])
 SG_FIND_TARGET_CLONES
 AM_CONDITIONAL([HAVE_CHECK], [test "$sg_have_check" = yes])
 
-# The tests count allocations, and make them fail, where the linker can put them in between.
+# Some tests count allocations or make them fail. They replace malloc with the linker's --wrap.
 SG_TRY_LINK([-Wl,--wrap=malloc], [], [], [], [sg_have_wrap=yes], [sg_have_wrap=no])
 AS_IF([test "$sg_have_check,$sg_have_wrap" = yes,no],
-      [sg_summary_check="Check, but not the tests of allocation: the linker has no --wrap"])
+      [sg_summary_check="Check; the allocation tests are skipped, because the linker has no --wrap"])
 AM_CONDITIONAL([HAVE_WRAP], [test "$sg_have_wrap" = yes])
 
-# So that a program finds the library under any prefix, with no LD_LIBRARY_PATH or ldconfig.
+# With an rpath, a program finds the library under any prefix, without LD_LIBRARY_PATH or ldconfig.
 AS_IF([test "$prefix" != /usr], [SG_RPATH='-Wl,-rpath,"${libdir}"'])
 AC_SUBST([SG_RPATH])
 
-# With no shared library to bring them along, every program has to name the dependencies.
+# A shared library records its dependencies. With only a static one, every program must name them.
 sg_needs="$BLAS_LIBS $LIBZIP_STATIC_LIBS $JANSSON_LIBS $LIBCSV_LIBS $ZLIB_LIBS $MVEC_LIBS $OPENMP_CFLAGS $LIBS"
 AS_IF([test "$enable_shared" = yes], [SG_PRIVATE_LIBS=$sg_needs], [SG_PUBLIC_LIBS=$sg_needs SG_RPATH=])
 AC_SUBST([SG_PRIVATE_LIBS])
 AC_SUBST([SG_PUBLIC_LIBS])
 
-# Libtool splits a folder at a space, so install.mk then installs the files itself.
-# A library of macOS holds its own path, which would be wrong.
+# Libtool cannot install into a path with a space, so install.mk then copies the files itself.
+# On macOS that does not work, because a shared library there contains its own path.
 AS_CASE([$prefix$exec_prefix$libdir$bindir], [*' '*], [sg_has_space=yes])
 AS_CASE([$sg_has_space,$enable_shared,$host_os], [yes,yes,darwin*],
         [AC_MSG_ERROR([on macOS, a prefix with a space needs --disable-shared])])
@@ -104,11 +104,11 @@ stepgrad $PACKAGE_VERSION is configured.
   Vector loops      $sg_summary_clones
   Vector maths      $sg_summary_libmvec
   GPU               $sg_summary_cuda
-  GPU emulation     $sg_summary_emulation
+  GPU emulator      $sg_summary_emulation
   Gzipped files     $sg_summary_zlib
-  NPZ               $sg_summary_libzip
-  safetensors       $sg_summary_jansson
-  CSV               $sg_summary_libcsv
+  NPZ files         $sg_summary_libzip
+  safetensors files $sg_summary_jansson
+  CSV files         $sg_summary_libcsv
   Tests             $sg_summary_check
   Prefix            $prefix
 EOF

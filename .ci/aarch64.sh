@@ -7,7 +7,7 @@ source=$(cd "$2" && pwd)
 mkdir -p "$1" && cd "$1"
 system=$PWD/system
 
-# apt as if on an empty arm64 machine, with lists of its own. This machine's packages stay as they are.
+# Runs apt as if on an empty arm64 machine, with separate lists. The installed packages do not change.
 arm_apt() {
     apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o APT::Sandbox::User="$(id -un)" \
         -o Dir::State="$PWD/apt" -o Dir::State::Status=/dev/null -o Dir::Cache="$PWD/apt" "$@"
@@ -24,7 +24,8 @@ for package in apt/archives/*.deb; do
     esac
 done
 
-# Without the shared library, a test is a program that qemu can start, and not a script of Libtool's.
+# Without the shared library, a test is a real program, which qemu can start, and not Libtool's
+# wrapper script.
 export PKG_CONFIG_SYSROOT_DIR="$system" PKG_CONFIG_LIBDIR="$system/usr/lib/aarch64-linux-gnu/pkgconfig"
 "$source/configure" --host=aarch64-linux-gnu CC="aarch64-linux-gnu-gcc --sysroot=$system" CFLAGS=-O2 \
     --enable-werror --disable-shared --with-openmp --with-zlib --with-libzip --with-jansson \

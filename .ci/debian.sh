@@ -1,5 +1,5 @@
 #!/bin/sh
-# Proves the package list of ./quickstart, and the Dockerfile, in a minimal Debian of their own:
+# Tests the package list of ./quickstart, and the Dockerfile, in a new minimal Debian:
 #   debian.sh SOURCE_FOLDER [check]
 # With "check", ./quickstart check runs there too. It needs root and debootstrap, and no Docker.
 top_srcdir=$(cd "$1" && pwd) || exit 1
@@ -7,25 +7,25 @@ top_srcdir=$(cd "$1" && pwd) || exit 1
 . "$top_srcdir/tests/support/checks.sh"
 debian=$scratch/debian user=root
 
-# Mounts and processes are in namespaces of their own, so none outlives the command.
-apart() {
+# Runs a command in new mount and process namespaces, so that it leaves no mount or process behind.
+isolated() {
     unshare --mount --pid --fork --kill-child "$@"
 }
 
-# inside COMMAND_LINE   With none of this machine's variables.
+# inside COMMAND_LINE   Runs it in the new Debian, with an empty environment.
 inside() {
-    apart --root="$debian" --mount-proc env -i PATH=/usr/local/bin:/usr/bin:/usr/sbin \
+    isolated --root="$debian" --mount-proc env -i PATH=/usr/local/bin:/usr/bin:/usr/sbin \
         runuser -u "$user" -- sh -c "cd && $1" </dev/null
 }
 
-# As Docker's image does, dpkg does not wait for the disk.
+# As in Docker's Debian image, dpkg is told not to wait for the disk.
 make_debian() {
     grep -x 'FROM debian:12-slim' "$top_srcdir/Dockerfile" &&
-        apart debootstrap --variant=minbase bookworm "$debian" &&
+        isolated debootstrap --variant=minbase bookworm "$debian" &&
         echo force-unsafe-io >"$debian/etc/dpkg/dpkg.cfg.d/unsafe-io"
 }
 
-# What a clone would hold, with the changes that are not yet committed.
+# Copies the files that a clone would have, including changes that are not yet committed.
 copy_source() {
     mkdir -p "$debian/$1" && (cd "$top_srcdir" && git ls-files -z --cached --others --exclude-standard |
         tar --null -T - -cf -) | tar -xf - -C "$debian/$1"
@@ -45,7 +45,7 @@ follow_dockerfile() {
     done <"$top_srcdir/Dockerfile"
 }
 
-# g++ comes after the build, and CUDA not at all.
+# The GPU lines are ignored: the Dockerfile installs g++ after the build, and never installs CUDA.
 found_every_package() {
     grep '^  Tests  *Check$' "$scratch/built" &&
         ! grep -E 'not found: |On Debian and Ubuntu' "$scratch/built" | grep -v '^  GPU '

@@ -6,7 +6,7 @@ prefix=$1 root=$2
 export PKG_CONFIG_PATH="$prefix/lib/pkgconfig"
 library=$prefix/lib/libstepgrad.so
 
-# with_flags OPTION COMMAND...   Adds pkg-config's flags, in which a space has a backslash.
+# with_flags OPTION COMMAND...   Adds pkg-config's flags, where a backslash escapes each space.
 with_flags() {
     # shellcheck disable=SC2086 # the option may be empty
     flags=$(pkg-config $1 --cflags --libs stepgrad) && shift && eval "\"\$@\" $flags"
@@ -20,7 +20,7 @@ build() {
     done
 }
 
-# A name that leaves the list breaks programs: docs/building.md says what the version must do then.
+# Removing a name breaks programs. docs/building.md says how the library's version must then change.
 exports_the_listed_names() {
     nm -D --defined-only "$library" | awk '{ print $3 }' | LC_ALL=C sort | diff "$root/.ci/exports.txt" - &&
         ! grep -v '^sg_' "$root/.ci/exports.txt"
@@ -32,7 +32,7 @@ exports_only_the_headers_names() {
     done <"$root/.ci/exports.txt"
 }
 
-# In an archive, hidden names too would clash with a program's own.
+# In a static library, even a hidden name can clash with a name in the user's program.
 archive_has_only_sg_names() {
     nm -g --defined-only "$prefix/lib/libstepgrad.a" | awk 'NF == 3 { print $3 }' >"$scratch/names" &&
         grep -qx sg_graph_new "$scratch/names" && ! grep -v '^sg_' "$scratch/names"
@@ -48,7 +48,7 @@ calls_vector_maths() {
     done
 }
 
-# works PATTERN COMPILER_AND_FLAGS...   The program is built, and what it needs matches the pattern.
+# works PATTERN COMPILER_AND_FLAGS...   Builds and runs it. Its dynamic section must match PATTERN.
 works() {
     needs=$1
     shift
@@ -88,7 +88,7 @@ if [ "$(uname -m)" = x86_64 ]; then
     check "the elementwise loops are vectorised" calls_vector_maths
 fi
 
-# The programs that the interface was designed around, where they lie beside the source.
+# The programs that the interface was designed around, if they are next to the source.
 programs=$root/../shared/programs
 
 neuron_works() {

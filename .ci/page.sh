@@ -1,10 +1,10 @@
 #!/bin/sh
-# Tries the pages of sg_save_html in headless Chromium:  page.sh BUILD_FOLDER SOURCE_FOLDER
+# Tests the pages of sg_save_html in headless Chromium:  page.sh BUILD_FOLDER SOURCE_FOLDER
 build=$1 root=$2
 # shellcheck source=tests/support/checks.sh
 . "$root/tests/support/checks.sh"
 
-# Adds the test script to a copy of the page. Its verdict comes back in the document.
+# Adds the test script to a copy of the page. The script writes its result into the document.
 works() {
     sed '/^<\/body>/,$d' "$scratch/$1.html" >"$scratch/tried.html"
     { echo "<script>const scenario = '$1';" && cat "$root/tests/page/scenarios.js" && echo '</script>'; } >>"$scratch/tried.html"

@@ -1,12 +1,12 @@
 #!/bin/sh
 # Builds the tarball in place, in a folder with a space, and installs it under each prefix in turn.
-# The source is gone afterwards:  tarball.sh TARBALL SOURCE_FOLDER PREFIX...
+# The unpacked source is removed at the end:  tarball.sh TARBALL SOURCE_FOLDER PREFIX...
 tarball=$1 root=$2
 shift 2
 # shellcheck source=tests/support/checks.sh
 . "$root/tests/support/checks.sh"
 
-# What serves only the repository stays out.
+# Files that only the git repository needs are not in the tarball.
 is_complete() {
     git -C "$root" ls-files ':!.ci' ':!.github' ':!.gitignore' ':!.clang-*' | while read -r file; do
         [ -e "$file" ] || echo "$file is missing"

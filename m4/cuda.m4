@@ -1,4 +1,4 @@
-# How configure finds the CUDA toolkit, and a C++ compiler for the emulation of it.
+# How configure finds the CUDA toolkit, and a C++ compiler for the CUDA emulator.
 
 # SG_TRY_NVCC(FLAGS, IF-IT-LINKS, IF-NOT)
 AC_DEFUN([SG_TRY_NVCC], [
@@ -14,13 +14,13 @@ EOF_CUDA
   rm -f conftest.cu conftest.cuda
 ])
 
-# Machine code for each architecture, and PTX, which the driver of a later card can compile.
+# Machine code for each architecture, and PTX, which the driver of a newer GPU can compile.
 AC_DEFUN([SG_CHOOSE_CUDA_ARCH], [
   sg_archs=$with_cuda_arch
   AS_IF([test -z "$sg_archs" || test "$sg_archs" = native], [
     sg_archs=`nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | grep '^[[0-9]]*\.[[0-9]]$' | sort -u`
     AS_IF([test -z "$sg_archs" && test "$with_cuda_arch" = native],
-          [AC_MSG_ERROR([--with-cuda-arch=native was given, but nvidia-smi finds no card])])])
+          [AC_MSG_ERROR([--with-cuda-arch=native was given, but nvidia-smi finds no GPU])])])
   sg_archs=`echo ${sg_archs:-75} | tr , ' ' | sed 's/sm_//g; s/\.//g'`
   for sg_arch in $sg_archs; do
     CUDA_ARCH="$CUDA_ARCH -gencode arch=compute_$sg_arch,code=sm_$sg_arch"
@@ -40,7 +40,7 @@ AC_DEFUN([SG_FIND_CUDA], [
       [AS_IF([test -n "$with_cuda_arch"],
              [AC_MSG_ERROR([$NVCC cannot build for --with-cuda-arch=$with_cuda_arch: config.log has its message])],
              [AC_MSG_WARN([$NVCC cannot build a program with cuBLAS 12 or later: config.log has its message])])])
-    # The module remembers where cuBLAS is, since the system's loader often does not know.
+    # The module remembers where cuBLAS is, because the system's loader often cannot find it.
     sg_root=`AS_DIRNAME(["$NVCC"])`/..
     for sg_folder in "$sg_root/lib" "$sg_root/lib64"; do
       AS_IF([test -e "$sg_folder/libcublas.so"], [CUDA_RPATH="-Xlinker -rpath=`cd "$sg_folder" && pwd`"])
@@ -51,9 +51,9 @@ AC_DEFUN([SG_CUDA], [
   AC_ARG_VAR([NVCC], [the CUDA compiler])
   AC_ARG_VAR([NVCCFLAGS], [its flags, such as -ccbin g++-12])
   AC_ARG_WITH([cuda-arch], [AS_HELP_STRING([--with-cuda-arch=LIST],
-    [the compute capabilities to build for, as in 80,90 (default: this machine's cards, or 75)])])
+    [the compute capabilities to build for, as in 80,90 (default: this machine's GPUs, or 75)])])
   SG_OPTIONAL([cuda], [CUDA for GPUs], [SG_FIND_CUDA],
-              [asking for cuda is an error], [nvcc and cuBLAS, from CUDA 12 or 13])
+              [the device cuda is not available], [nvcc and cuBLAS, from CUDA 12 or 13])
   AS_IF([test "$sg_have_cuda" = yes], [sg_cuda=1], [sg_cuda=0])
   AC_DEFINE_UNQUOTED([HAVE_CUDA], [$sg_cuda], [1 if the CUDA module is built, and otherwise 0.])
   AM_CONDITIONAL([HAVE_CUDA], [test "$sg_have_cuda" = yes])
@@ -62,12 +62,12 @@ AC_DEFUN([SG_CUDA], [
 ])
 
 AC_DEFUN([SG_FIND_EMULATION], [
-  AC_ARG_VAR([CXX], [a C++17 compiler, to test the kernels by an emulation of CUDA])
+  AC_ARG_VAR([CXX], [a C++17 compiler, to test the GPU kernels with the CUDA emulator])
   AC_ARG_VAR([CXXFLAGS], [its flags (default: -O1)])
   AC_CHECK_PROGS([CXX], [c++ g++ clang++])
   : ${CXXFLAGS=-O1}
   printf '#include <functional>\nint main() { if constexpr (true) return 0; }\n' >conftest.cc
   AS_IF([test -n "$CXX" && $CXX -std=c++17 $CXXFLAGS conftest.cc -o conftest.cxx >&AS_MESSAGE_LOG_FD 2>&1],
-        [sg_found="the kernels are tested on the CPU, by $CXX"])
+        [sg_found="built by $CXX, for make check-emulation"])
   rm -f conftest.cc conftest.cxx
 ])

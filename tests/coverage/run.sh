@@ -1,7 +1,7 @@
 #!/bin/sh
 # Measures how many lines of lib/ the unit tests run, and fails under 95%:  run.sh BUILD_FOLDER
-# It needs gcc, g++ and gcovr. lib/gpu is compiled for the emulation of CUDA, and runs there. Its
-# lines count towards the whole, and the rest must also reach 95% without them.
+# It needs gcc, g++ and gcovr. lib/gpu is compiled for the CUDA emulator, and runs on it. The
+# coverage must reach 95% both with and without lib/gpu.
 set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd) jobs=${JOBS:-$(getconf _NPROCESSORS_ONLN)}
 mkdir -p "$1" && cd "$1"
@@ -19,7 +19,7 @@ make -s lib/debug/page.bytes
 make -s -j"$jobs" $programs $(printf 'tests/%s ' $on_gpu) tests/gpu/emulated.so
 find . -name '*.gcda' -exec rm {} +
 
-# gcov's counters are not made for a team of threads.
+# gcov's counters are not thread-safe.
 export OMP_NUM_THREADS=1
 echo "$programs" | xargs -P "$jobs" -n 1 env
 (use_emulation && run_on_cuda "$on_gpu")
@@ -38,4 +38,4 @@ report() {
 echo "The lines that never ran are listed in $PWD/coverage.txt."
 report coverage.txt "lib/" --fail-under-line 95
 report host.txt "  without lib/gpu/" --exclude "$root/lib/gpu/" --fail-under-line 95
-report gpu.txt "  lib/gpu/, on the emulation" --filter "$root/lib/gpu/"
+report gpu.txt "  lib/gpu/, on the emulator" --filter "$root/lib/gpu/"

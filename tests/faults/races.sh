@@ -1,6 +1,6 @@
 #!/bin/sh
 # Builds the library with ThreadSanitizer, and runs test_threads:  races.sh BUILD_FOLDER
-# OpenMP's own teams stay at one thread, since the sanitizer cannot see how libgomp orders them.
+# OpenMP is limited to one thread, because the sanitizer cannot see how libgomp synchronizes threads.
 # target_clones is hidden from configure: the code that picks a clone would run before the sanitizer
 # has started, and crash.
 set -eu

@@ -1,5 +1,5 @@
 #!/bin/sh
-# What a compiler makes of the public headers.
+# Tests the public headers: correct calls compile silently, and each wrong call gives one clear error.
 # shellcheck source=tests/support/checks.sh
 . "${top_srcdir:?}/tests/support/checks.sh"
 
@@ -25,7 +25,7 @@ is_silent() {
     output=$(compile -fsyntax-only) && echo "$output" && [ -z "$output" ]
 }
 
-# Exactly one error, which has this text, and no warning.
+# The statement must give exactly one error, which contains this text, and no warning.
 is_refused() {
     program "$1"
     output=$(compile -fsyntax-only)
@@ -46,7 +46,7 @@ nested() {
     echo "$call"
 }
 
-# If a macro repeated its argument, twice the depth would be many times the text.
+# If a macro repeated its argument, the preprocessed text would grow exponentially with depth.
 grows_linearly() {
     program "$(nested 15)" && short=$(compile -E -P | wc -c)
     program "$(nested 30)" && long=$(compile -E -P | wc -c)

@@ -1,6 +1,6 @@
 # shellcheck shell=sh
-# For tests that are scripts: a scratch folder, `check`, `prints` and `finish`.
-# SKIP_TESTS may list the names of scripts to leave out.
+# Helpers for test scripts: a scratch folder, and the functions `check`, `prints` and `finish`.
+# SKIP_TESTS may list the names of scripts to skip.
 case " ${SKIP_TESTS:-} " in *" ${0##*/} "*) exit 77 ;; esac
 passed=0 failed=0
 scratch=$(mktemp -d)

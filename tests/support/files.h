@@ -1,4 +1,4 @@
-/* Files for the tests of lib/io/. Each path lasts until the next call that gives one. */
+/* Files for the tests of lib/io/. A returned path is valid until the next such call. */
 #ifndef TESTS_SUPPORT_FILES_H
 #define TESTS_SUPPORT_FILES_H
 
@@ -17,7 +17,7 @@ typedef struct {
 file_bytes bytes_in(const char *path);
 void assert_same_bytes(file_bytes got, file_bytes expected);
 
-/* The error must have the cause, and the path of file_with. */
+/* The error message must contain the cause, and the path that file_with returned. */
 #define assert_refused(array, cause) assert_error(names_the_file(!sg_array_ok(array)), cause)
 #define assert_not_opened(thing, cause) assert_error(names_the_file(!(thing)), cause)
 bool names_the_file(bool failed);

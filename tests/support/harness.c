@@ -159,7 +159,7 @@ const char *scratch_path(const char *name)
     return path;
 }
 
-/* Hidden files are the library's temporary ones, and none may be left. */
+/* The library's temporary files are hidden files. The test fails if one is left behind. */
 static void remove_scratch(void)
 {
     DIR *listing = opendir(folder);

@@ -1,5 +1,5 @@
-/* What every test file uses. Each test runs in a process of its own, with a new graph `g`, and
- * fails if the library reports an error that the test did not ask about. */
+/* Helpers for all unit tests. Each test runs in a process of its own, with a new graph `g`, and
+ * fails if the library reports an error that the test did not expect. */
 #ifndef TESTS_SUPPORT_HARNESS_H
 #define TESTS_SUPPORT_HARNESS_H
 
@@ -38,11 +38,11 @@ void assert_arrays(sg_array got, sg_array expected, double tolerance, const char
                        tolerance, SG_HERE)
 void assert_elements_at(sg_array got, const double *expected, int64_t n, double tolerance,
                         const char *where);
-double *doubles_of(sg_array array); /* yours to free */
-void *raw_copy_of(sg_array array);  /* likewise, in its own type */
+double *doubles_of(sg_array array); /* the caller frees it */
+void *raw_copy_of(sg_array array);  /* the same, in the array's own type */
 double element_of(sg_array array, int64_t index);
 
-/* For a label or an index out of range: the CPU refuses at once, and a GPU by the next read. */
+/* For a label or an index out of range: the CPU reports it at once, a GPU at the next read. */
 bool fails_in_time(bool at_once);
 
 /* `failed` must be true, and there must have been exactly one error since the last such check,
@@ -59,11 +59,11 @@ void assert_contains_at(const char *text, const char *part, const char *where);
 /* Replaces g by a graph that is made while this environment variable is 1. */
 void use_graph_with(const char *variable);
 
-/* A path in a folder of the test's own, which goes when the test ends; and what a file holds. */
+/* A path in a temporary folder, which is removed when the test ends; and a file's contents. */
 const char *scratch_path(const char *name);
 const char *contents_of(const char *path);
 
-/* A file to write to, and then all that was written. The text lasts until the next capture. */
+/* capture opens a temporary file. captured returns its text, which is valid until the next call. */
 FILE *capture(void);
 const char *captured(FILE *file);
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Fills `out` with doubles from lines of numbers with commas between. A header is passed over. */
+/* Fills `out` with doubles from a CSV file of numbers. A header line is skipped. */
 static bool load_table(const char *folder, const char *name, void *out, size_t size)
 {
     char line[4096];

@@ -9,7 +9,7 @@ typedef struct terminal {
     FILE *file;   /* the program's side */
 } terminal;
 
-bool has_terminals(void); /* says so if not */
+bool has_terminals(void); /* prints a note if the system has none */
 terminal terminal_open(unsigned short columns);
 const char *terminal_close(terminal t); /* all that was shown, which must be under 4 kB */
 
