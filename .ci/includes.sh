@@ -22,20 +22,20 @@ debug    c11 system base graph scalar runtime array kernels tensor autodiff io/w
 plot     c11 system base runtime array io/writer.h stepgrad/inspect.h
 public   c11 base graph scalar runtime array tensor nn io debug plot
 wiring   c11 system base graph scalar runtime array kernels tensor nn io debug public
-common   c11 system public cli
-course   c11 system public common cli
-learn    c11 system public common course cli
-grade    c11 system public common course cli
-data     c11 system public common cli
-explain  c11 system public common cli scalar/rules.h
-cli      c11 system public common
+common   c11 system base public cli
+course   c11 system base public common cli
+learn    c11 system base public common course cli
+grade    c11 system base public common course cli
+data     c11 system base public common cli
+explain  c11 system base public common cli scalar/rules.h
+cli      c11 system base public common
 examples c11 system public'
 
 c11='assert ctype errno fenv float inttypes limits locale math setjmp signal stdalign stdarg stdatomic
     stdbool stddef stdint stdio stdlib stdnoreturn string tgmath time wchar wctype'
 
 # A public header belongs to the layer that defines its functions.
-public_headers='linkage=base graph=base value=scalar array=array tensor=tensor custom=tensor nn=nn
+public_headers='linkage=base node=base graph=base value=scalar elementwise=scalar array=array tensor=tensor custom=tensor nn=nn
     io=io inspect=debug plot=plot dispatch=public short_names=public'
 
 find lib cli examples -type f \( -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' \) | sort |

@@ -3,11 +3,13 @@ pkginclude_HEADERS = \
     lib/stepgrad/array.h \
     lib/stepgrad/custom.h \
     lib/stepgrad/dispatch.h \
+    lib/stepgrad/elementwise.h \
     lib/stepgrad/graph.h \
     lib/stepgrad/inspect.h \
     lib/stepgrad/io.h \
     lib/stepgrad/linkage.h \
     lib/stepgrad/nn.h \
+    lib/stepgrad/node.h \
     lib/stepgrad/plot.h \
     lib/stepgrad/short_names.h \
     lib/stepgrad/tensor.h \

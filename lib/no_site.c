@@ -1,5 +1,5 @@
 /* The functions that short_names.h covers with a macro of the same name, as <stdio.h> may cover
- * getc. They serve function pointers and other languages. */
+ * getc. They are for function pointers and for other languages. */
 #include "stepgrad/io.h"
 #include "stepgrad/nn.h"
 

@@ -1,5 +1,5 @@
-/* Wires the layers together: a graph is the core, a device for its tensors, and a watcher if the
- * environment asks for one. */
+/* Connects the layers. A new graph gets a device for its tensors, and the debugger's hooks if an
+ * environment variable asks for them. */
 #include <stdlib.h>
 
 #include "config.h"
@@ -18,7 +18,7 @@ sg_graph *sg_graph_new(void)
     sg_call call = {g, NULL, "graph_new"};
     const char *name = getenv("STEPGRAD_DEVICE");
     bool chosen = name && name[0];
-    if (g && sg_device_attach(call) && sg_watcher_attach(call) &&
+    if (g && sg_device_attach(call) && sg_grow_order(call) && sg_debugger_attach(call) &&
         (!chosen || sg_device_choose(call, name, "STEPGRAD_DEVICE")))
         return g;
     sg_graph_free(g);

@@ -1,47 +1,50 @@
 /* Two more ways to differentiate values.
  *
- * sg_derivative is backward with nodes in place of numbers: where backward multiplies and adds, it
- * builds a mul and an add. The result is a graph, which can be differentiated in its turn.
+ * sg_derivative is the backward pass with nodes in place of numbers. Where backward multiplies and
+ * adds, it builds a mul node and an add node. The result is a graph, so it can be differentiated
+ * again.
  *
- * sg_tangent is forward mode: from x up, each node works out how fast it moves when x does. */
+ * sg_tangent is forward mode. It goes from x up to y, and computes d node / dx for each node. */
 #include "autodiff/index.h"
-#include "scalar/value.h"
+#include "runtime/values.h"
 #include "stepgrad/inspect.h"
 
+/* The part of the graph through which a gradient flows from y to x. */
 typedef struct {
     sg_index index;
-    bool *between; /* a node lies on a path along which a gradient flows from y to x */
+    bool *depends; /* for each position: the node is x, or passes a gradient towards x */
+    sg_list steps; /* the nodes above x on those paths, from y down */
 } paths;
 
-static bool is_between(const paths *p, const sg_node *node, int i)
+static bool leads_to_x(const paths *p, const sg_node *node, int i)
 {
-    return sg_gets_grad(node, i) && p->between[sg_position_of(&p->index, node->inputs[i])];
+    return sg_gets_grad(node, i) && p->depends[sg_position_of(&p->index, node->inputs[i])];
 }
 
-/* First marks what depends on x, and then keeps of that what y depends on. */
-static bool mark(paths *p, const sg_node *x)
+/* Of the nodes that backward would reach, keeps those that depend on x. */
+static bool select_steps(paths *p, const sg_node *x)
 {
     sg_index *index = &p->index;
-    bool *needed = sg_index_zeros(index, index->count, sizeof *needed);
-    if (!needed || !(p->between = sg_index_zeros(index, index->count, sizeof *needed)))
+    sg_list plan;
+    if (!(p->depends = sg_index_zeros(index, index->count, sizeof(bool))) ||
+        !sg_plan_backward(index, &plan))
         return false;
-    for (int64_t place = 0; place < index->count; place++) {
-        const sg_node *node = index->nodes[place];
-        p->between[place] = node == x;
-        for (int i = 0; i < node->input_count && !p->between[place]; i++)
-            p->between[place] = is_between(p, node, i);
+    for (int64_t at = 0; at < index->count; at++) {
+        p->depends[at] = index->nodes[at] == x;
+        for (int i = 0; i < index->nodes[at]->input_count && !p->depends[at]; i++)
+            p->depends[at] = leads_to_x(p, index->nodes[at], i);
     }
-    needed[index->count - 1] = true;
-    for (int64_t place = index->count - 1; place >= 0; place--) {
-        sg_node *node = index->nodes[place];
-        p->between[place] &= needed[place];
-        if (p->between[place] && !sg_as_value(node))
+    p->steps.nodes = plan.nodes;
+    for (int64_t k = 0; k < plan.count; k++) {
+        sg_node *node = plan.nodes[k];
+        if (node == x || !p->depends[sg_position_of(index, node)])
+            continue;
+        if (!sg_as_value(node))
             return SG_FAIL(index->call,
                            "y depends on x through a tensor, the %s from %s, and this "
                            "works for values only",
                            node->op->name, node->site ? node->site : "an unknown line");
-        for (int i = 0; p->between[place] && i < node->input_count; i++)
-            needed[sg_position_of(index, node->inputs[i])] |= sg_gets_grad(node, i);
+        p->steps.nodes[p->steps.count++] = node;
     }
     return true;
 }
@@ -55,11 +58,12 @@ static bool find_paths(paths *p, sg_call call, sg_value *y, sg_value *x)
     if (!x->node.wants_grad)
         return SG_FAIL(call, "x is a %s that has no gradient: make it with sg_var",
                        x->node.op->name);
-    return sg_sort_fresh(&y->node, call) && sg_index_build(&p->index, call) && mark(p, &x->node);
+    return sg_sort_fresh(&y->node, call) && sg_index_build(&p->index, call) &&
+           select_steps(p, &x->node);
 }
 
-/* y = a * b, where b is a slope that does not vary. If it is 0, as under relu, the input is shut
- * out, and gets 0 even if a is infinite: just as in backward. */
+/* y = a * b, where b is a local derivative that is constant. If b is 0, as for an inactive relu,
+ * the result is 0 even if a is infinite, just as in backward. */
 static double scale_chain(const sg_node *y, int i, double dy)
 {
     double b = sg_input_data(y, 1);
@@ -68,97 +72,94 @@ static double scale_chain(const sg_node *y, int i, double dy)
 
 static bool scale_forward(sg_node *y)
 {
-    return sg_set_result(y, scale_chain(y, 0, sg_input_data(y, 0)));
+    ((sg_value *)y)->data = scale_chain(y, 0, sg_input_data(y, 0));
+    return true;
 }
 
-static bool scale_backward(sg_node *y)
-{
-    return sg_pass_back(y, 1, scale_chain);
-}
-
-static sg_value *scale_slope(sg_value *y, int i, sg_site site)
+static sg_value *scale_derivative(sg_value *y, int i, sg_site site)
 {
     (void)i, (void)site;
     return (sg_value *)y->node.inputs[1];
 }
 
-/* upstream * d y / d input i. NULL stands for the root's upstream of 1. */
-static sg_value *contribution(sg_call call, sg_value *y, int i, sg_value *upstream)
+/* upstream * d y / d input i. NULL stands for the root's upstream gradient, which is 1. */
+static sg_value *contribution_node(sg_call call, sg_value *y, int i, sg_value *upstream)
 {
-    static const sg_value_op scale = {
-        .op = {SG_VALUE_OP("scale", "y = a * b for a fixed slope b, dy/da = b"),
-               .forward = scale_forward, .backward = scale_backward},
-        .chain = scale_chain,
-        .slope = scale_slope,
-    };
-    const sg_value_op *op = (const sg_value_op *)y->node.op;
-    if (!op->slope) {
+    static const sg_value_rules rules = {.chain = scale_chain, .derivative = scale_derivative};
+    static const sg_op scale = {"scale", "y = a * b for a constant b, dy/da = b", scale_forward,
+                                .backward = sg_backward_by_chain, .rules = &rules};
+    sg_derivative_rule *rule = sg_derivative_rule_of(y->node.op);
+    if (!rule) {
         sg_report(call, "the op %s has no derivative_node: add one, or use sg_tangent",
-                  op->op.name);
+                  y->node.op->name);
         return NULL;
     }
-    sg_value *slope = op->slope(y, i, call.site);
-    if (!sg_not_null(call, slope, "the result of a derivative_node") || !upstream)
-        return slope;
-    if (slope->node.wants_grad)
-        return sg_value_mul(upstream, slope, call.site);
-    return sg_value_apply(&scale.op, (sg_value *[]){upstream, slope}, 2, call.site);
+    sg_value *local = rule(y, i, call.site);
+    if (!sg_not_null(call, local, "the result of a derivative_node") || !upstream)
+        return local;
+    if (local->node.wants_grad)
+        return sg_value_mul(upstream, local, call.site);
+    return sg_value_apply(&scale, (sg_value *[]){upstream, local}, 2, call.site);
 }
 
-static sg_value *build_derivative(paths *p, const sg_value *x)
+static sg_value *build_derivative(paths *p, const sg_value *y, const sg_value *x)
 {
     sg_index *index = &p->index;
     sg_call call = index->call;
+    if (p->steps.count == 0)
+        return sg_value_const(call.graph, y == x, call.site);
     sg_value **grads = sg_index_zeros(index, index->count, sizeof(sg_value *));
-    for (int64_t place = index->count - 1; grads && place >= 0; place--) {
-        sg_node *node = index->nodes[place];
-        if (node == &x->node && p->between[place])
-            return grads[place] ? grads[place] : sg_value_const(call.graph, 1, call.site);
-        for (int i = 0; p->between[place] && i < node->input_count; i++) {
-            if (!is_between(p, node, i))
+    for (int64_t k = 0; grads && k < p->steps.count; k++) {
+        sg_node *node = p->steps.nodes[k];
+        sg_value *upstream = grads[sg_position_of(index, node)];
+        for (int i = 0; i < node->input_count; i++) {
+            if (!leads_to_x(p, node, i))
                 continue;
             sg_value **grad = &grads[sg_position_of(index, node->inputs[i])];
-            sg_value *share = contribution(call, (sg_value *)node, i, grads[place]);
-            if (!share || !(*grad = *grad ? sg_value_add(*grad, share, call.site) : share))
+            sg_value *term = contribution_node(call, (sg_value *)node, i, upstream);
+            if (!term || !(*grad = *grad ? sg_value_add(*grad, term, call.site) : term))
                 return NULL;
         }
     }
-    return grads ? sg_value_const(call.graph, 0, call.site) : NULL;
+    return grads ? grads[sg_position_of(index, &x->node)] : NULL;
 }
 
 sg_value *sg_value_derivative(sg_value *y, sg_value *x, sg_site site)
 {
     paths p = {0};
     sg_call call = sg_call_on((sg_node *)y, "derivative", site);
-    sg_value *slope = find_paths(&p, call, y, x) ? build_derivative(&p, x) : NULL;
-    /* A slope may be a node that exists, as d(w x)/dx is w. The caller gets one of its own. */
-    if (slope && sg_position_of(&p.index, &slope->node) >= 0)
-        slope = sg_value_mul(slope, sg_value_number(1, slope, site), site);
+    sg_value *result = find_paths(&p, call, y, x) ? build_derivative(&p, y, x) : NULL;
+    /* The result may be a node that exists already: d(w x)/dx is w. The caller gets a new node. */
+    if (result && sg_position_of(&p.index, &result->node) >= 0)
+        result = sg_value_mul(result, sg_value_number(1, result, site), site);
     sg_index_free(&p.index);
-    return slope;
+    return result;
 }
 
-static double push_tangent(paths *p, const sg_value *x)
+static double forward_mode(paths *p, const sg_value *y, const sg_value *x)
 {
     sg_index *index = &p->index;
-    double *speeds = sg_index_zeros(index, index->count, sizeof *speeds);
-    for (int64_t place = 0; speeds && place < index->count; place++) {
-        const sg_node *node = index->nodes[place];
-        speeds[place] = node == &x->node;
-        for (int i = 0; p->between[place] && i < node->input_count; i++)
-            if (is_between(p, node, i))
-                speeds[place] +=
-                    ((const sg_value_op *)node->op)
-                        ->chain(node, i, speeds[sg_position_of(index, node->inputs[i])]);
+    if (p->steps.count == 0)
+        return y == x;
+    double *tangents = sg_index_zeros(index, index->count, sizeof *tangents);
+    if (!tangents)
+        return NAN;
+    tangents[sg_position_of(index, &x->node)] = 1;
+    for (int64_t k = p->steps.count; k > 0; k--) { /* the last step is the nearest to x */
+        const sg_node *node = p->steps.nodes[k - 1];
+        double *tangent = &tangents[sg_position_of(index, node)];
+        for (int i = 0; i < node->input_count; i++)
+            if (leads_to_x(p, node, i))
+                *tangent += sg_chain(node, i, tangents[sg_position_of(index, node->inputs[i])]);
     }
-    return speeds ? speeds[index->count - 1] : NAN;
+    return tangents[index->count - 1];
 }
 
 double sg_value_tangent(sg_value *y, sg_value *x, sg_site site)
 {
     paths p = {0};
     sg_call call = sg_call_on((sg_node *)y, "tangent", site);
-    double slope = find_paths(&p, call, y, x) ? push_tangent(&p, x) : NAN;
+    double result = find_paths(&p, call, y, x) ? forward_mode(&p, y, x) : NAN;
     sg_index_free(&p.index);
-    return slope;
+    return result;
 }

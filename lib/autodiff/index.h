@@ -1,5 +1,5 @@
-/* A copy of the search's order, in which a node's place can be looked up. The tools keep what they
- * know about each node in arrays by that place. */
+/* A copy of the topological order, in which a node's position can be looked up. The tools keep what
+ * they know about the nodes in arrays, indexed by that position. */
 #ifndef SG_AUTODIFF_INDEX_H
 #define SG_AUTODIFF_INDEX_H
 
@@ -7,38 +7,41 @@
 
 typedef struct sg_index {
     sg_call call;
-    sg_arena memory; /* for the tool's own arrays too; sg_index_free frees it all */
+    sg_arena memory; /* a tool may use it for its own arrays; sg_index_free frees them too */
     sg_node **nodes;
     int64_t count;
-    int64_t *numbers; /* by which the nodes with no label go; 0 for the others */
-    int64_t *slots;   /* a hash table of places, plus 1 */
-    uint64_t mask;
+    int64_t *numbers; /* a node with no label is shown as #1, #2, ...; 0 for the other nodes */
+    sg_hash_table positions;
 } sg_index;
 
-/* Of the order that the last search left in call.graph. After a failure there is nothing to free.
- */
+/* Indexes the order that the last sort left in call.graph. A failure leaves nothing to free. */
 bool sg_index_build(sg_index *index, sg_call call);
 void sg_index_free(sg_index *index);
 void *sg_index_zeros(sg_index *index, int64_t count, size_t size);
 int64_t sg_position_of(const sg_index *index, const sg_node *node); /* -1 if it is not there */
 
-bool sg_is_plain_number(const sg_node *node);  /* an unlabelled constant, shown as its number */
+bool sg_is_plain_number(const sg_node *node);  /* a constant with no label, shown as its number */
 bool sg_gets_grad(const sg_node *node, int i); /* backward passes a gradient to input i */
 
-/* The gradients of all the index's nodes, put aside, and put back. NULL on an error. */
+/* Lists the computed nodes that a backward pass from the root would reach, in the order in which it
+ * would reach them. It computes no gradient. The list is in the index's memory. */
+bool sg_plan_backward(sg_index *index, sg_list *plan);
+
+/* snapshot.c: saves and restores the gradients of all the index's nodes. NULL on an error. */
 typedef struct sg_saved_grad sg_saved_grad;
 sg_saved_grad *sg_save_grads(sg_index *index);
 void sg_restore_grads(const sg_index *index, const sg_saved_grad *saved);
 
-/* A tool that runs backward or replays for its own ends does so between these two. It starts from
- * cleared gradients, with random nodes held still and no observer, and leaves no trace. */
+/* A tool that runs backward or replays the graph does so between these two calls, so that the
+ * user's gradients do not change. It starts with cleared gradients, frozen random nodes and no
+ * hooks. */
 typedef struct sg_snapshot {
     const sg_saved_grad *grads;
-    bool (*observer)(sg_call call, sg_event event, const void *subject);
-    uint64_t walks; /* so that a stepper under way can go on */
+    const sg_hooks *hooks;
+    uint64_t passes; /* restored too, so that a stepper that is in use can continue */
 } sg_snapshot;
 
-bool sg_snapshot_take(sg_snapshot *aside, sg_index *index);
-void sg_snapshot_restore(const sg_snapshot *aside, const sg_index *index);
+bool sg_snapshot_take(sg_snapshot *snapshot, sg_index *index);
+void sg_snapshot_restore(const sg_snapshot *snapshot, const sg_index *index);
 
 #endif

@@ -9,7 +9,7 @@ enum { SMALLEST_BLOCK = 1 << 16 };
 typedef struct sg_arena_block {
     struct sg_arena_block *next;
     size_t size;
-    char *memory; /* right behind this header, unless it is from a source */
+    char *memory; /* right after this header, unless it comes from an allocator */
 } block;
 
 static block *new_block(const sg_allocator *source, size_t size)

@@ -1,4 +1,4 @@
-/* An arena hands out memory by moving a pointer, and takes all of it back at once. Reset keeps
+/* An arena allocates memory by moving a pointer, and frees all of it at once. A reset keeps
  * the blocks, so a training loop stops calling malloc after its first steps. */
 #ifndef SG_BASE_ARENA_H
 #define SG_BASE_ARENA_H
@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Under AddressSanitizer, memory that is not handed out is marked as off limits. */
+/* Under AddressSanitizer, memory that is not allocated is marked as invalid. */
 #ifndef __has_feature
 #define __has_feature(name) 0
 #endif
@@ -22,7 +22,7 @@ typedef struct sg_allocator {
     void *(*get)(void *owner, size_t size);
     void (*put_back)(void *owner, void *memory);
     void *owner;
-    bool on_gpu; /* which may still be at work on memory that a reset has taken back */
+    bool on_gpu; /* a GPU may still be using memory after a reset has freed it */
 } sg_allocator;
 
 extern const sg_allocator sg_host_allocator; /* pages.c */
@@ -44,7 +44,7 @@ static inline bool sg_is_on_gpu(const sg_arena *arena)
     return arena->source && arena->source->on_gpu;
 }
 
-/* Gives `size` bytes, aligned for a double or a pointer, or NULL if memory has run out. */
+/* Returns `size` bytes, aligned for a double or a pointer, or NULL if memory has run out. */
 static inline void *sg_arena_alloc(sg_arena *arena, size_t size)
 {
     size_t padded = (size + 7) & ~(size_t)7;

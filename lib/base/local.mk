@@ -1,6 +1,7 @@
 lib_libparts_la_SOURCES += \
     lib/base/arena.c \
     lib/base/arena.h \
+    lib/base/error.c \
     lib/base/error.h \
     lib/base/escape.c \
     lib/base/escape.h \

@@ -1,6 +1,6 @@
-/* Where the host's arenas get their blocks. The CPU remembers where a few thousand pages are, and
- * a step can use more than that of the usual 4 KB. So a large block gets as many pages of 2 MB as
- * it fills, if the system offers them. */
+/* Allocates the blocks of the host's arenas. The CPU's TLB holds the addresses of a few thousand
+ * pages, and a training step can use more than that many pages of 4 KB. So a large block asks for
+ * huge pages, of 2 MB each. */
 #include "config.h"
 
 #include <stdlib.h>
@@ -16,7 +16,7 @@ static void *get_block(void *owner, size_t size)
 #ifdef MADV_HUGEPAGE
     if (size >= HUGE_PAGE) {
         void *memory = aligned_alloc(HUGE_PAGE, size + -size % HUGE_PAGE);
-        if (memory) /* only a wish, so a refusal does not matter */
+        if (memory) /* this is only a hint, so a failure does not matter */
             madvise(memory, size - size % HUGE_PAGE, MADV_HUGEPAGE);
         return memory;
     }

@@ -174,8 +174,8 @@ static bool report(const checker *c, FILE *file)
 static bool check_all(checker *c)
 {
     sg_call call = c->index.call;
-    if (!sg_backward_prepare(c->root, call) || !c->root->op->kind->add_grad(c->root, 1, call) ||
-        !sg_backward_walk(call))
+    if (!sg_backward_prepare(c->root, call) || !sg_add_grad(c->root, 1, call) ||
+        !sg_backward_pass(call))
         return false;
     c->root_value = sg_node_item(c->root, call.site);
     if (!isfinite(c->root_value))

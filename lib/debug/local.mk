@@ -12,7 +12,6 @@ lib_libparts_la_SOURCES += \
     lib/debug/picture.h \
     lib/debug/printer.c \
     lib/debug/printer.h \
-    lib/debug/snapshot.c \
     lib/debug/source.c \
     lib/debug/source.h \
     lib/debug/stepper.c \

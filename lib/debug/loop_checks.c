@@ -1,10 +1,16 @@
-/* Slips that give no error of their own: a node used after a reset, gradients that are not
- * cleared, and a reset or a backward that is missing. */
+/* Mistakes in a training loop that cause no error of their own: a node that is used after a reset,
+ * gradients that are not cleared, and a missing reset or backward. */
 #include "debug/hooks.h"
 
-enum { GROWING_STEPS = 10, IDLE_STEPS = 10 }; /* fewer may be a short experiment */
+enum { GROWING_STEPS = 10, IDLE_STEPS = 10 }; /* fewer steps may be a short experiment */
 
-static void exchange(sg_arena *in_use, sg_arena *held)
+/* NULL if only STEPGRAD_STEP is on. */
+static sg_loop_checks *loop_of(const sg_graph *g)
+{
+    return g->debugger->check ? &g->debugger->loop : NULL;
+}
+
+static void swap_arenas(sg_arena *in_use, sg_arena *held)
 {
     sg_arena dropped = *in_use;
     *in_use = *held;
@@ -12,106 +18,108 @@ static void exchange(sg_arena *in_use, sg_arena *held)
     *held = dropped;
 }
 
-/* The reset gets the oldest of the held arenas to wipe. The nodes just dropped stay readable. */
-static void hold_back(sg_loop_checks *h, sg_graph *g)
+/* The reset reuses the oldest of the held arenas, so the nodes that it drops stay readable. */
+void sg_hold_dropped_memory(sg_graph *g)
 {
-    exchange(&g->step, &h->held[h->oldest]);
-    exchange(&g->device->on_gpu[SG_FOR_STEP], &h->held_on_gpu[h->oldest]);
-    h->oldest = (h->oldest + 1) % SG_HELD_STEPS;
-    h->growing_steps = 0;
-    h->nodes = 0;
+    sg_loop_checks *loop = loop_of(g);
+    if (!loop)
+        return;
+    swap_arenas(&g->step, &loop->held[loop->oldest]);
+    swap_arenas(&g->device->on_gpu[SG_FOR_STEP], &loop->held_on_gpu[loop->oldest]);
+    loop->oldest = (loop->oldest + 1) % SG_HELD_STEPS;
+    loop->growing_steps = 0;
+    loop->nodes = 0;
 }
 
-static bool was_dropped(const sg_loop_checks *h, const void *address)
+static bool was_dropped(const sg_loop_checks *loop, const void *address)
 {
-    for (int i = 0; i < SG_HELD_STEPS; i++)
-        if (sg_arena_holds(&h->held[i], address) || sg_arena_holds(&h->held_on_gpu[i], address))
+    for (int i = 0; loop && i < SG_HELD_STEPS; i++)
+        if (sg_arena_holds(&loop->held[i], address) ||
+            sg_arena_holds(&loop->held_on_gpu[i], address))
             return true;
     return false;
 }
 
-static bool check_alive(const sg_loop_checks *h, sg_call call, const sg_node *node)
+bool sg_check_node_alive(sg_call call, const sg_node *node)
 {
-    return !was_dropped(h, node) ||
+    return !was_dropped(loop_of(call.graph), node) ||
            SG_FAIL(call, "a node is " SG_DROPPED ": the %s from %s. " SG_HOW_TO_KEEP,
                    node->op->name, node->site ? node->site : "an unknown line");
 }
 
-/* A program may set a gradient to 0 by hand, so it is the numbers that count. */
+bool sg_check_memory_alive(sg_call call, const void *address)
+{
+    return !was_dropped(loop_of(call.graph), address) ||
+           SG_FAIL(call, "the array belongs to a tensor, and is " SG_DROPPED);
+}
+
+/* A program may set a gradient to 0 itself, so this looks at the numbers. */
 static bool all_cleared(const sg_graph *g)
 {
     for (int64_t i = 0; i < g->params.count; i++) {
         sg_array grad = sg_grad_of(g->params.nodes[i]);
-        sg_statistics survey =
+        sg_statistics s =
             g->params.nodes[i]->has_grad ? sg_statistics_of(&grad) : (sg_statistics){0};
-        if (survey.nans || survey.low < 0 || survey.high > 0)
+        if (s.nans || s.low < 0 || s.high > 0)
             return false;
     }
     return true;
 }
 
-static bool check_update(sg_loop_checks *h, sg_call call, const void *optimizer)
+bool sg_check_loop_at_update(sg_call call, const void *optimizer)
 {
-    if (!h->has_walked && optimizer == h->updated[0] && ++h->repeats + 1 == IDLE_STEPS)
+    sg_loop_checks *loop = loop_of(call.graph);
+    if (!loop)
+        return true;
+    if (!loop->had_backward && optimizer == loop->updated[0] &&
+        ++loop->idle_updates + 1 == IDLE_STEPS)
         return SG_FAIL(call,
                        "%d updates have had no gradient to follow: call sg_backward on the loss "
                        "in every step",
                        IDLE_STEPS);
-    for (int i = 0; i < h->updated_count; i++)
-        if (h->updated[i] == optimizer)
+    for (int i = 0; i < loop->updated_count; i++)
+        if (loop->updated[i] == optimizer)
             return all_cleared(call.graph) ||
                    SG_FAIL(call,
                            "the gradients have not been cleared since the previous update, so "
                            "they still hold the old ones: call sg_zero_grad in every step");
-    if (h->updated_count < SG_MOST_OPTIMIZERS)
-        h->updated[h->updated_count++] = optimizer;
+    if (loop->updated_count < SG_MOST_OPTIMIZERS)
+        loop->updated[loop->updated_count++] = optimizer;
     return true;
 }
 
-/* A step of training is a backward pass after a leaf has changed. */
-static bool check_growth(sg_loop_checks *h, sg_call call)
+/* A backward pass counts as a training step if a leaf has changed since the last one. */
+static bool check_growth(sg_loop_checks *loop, sg_call call)
 {
     const sg_graph *g = call.graph;
-    if (g->clock == h->clock)
+    int64_t nodes = g->node_count - g->persistent_nodes;
+    if (g->clock == loop->clock)
         return true;
-    h->growing_steps = g->step_nodes > h->nodes ? h->growing_steps + 1 : 0;
-    h->nodes = g->step_nodes;
-    h->clock = g->clock;
-    return h->growing_steps != GROWING_STEPS ||
+    loop->growing_steps = nodes > loop->nodes ? loop->growing_steps + 1 : 0;
+    loop->nodes = nodes;
+    loop->clock = g->clock;
+    return loop->growing_steps != GROWING_STEPS ||
            SG_FAIL(call,
                    "the graph has grown in each of %d steps, to %" PRId64 " nodes: call "
                    "sg_graph_reset at the end of every step",
-                   GROWING_STEPS, g->step_nodes);
+                   GROWING_STEPS, nodes);
 }
 
-bool sg_check_habits(sg_loop_checks *habits, sg_call call, sg_event event, const void *subject)
+bool sg_check_loop_at_backward(sg_call call)
 {
-    switch (event) {
-    case SG_ON_NODE:
-        return check_alive(habits, call, subject);
-    case SG_ON_MEMORY:
-        return !was_dropped(habits, subject) ||
-               SG_FAIL(call,
-                       "the array is a tensor's, and is used after sg_graph_reset dropped that");
-    case SG_ON_BACKWARD:
-        habits->has_walked = true;
-        if (habits->updated_count && all_cleared(call.graph))
-            habits->updated_count = 0;
-        return check_growth(habits, call);
-    case SG_ON_UPDATE:
-        return check_update(habits, call, subject);
-    case SG_ON_RESET:
-        hold_back(habits, call.graph);
+    sg_loop_checks *loop = loop_of(call.graph);
+    if (!loop)
         return true;
-    default:
-        return true;
-    }
+    loop->had_backward = true;
+    if (loop->updated_count && all_cleared(call.graph))
+        loop->updated_count = 0;
+    return check_growth(loop, call);
 }
 
-void sg_habits_free(sg_loop_checks *habits)
+void sg_loop_checks_free(sg_loop_checks *loop)
 {
     for (int i = 0; i < SG_HELD_STEPS; i++) {
-        sg_arena_free(&habits->held[i]);
-        sg_arena_free(&habits->held_on_gpu[i]);
+        sg_arena_free(&loop->held[i]);
+        sg_arena_free(&loop->held_on_gpu[i]);
     }
 }

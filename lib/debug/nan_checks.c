@@ -1,8 +1,9 @@
-/* Finds the op that makes the first NaN or infinity. One that only passes a bad number on is not to
- * blame, and an infinity that came from another, as under a mask, is taken to be meant. */
+/* Finds the op that makes the first NaN or infinity. An op that only passes one on is not reported.
+ * Neither is an infinity that comes from another infinity, since masks use those on purpose. */
 #include "debug/hooks.h"
+#include "runtime/values.h"
 
-typedef enum { FINE, INFINITE, NOT_A_NUMBER } state; /* each worse than the last */
+typedef enum { FINE, INFINITE, NOT_A_NUMBER } state; /* from the best to the worst */
 
 static state state_of(double x)
 {
@@ -16,8 +17,8 @@ static state worse(state a, state b)
 
 static state worst_in(sg_array x)
 {
-    sg_statistics survey = sg_statistics_of(&x);
-    return survey.nans ? NOT_A_NUMBER : survey.infinities ? INFINITE : FINE;
+    sg_statistics numbers = sg_statistics_of(&x);
+    return numbers.nans ? NOT_A_NUMBER : numbers.infinities ? INFINITE : FINE;
 }
 
 /* Each element of such a node comes from one element of each input. */
@@ -36,7 +37,7 @@ static double operand(const sg_node *node, int i, int64_t element)
     return sg_number_at(&x, element);
 }
 
-/* Of what went into one element, or, for element -1, into any. */
+/* The worst input of one element of the result, or of any element if `element` is -1. */
 static state worst_input(const sg_node *node, int64_t element)
 {
     state worst = FINE;
@@ -62,23 +63,31 @@ static sg_text describe(const sg_node *node, int64_t element)
     return out;
 }
 
-static const char *why(const sg_node *node, state made, state given, bool in_backward)
+/* A user's op has none, even if it has the name of a built-in op: it lives in the graph's memory.
+ */
+static const sg_causes *causes_of(const sg_node *node)
 {
     static const sg_causes unknown;
-    const sg_causes *trouble = node->op->trouble;
-    if (!trouble && node->op->kind == &sg_tensor_kind)
-        trouble = ((const sg_tensor_op *)node->op)->causes;
-    if (!trouble)
-        trouble = &unknown;
-    const char *own = in_backward        ? trouble->gradient
-                      : made == INFINITE ? trouble->infinity
-                                         : trouble->nan;
+    const sg_causes *causes = NULL;
+    if (node->op->kind == &sg_tensor_kind)
+        causes = ((const sg_tensor_op *)node->op)->causes;
+    if (!causes && !sg_arena_holds(&node->graph->step, node->op))
+        causes = sg_elementwise_causes(node->op->name);
+    return causes ? causes : &unknown;
+}
+
+static const char *why(const sg_node *node, state made, state given, bool in_backward)
+{
+    const sg_causes *causes = causes_of(node);
+    const char *own = in_backward        ? causes->gradient
+                      : made == INFINITE ? causes->infinity
+                                         : causes->nan;
     if (given == INFINITE && (!own || is_elementwise(node)))
-        return "an infinity went in, and inf - inf, 0 * inf and their like have no value";
+        return "an input is infinite, and inf - inf, 0 * inf and inf / inf are undefined";
     if (own)
         return own;
     return made == INFINITE ? "it is too large for its type, and overflows"
-                            : "the op has no value for these inputs";
+                            : "the op is undefined for these inputs";
 }
 
 static const char *word_for(state s)
@@ -103,7 +112,7 @@ bool sg_check_result(const sg_node *node)
 }
 
 /* The first element whose local derivative is bad, to show in the message; or -1. */
-static int64_t steep_element(const sg_node *node, const sg_step_edge *edge)
+static int64_t bad_derivative_element(const sg_node *node, const sg_step_edge *edge)
 {
     for (int64_t i = 0; is_elementwise(node) && i < sg_count(edge->local); i++)
         if (!isfinite(sg_number_at(&edge->local, i)))
@@ -121,7 +130,7 @@ bool sg_check_step(const sg_step *step)
         state given = worse(worst_in(step->upstream), worst_input(node, -1));
         if (made <= given)
             continue;
-        int64_t element = steep_element(node, edge);
+        int64_t element = bad_derivative_element(node, edge);
         const char *label = edge->node->label;
         return SG_FAIL(
             sg_call_of(node), "in backward, %s gives input %d%s%.200s%s a gradient that is %s: %s",

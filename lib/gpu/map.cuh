@@ -1,8 +1,8 @@
-/* Elementwise kernels, stamped from the same rules as the ops on values. This is compiled twice,
+/* Elementwise kernels, made from the same rules as the ops on values. This is compiled twice,
  * for a type called `real`: by map_float32.cu and by map_float64.cu. */
 #include "gpu/walk.cuh"
 
-#include "base/rule_math.h" /* after the GPU's own exp and log */
+#include "kernels/rules.h" /* after the GPU's own exp and log */
 
 namespace
 {
@@ -69,18 +69,22 @@ struct both_kernels {
         static __device__ real of([[maybe_unused]] real a, [[maybe_unused]] real b,                \
                                   [[maybe_unused]] real y, [[maybe_unused]] real dy)               \
         {                                                                                          \
-            [[maybe_unused]] real x = a;                                                           \
             return expression;                                                                     \
         }                                                                                          \
     };
-#define UNARY(id, formula, result, dx) RULE(id##_result, result) RULE(id##_grad_a, dx)
-#define BINARY(id, formula, result, da, db) UNARY(id, formula, result, da) RULE(id##_grad_b, db)
+#define FORWARD_ONLY(id) RULE(id##_result, id##_forward(a, b))
+#define UNARY(id, ...)                                                                             \
+    RULE(id##_result, id##_forward(a))                                                             \
+    RULE(id##_grad_a, id##_backward(a, y, dy))
+#define BINARY(id, ...)                                                                            \
+    RULE(id##_result, id##_forward(a, b))                                                          \
+    RULE(id##_grad_a, id##_backward(0, a, b, y, dy))                                               \
+    RULE(id##_grad_b, id##_backward(1, a, b, y, dy))
 #include "kernels/rules.h"
-#undef UNARY
-#undef BINARY
 
 #define BOTH(rule) {map_strided<rule>, map_wide<rule>}
 const both_kernels kernels[SG_RULE_COUNT][SG_PART_COUNT] = {
+#define FORWARD_ONLY(id) {BOTH(id##_result)},
 #define UNARY(id, ...) {BOTH(id##_result), BOTH(id##_grad_a)},
 #define BINARY(id, ...) {BOTH(id##_result), BOTH(id##_grad_a), BOTH(id##_grad_b)},
 #include "kernels/rules.h"

@@ -1,56 +1,19 @@
-/* Backward: the chain rule, applied along the order from its end to its start. */
-#include "runtime/runtime.h"
+/* The backward pass. The caller has sorted the graph, and has given the root its gradient.
+ *
+ * If several nodes use x, the gradient of x is the sum of one contribution from each of them. x
+ * must not pass its gradient on until that sum is complete. In a topological order, every node that
+ * uses x comes after x. So when we go through the order in reverse, they have all had their turn
+ * before we reach x. */
+#include "graph/graph.h"
 
-/* From the root down, each node passes its gradient on to its inputs. A gradient of 0 is passed
- * on like any other, since 0 times infinity is NaN. Only a node that got none is left out. */
-bool sg_backward_walk(sg_call call)
+bool sg_backpropagate(const sg_list *order)
 {
-    sg_graph *g = call.graph;
-    if (g->observer)
-        return sg_notify(call, SG_DO_WALK, NULL);
-    sg_list order = g->order;
-    for (int64_t i = order.count - 1; i >= 0; i--) {
-        sg_node *node = order.nodes[i];
-        if (node->has_grad && node->op->backward && !node->op->backward(node))
+    for (int64_t i = order->count - 1; i >= 0; i--) {
+        sg_node *node = order->nodes[i];
+        if (!node->has_grad || !node->op->backward)
+            continue; /* no gradient has reached this node, or it is a leaf and has no inputs */
+        if (!node->op->backward(node)) /* the chain rule: pass the gradient on to the inputs */
             return false;
     }
     return true;
-}
-
-/* Leaves add up the gradients of one backward after another. Inner nodes start from zero.
- * Those near the root come first, since a replay has just left them in the cache. */
-static void clear_inner_grads(sg_list order)
-{
-    for (int64_t i = order.count - 1; i >= 0; i--) {
-        sg_node *node = order.nodes[i];
-        if (node->has_grad && node->op->role == SG_COMPUTED)
-            node->op->kind->clear_grad(node);
-    }
-}
-
-bool sg_backward_prepare(sg_node *root, sg_call call)
-{
-    if (!sg_sort_fresh(root, call))
-        return false;
-    if (!root->wants_grad)
-        return SG_FAIL(call,
-                       "no gradient can flow from this %s: it comes from no sg_var or "
-                       "sg_param, or only through sg_detach or an op with no derivative, or was "
-                       "built while sg_grad_enabled was off",
-                       root->op->name);
-    sg_graph *g = root->graph;
-    if (g->walked) /* otherwise they are still as they were made */
-        clear_inner_grads(g->order);
-    g->walked = true;
-    g->walks++;
-    return sg_notify(call, SG_ON_BACKWARD, root);
-}
-
-/* It all starts from d root / d root = 1. */
-int sg_node_backward(sg_node *root, sg_site site)
-{
-    sg_call call = sg_call_on(root, "backward", site);
-    bool done = sg_backward_prepare(root, call) && root->op->kind->add_grad(root, 1, call) &&
-                sg_backward_walk(call);
-    return done ? 0 : -1;
 }

@@ -18,9 +18,8 @@ typedef enum sg_mode { SG_WRITE, SG_ADD } sg_mode;
 typedef enum sg_rule {
 #define UNARY(id, ...) SG_RULE_##id,
 #define BINARY(id, ...) SG_RULE_##id,
+#define FORWARD_ONLY(id) SG_RULE_##id,
 #include "kernels/rules.h"
-#undef UNARY
-#undef BINARY
     SG_RULE_COUNT
 } sg_rule;
 

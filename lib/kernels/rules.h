@@ -1,28 +1,83 @@
-/* The rules that a map kernel knows: the public ones, and some that only other ops use. */
-/* clang-format off */
+/* The rules of the map kernel: those of the elementwise ops, and some that are steps of other ops.
+ * Like scalar/rules.h, this file gives the rules, or their list if UNARY and BINARY are defined. */
 #include "scalar/rules.h"
 
-/* A rule of a and b whose gradients no op asks for. */
-#define RESULT_ONLY(id, formula, result) UNARY(id, formula, result, 0)
+#ifndef UNARY
+/* NOLINTBEGIN(misc-unused-parameters): each backward has all the parameters, used or not. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wunused-parameter"
 
-RESULT_ONLY(equal, "y = 1 if a = b, else 0", a == b ? 1 : 0)
-BINARY(squared_error, "y = (a - b)^2",
-       (a - b) * (a - b), dy * (2 * (a - b)), dy * (2 * (b - a)))
+SG_SHARED real equal_forward(real a, real b)
+{
+    return a == b ? 1 : 0;
+}
 
-/* -b log(p) - (1 - b) log(1 - p) for p = sigmoid(a). The large terms cancel before the small one
- * is added, so a confident, right answer keeps its tiny loss. */
-BINARY(logistic_loss, "y = softplus(a) - a * b",
-       ((a > 0 ? a : 0) - a * b) + log1p(exp(-fabs(a))), dy * (sigmoid(a) - b), dy * -a)
+SG_SHARED real squared_error_forward(real a, real b)
+{
+    return (a - b) * (a - b);
+}
+SG_SHARED real squared_error_backward(int input, real a, real b, real y, real dy)
+{
+    return input == 0 ? dy * (2 * (a - b)) : dy * (2 * (b - a));
+}
 
-/* -b log(p) for a = log(p). What cannot happen (b = 0) costs nothing, even where p = 0. */
-BINARY(surprise, "y = -a * b",
-       b == 0 ? 0 : -a * b, dy * -b, dy * -a)
+/* -b log(p) - (1 - b) log(1 - p) for p = sigmoid(a), which is softplus(a) - a b. The large terms
+ * cancel before the small one is added, so a confident and correct answer keeps its tiny loss. */
+SG_SHARED real logistic_loss_forward(real a, real b)
+{
+    return ((a > 0 ? a : 0) - a * b) + log1p(exp(-fabs(a)));
+}
+SG_SHARED real logistic_loss_backward(int input, real a, real b, real y, real dy)
+{
+    return input == 0 ? dy * (sigmoid_forward(a) - b) : dy * -a;
+}
 
-/* Dropout's mask, from a uniform a and the probability b. */
-RESULT_ONLY(keep, "y = 1 / (1 - b) if a >= b, else 0", a < b ? 0 : 1 / (1 - b))
+/* The negative log-likelihood -b log(p), for a = log(p). A class with target probability b = 0 adds
+ * no loss, even if p = 0. */
+SG_SHARED real surprise_forward(real a, real b)
+{
+    return b == 0 ? 0 : -a * b;
+}
+SG_SHARED real surprise_backward(int input, real a, real b, real y, real dy)
+{
+    return input == 0 ? dy * -b : dy * -a;
+}
 
-/* Attention's scores, where a factor of 0 stands for "masked". */
-RESULT_ONLY(masked, "y = a * b, or -infinity if b = 0", b == 0 ? -(real)INFINITY : a * b)
+/* The mask of dropout, from a uniform random number a and the probability b. */
+SG_SHARED real keep_forward(real a, real b)
+{
+    return a < b ? 0 : 1 / (1 - b);
+}
 
-/* Sampling's noise, from a uniform a and the temperature b. */
-RESULT_ONLY(gumbel, "y = -b * log(-log(a))", -b * log(-log(a)))
+/* A score of attention times a factor b. A factor of 0 means that the score is masked. */
+SG_SHARED real masked_forward(real a, real b)
+{
+    return b == 0 ? -(real)INFINITY : a * b;
+}
+
+/* Gumbel noise for sampling, from a uniform random number a and the temperature b. */
+SG_SHARED real gumbel_forward(real a, real b)
+{
+    return -b * log(-log(a));
+}
+
+#pragma GCC diagnostic pop
+/* NOLINTEND(misc-unused-parameters) */
+
+#else
+/* clang-format off */
+BINARY(squared_error, )
+BINARY(logistic_loss, )
+BINARY(surprise, )
+
+/* These have two inputs, and no backward. */
+FORWARD_ONLY(equal)
+FORWARD_ONLY(keep)
+FORWARD_ONLY(masked)
+FORWARD_ONLY(gumbel)
+
+#undef UNARY
+#undef BINARY
+#undef FORWARD_ONLY
+/* clang-format on */
+#endif

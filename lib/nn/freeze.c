@@ -15,7 +15,7 @@ int sg_graph_freeze(sg_graph *g, const char *pattern, bool frozen, sg_site site)
             continue;
         param->wants_grad = !frozen;
         if (frozen) /* otherwise the next optimizer step would still update it */
-            param->op->kind->clear_grad(param);
+            sg_clear_grad(param);
     }
     return 0;
 }

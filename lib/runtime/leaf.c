@@ -4,21 +4,7 @@
 
 #include "runtime/names.h"
 
-static bool make_room(sg_call call, sg_arena *arena, sg_list *list)
-{
-    if (list->count < list->capacity)
-        return true;
-    int64_t capacity = 2 * list->capacity + 16;
-    sg_node **nodes = sg_alloc(call, arena, capacity * sizeof(sg_node *));
-    if (!nodes)
-        return false;
-    for (int64_t i = 0; i < list->count; i++)
-        nodes[i] = list->nodes[i];
-    *list = (sg_list){nodes, list->count, capacity};
-    return true;
-}
-
-/* The last step in making a leaf. If it fails, the graph knows nothing of the leaf. */
+/* The last step in making a leaf. If it fails, the leaf is in none of the lists. */
 bool sg_leaf_register(sg_node *leaf, const char *name)
 {
     sg_call call = sg_call_of(leaf);
@@ -37,7 +23,7 @@ bool sg_leaf_register(sg_node *leaf, const char *name)
         return false;
     if (role == SG_CONST)
         return true;
-    if (!make_room(call, arena, list))
+    if (!sg_list_reserve(call, arena, list))
         return false;
     if (name && sg_is_persistent(leaf->op) && !sg_add_name(call, leaf))
         return false;
@@ -63,7 +49,10 @@ int sg_node_set_number(sg_node *leaf, double number, sg_site site)
 {
     if (!sg_check_settable(sg_call_on(leaf, "set", site), leaf))
         return -1;
-    leaf->op->kind->fill(leaf, number);
+    if (leaf->op->kind)
+        leaf->op->kind->fill(leaf, number);
+    else
+        ((sg_value *)leaf)->data = number;
     sg_leaf_changed(leaf);
     return 0;
 }
@@ -71,7 +60,7 @@ int sg_node_set_number(sg_node *leaf, double number, sg_site site)
 static void clear_grads(const sg_list *list)
 {
     for (int64_t i = 0; i < list->count; i++)
-        list->nodes[i]->op->kind->clear_grad(list->nodes[i]);
+        sg_clear_grad(list->nodes[i]);
 }
 
 void sg_zero_grad(sg_graph *g)

@@ -1,4 +1,4 @@
-/* What any node can be asked: its number, its label, its op and its inputs. */
+/* What values and tensors have in common: a number, a gradient, a label, an op and inputs. */
 #include <math.h>
 #include <string.h>
 
@@ -7,7 +7,9 @@
 double sg_node_item(const sg_node *node, sg_site site)
 {
     sg_call call = sg_call_on(node, "item", site);
-    return sg_check_node(call, node) ? node->op->kind->item(node, call) : NAN;
+    if (!sg_check_node(call, node))
+        return NAN;
+    return node->op->kind ? node->op->kind->item(node, call) : ((const sg_value *)node)->data;
 }
 
 const char *sg_copy_text(sg_call call, sg_arena *arena, const char *text)
@@ -23,7 +25,7 @@ sg_node *sg_node_label(sg_node *node, const char *label, sg_site site)
     if (!sg_not_null(call, node, "the node"))
         return NULL;
     if (label && node->label && strcmp(label, node->label) == 0)
-        return node; /* so a parameter that is labelled in every step takes no more memory */
+        return node; /* so that labelling a parameter in every step takes no more memory */
     if (label && !(label = sg_copy_text(call, sg_arena_for(node->graph, node->op), label)))
         return NULL;
     node->label = label;

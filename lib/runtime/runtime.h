@@ -1,106 +1,104 @@
-/* A node remembers its inputs (below), a depth-first search orders the nodes (visit.c), and
- * backward walks that order in reverse (walk.c). Nothing in this folder knows what a node holds:
- * its op does the arithmetic. */
+/* The graph object, and all that it adds around the core: memory, checks of the arguments, replay
+ * and the hooks of the debugger. Nothing in lib/graph/ or lib/scalar/value.c calls any of this. */
 #ifndef SG_RUNTIME_RUNTIME_H
 #define SG_RUNTIME_RUNTIME_H
 
 #include "base/arena.h"
 #include "base/error.h"
+#include "base/hash_table.h"
+#include "scalar/value.h"
+#include "stepgrad/value.h"
 
 /* A function that is compiled into each of its callers, with what they know of its arguments. */
 #define SG_INLINE static inline __attribute__((always_inline))
 
-/* What a node holds: one number, or an array of them. The bool results are false on an error. */
+/* What the runtime asks of a node that is not a value, which today means a tensor. */
 typedef struct sg_kind {
     void (*clear_grad)(sg_node *node);
     bool (*add_grad)(sg_node *node, double amount, sg_call call); /* it must hold one number */
-    double (*item)(const sg_node *node, sg_call call);            /* likewise */
+    double (*item)(const sg_node *node, sg_call call);            /* it must hold one number */
     void (*fill)(sg_node *node, double number);
 } sg_kind;
 
-/* A node is computed by an op, or is one of four sorts of leaf. */
-typedef enum sg_role { SG_COMPUTED, SG_CONST, SG_VAR, SG_PARAM, SG_BUFFER } sg_role;
-
-/* Why an op may turn good numbers into bad ones, in words for a learner. Any may be NULL. */
+/* Why an op may give NaN, an infinity, or such a gradient, for STEPGRAD_CHECK. Any may be NULL. */
 typedef struct sg_causes {
     const char *nan, *infinity, *gradient;
 } sg_causes;
 
-typedef struct sg_op {
-    const char *name;
-    const char *formula; /* to show a learner */
-    const sg_causes *trouble;
-    const sg_kind *kind;
-    sg_role role;
-    bool random;                     /* may give other numbers from the same inputs */
-    bool (*forward)(sg_node *node);  /* computes the node's data from its inputs */
-    bool (*backward)(sg_node *node); /* passes its gradient on to them; NULL if none passes */
-} sg_op;
-
-typedef struct sg_list {
-    sg_node **nodes;
-    int64_t count, capacity;
-} sg_list;
-
-/* What an observer is told of, and about whom. It gives false to stop the call. The last two
- * hand it the work itself, to do in its own way. */
-typedef enum sg_event {
-    SG_ON_NODE,     /* a node is about to be used */
-    SG_ON_MEMORY,   /* the elements at an address are */
-    SG_ON_BACKWARD, /* a root is about to get its gradient */
-    SG_ON_STEP,     /* an sg_step has been taken */
-    SG_ON_UPDATE,   /* an optimizer is about to move the parameters */
-    SG_ON_RESET,
-    SG_DO_FORWARD, /* compute this node */
-    SG_DO_WALK     /* walk back along the order */
-} sg_event;
+/* A graph has hooks only under STEPGRAD_STEP or STEPGRAD_CHECK. One that returns false has reported
+ * an error, and stops the user's call. */
+typedef struct sg_hooks {
+    bool (*forward)(sg_node *node); /* runs in place of node->op->forward */
+    bool (*backward)(sg_call call); /* runs in place of sg_backpropagate */
+    bool (*before_backward)(sg_call call);
+    bool (*before_update)(sg_call call, const void *optimizer);
+    bool (*use_node)(sg_call call, const sg_node *node);
+    bool (*use_memory)(sg_call call, const void *address);
+    void (*before_reset)(sg_graph *g);
+} sg_hooks;
 
 struct sg_graph {
-    sg_arena step;       /* taken back by every reset */
-    sg_arena persistent; /* parameters, buffers, layers and optimizers */
-    int64_t step_nodes, persistent_nodes;
+    char error[SG_MESSAGE_SIZE]; /* the first one, or "". base/error.c needs it to be here. */
+
+    sg_arena step;       /* every reset frees it */
+    sg_arena persistent; /* for parameters, buffers, layers and optimizers */
+    int64_t node_count, persistent_nodes;
     sg_list vars, params, buffers;
-    struct sg_name *names, *last_name;
+    struct sg_name *names, *last_name; /* of parameters and buffers, in the order they were made */
+    sg_list named;                     /* the same nodes, */
+    sg_hash_table name_positions;      /* and where each name is in that list */
 
-    sg_list order; /* what the last search found: inputs first, its root last */
+    sg_list order;   /* the last topological order */
+    sg_frame *stack; /* for the sort, with the same capacity */
 
-    uint64_t clock;      /* ticks whenever data changes under nodes that exist */
+    uint64_t clock;      /* advances whenever the data of an existing node changes */
     uint64_t reset_time; /* the clock at the last reset */
     uint64_t fresh_time; /* the clock when the nodes in `order` were known to be up to date */
 
-    uint64_t walks; /* counts backward passes and resets */
-    bool walked;    /* backward has run since the last reset */
+    uint64_t passes;      /* counts backward passes and resets */
+    bool has_inner_grads; /* backward has run since the last reset */
 
     bool grad_enabled, training;
-    bool random_frozen; /* a replay draws nothing anew, and leaves running averages alone */
-    char error[SG_MESSAGE_SIZE];
+    bool random_frozen; /* a replay draws no new random numbers, and updates no running averages */
 
-    /* The layers above reach in here; the core never calls up by name. */
-    bool (*observer)(sg_call call, sg_event event, const void *subject); /* usually NULL */
-    struct sg_watcher *watcher;
+    /* The layers above store their state here, so that the runtime need not know them. */
+    const sg_hooks *hooks;
+    struct sg_debugger *debugger;
     struct sg_device *device;
     void (*on_reset)(sg_graph *g), (*on_free)(sg_graph *g);
 };
 
-/* error.c: a call on this thread has given NULL for a node, and the graph where that NULL ends up
- * may not know. Until the error is cleared, an op cannot take a NULL to mean "leave this input
- * out". */
-extern _Thread_local bool sg_returned_null;
-
 #define SG_DROPPED "used after sg_graph_reset dropped it"
-#define SG_HOW_TO_KEEP "Build it anew in every step, or make it an sg_param or an sg_buffer"
-void sg_report_input(const sg_node *node, int i, const sg_node *input) __attribute__((cold));
+#define SG_HOW_TO_KEEP "Build it again in every step, or make it an sg_param or an sg_buffer"
 
-/* visit.c: leaves the order in root->graph->order, and its nodes marked */
-bool sg_sort(sg_node *root, sg_call call);
-void sg_unmark(const sg_list *list);
+/* calls.c */
+bool sg_compute(sg_node *node);            /* the last step in making a node: its first forward */
+bool sg_sort(sg_node *root, sg_call call); /* checks the root, and fills root->graph->order */
+bool sg_backward_pass(sg_call call);       /* once the root has its gradient */
 
-/* walk.c: backward, in the parts before and after the root gets its own gradient */
-bool sg_backward_prepare(sg_node *root, sg_call call);
-bool sg_backward_walk(sg_call call);
+/* graph.c */
+sg_graph *sg_graph_create(void);
+bool sg_grow_order(sg_call call);
+bool sg_list_reserve(sg_call call, sg_arena *arena, sg_list *list); /* room for one more */
 
 /* replay.c */
 bool sg_sort_fresh(sg_node *root, sg_call call); /* sg_sort, and an error if the root is stale */
+bool sg_check_fresh(sg_node *root, sg_call call);
+
+/* checks.c */
+void *sg_report_no_memory(sg_call call, size_t size) __attribute__((cold)); /* returns NULL */
+void sg_report_input(const sg_node *node, int i, const sg_node *input) __attribute__((cold));
+bool sg_check_list(sg_call call, const void *list, int64_t n); /* of an op's n inputs */
+bool sg_check_backward(sg_node *root, sg_call call);           /* of a root that has been sorted */
+bool sg_backward_prepare(sg_node *root, sg_call call);         /* sg_sort and sg_check_backward */
+
+/* node.c */
+const char *sg_copy_text(sg_call call, sg_arena *arena, const char *text);
+
+/* leaf.c */
+bool sg_leaf_register(sg_node *leaf, const char *name);
+bool sg_check_settable(sg_call call, const sg_node *node);
+void sg_leaf_changed(sg_node *leaf);
 
 static inline sg_call sg_call_on(const sg_node *node, const char *name, sg_site site)
 {
@@ -113,19 +111,23 @@ static inline sg_call sg_call_of(const sg_node *node)
     return sg_call_on(node, node->op->name, node->site);
 }
 
-static inline bool sg_notify(sg_call call, sg_event event, const void *subject)
+/* If the graph has an error, this fails without a report: the handler has had one already. */
+static inline bool sg_check_node(sg_call call, const sg_node *node)
 {
-    return !call.graph->observer || call.graph->observer(call, event, subject);
+    if (node && !node->graph->error[0])
+        return !call.graph->hooks || call.graph->hooks->use_node(call, node);
+    sg_not_null(call, node, "the node");
+    return false;
 }
 
 static inline bool sg_hook_memory(sg_call call, const void *address)
 {
-    return sg_notify(call, SG_ON_MEMORY, address);
+    return !call.graph->hooks || call.graph->hooks->use_memory(call, address);
 }
 
 static inline bool sg_hook_update(sg_call call, const void *optimizer)
 {
-    return sg_notify(call, SG_ON_UPDATE, optimizer);
+    return !call.graph->hooks || call.graph->hooks->before_update(call, optimizer);
 }
 
 /* An op calls this when its result has changed although its inputs have not, as after a new
@@ -140,27 +142,29 @@ static inline bool sg_changed_after(const sg_node *leaf, const sg_node *node)
     return leaf->time > node->time;
 }
 
-/* `op` is the node's own. A caller that knows it spares the compiler the lookup. */
-SG_INLINE bool sg_compute(const sg_op *op, sg_node *node)
+static inline void sg_clear_grad(sg_node *node)
 {
-    if (__builtin_expect(node->graph->observer != NULL, false))
-        return sg_notify(sg_call_of(node), SG_DO_FORWARD, node);
-    return op->forward(node);
+    if (node->op->kind) {
+        node->op->kind->clear_grad(node);
+    } else {
+        ((sg_value *)node)->grad = 0;
+        node->has_grad = false;
+    }
 }
 
-/* A graph with an error refuses quietly: the handler has heard of it already. */
-static inline bool sg_check_node(sg_call call, const sg_node *node)
+/* The node must hold one number. */
+static inline bool sg_add_grad(sg_node *node, double amount, sg_call call)
 {
-    return sg_not_null(call, node, "the node") && !sg_error(node->graph) &&
-           sg_notify(call, SG_ON_NODE, node);
+    if (node->op->kind)
+        return node->op->kind->add_grad(node, amount, call);
+    sg_accumulate((sg_value *)node, amount);
+    return true;
 }
 
 static inline void *sg_alloc(sg_call call, sg_arena *arena, size_t size)
 {
     void *memory = sg_arena_alloc(arena, size);
-    if (!memory)
-        sg_report(call, "out of memory: no room for %zu more bytes", size);
-    return memory;
+    return memory ? memory : sg_report_no_memory(call, size);
 }
 
 static inline bool sg_is_persistent(const sg_op *op)
@@ -173,8 +177,8 @@ static inline sg_arena *sg_arena_for(sg_graph *g, const sg_op *op)
     return sg_is_persistent(op) ? &g->persistent : &g->step;
 }
 
-/* Makes a node of `size` bytes, with room for its inputs right behind it. This and sg_connect are
- * inline because a scalar network makes millions of nodes a second. */
+/* Allocates a node of `size` bytes, followed by room for its inputs. It has no inputs yet. This is
+ * inline because a network of values makes millions of nodes in a second. */
 static inline sg_node *sg_graph_add_node(sg_graph *g, const sg_op *op, size_t size, int input_count,
                                          sg_site site)
 {
@@ -184,17 +188,33 @@ static inline sg_node *sg_graph_add_node(sg_graph *g, const sg_op *op, size_t si
     sg_node *node = sg_alloc(call, sg_arena_for(g, op), size + input_count * sizeof(sg_node *));
     if (!node)
         return NULL;
-    *node = (sg_node){.op = op,
-                      .inputs = (sg_node **)((char *)node + size),
-                      .input_count = input_count,
-                      .graph = g,
-                      .site = site,
-                      .time = g->clock};
-    ++*(sg_is_persistent(op) ? &g->persistent_nodes : &g->step_nodes);
+    *node = (sg_node){op, (sg_node **)((char *)node + size), .time = g->clock, g, site};
+    g->node_count++;
+    g->persistent_nodes += sg_is_persistent(op);
     return node;
 }
 
-/* A plain number becomes a constant, which may have landed on the other operand. */
+/* After a reset, a new node may get the memory of a dropped node that the program still uses as an
+ * input. That is the one such mistake that can be seen without STEPGRAD_CHECK. */
+static inline bool sg_check_input(const sg_node *node, int i, const sg_node *input)
+{
+    if (input && input != node && input->graph == node->graph)
+        return true;
+    sg_report_input(node, i, input);
+    return false;
+}
+
+/* sg_add_input, with its checks. An op with no backward stops the gradient. */
+static inline bool sg_connect(sg_node *node, sg_node *input)
+{
+    if (!sg_check_input(node, node->input_count, input))
+        return false;
+    sg_add_input(node, input);
+    node->wants_grad &= node->op->backward != NULL;
+    return true;
+}
+
+/* The same check for the constant that a plain number has become, and the op's other operand. */
 static inline void *sg_number_beside(sg_node *number, const sg_node *other)
 {
     if (number != other)
@@ -202,29 +222,5 @@ static inline void *sg_number_beside(sg_node *number, const sg_node *other)
     sg_report_input(number, 0, other);
     return NULL;
 }
-
-/* Makes `input` the node's input i. A node wants a gradient if any of its inputs does. */
-static inline bool sg_connect(sg_node *node, int i, sg_node *input)
-{
-    if (!input || input == node || input->graph != node->graph) {
-        sg_report_input(node, i, input);
-        return false;
-    }
-    node->inputs[i] = input;
-    if (!node->wants_grad)
-        node->wants_grad = input->wants_grad && node->graph->grad_enabled && node->op->backward;
-    return true;
-}
-
-/* graph.c */
-sg_graph *sg_graph_create(void);
-
-/* node.c */
-const char *sg_copy_text(sg_call call, sg_arena *arena, const char *text);
-
-/* leaf.c */
-bool sg_leaf_register(sg_node *leaf, const char *name);
-bool sg_check_settable(sg_call call, const sg_node *node);
-void sg_leaf_changed(sg_node *leaf);
 
 #endif

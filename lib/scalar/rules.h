@@ -1,123 +1,277 @@
-/* The elementwise rules. Each is written once, here, and compiled into the op on values and into
- * the loops over tensors: a file defines UNARY and BINARY, and then includes this list.
+/* All the elementwise ops. Each is written once, and the op on values, the op on tensors, the CPU's
+ * loops and the CUDA kernels are all made from it. docs/adding-an-op.md shows how to add one.
  *
- *     UNARY(name, formula,  y from x,        dx from x, y and dy)
- *     BINARY(name, formula, y from a and b,  da from a, b, y and dy,  db likewise)
- *
- * dy is the gradient that arrives at y, and dx = dy * dy/dx is x's share of it: the chain rule.
- * An op that shuts an input out, as relu does, gives it 0 even if dy is infinite. */
+ * The first part of this file has the rules, in the same form as the five of arithmetic.h. The
+ * second part lists the ops. A file gets that list, instead of the rules, if it defines the macros
+ * UNARY and BINARY before it includes this one. */
+#ifndef UNARY
+
+#include "base/rule_math.h"
+#include "scalar/arithmetic.h"
+
+/* NOLINTBEGIN(misc-unused-parameters): each backward has all the parameters, used or not. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
+static const char sub_formula[] = "y = a - b, dy/da = 1, dy/db = -1";
+SG_SHARED real sub_forward(real a, real b)
+{
+    return a - b;
+}
+SG_SHARED real sub_backward(int input, real a, real b, real y, real dy)
+{
+    return input == 0 ? dy : -dy;
+}
+
+static const char neg_formula[] = "y = -x, dy/dx = -1";
+SG_SHARED real neg_forward(real x)
+{
+    return -x;
+}
+SG_SHARED real neg_backward(real x, real y, real dy)
+{
+    return -dy;
+}
+
+static const char abs_formula[] = "y = |x|, dy/dx = sign(x)";
+SG_SHARED real abs_forward(real x)
+{
+    return fabs(x);
+}
+SG_SHARED real abs_backward(real x, real y, real dy)
+{
+    return dy * (real)((x > 0) - (x < 0));
+}
+
+static const char square_formula[] = "y = x^2, dy/dx = 2 * x";
+SG_SHARED real square_forward(real x)
+{
+    return x * x;
+}
+SG_SHARED real square_backward(real x, real y, real dy)
+{
+    return dy * (2 * x);
+}
+
+static const char sqrt_formula[] = "y = sqrt(x), dy/dx = 1 / (2 * y)";
+SG_SHARED real sqrt_forward(real x)
+{
+    return sqrt(x);
+}
+SG_SHARED real sqrt_backward(real x, real y, real dy)
+{
+    return dy / (2 * y);
+}
+
+static const char exp_formula[] = "y = exp(x), dy/dx = y";
+SG_SHARED real exp_forward(real x)
+{
+    return exp(x);
+}
+SG_SHARED real exp_backward(real x, real y, real dy)
+{
+    return dy * y;
+}
+
+static const char log_formula[] = "y = log(x), dy/dx = 1 / x";
+SG_SHARED real log_forward(real x)
+{
+    return log(x);
+}
+SG_SHARED real log_backward(real x, real y, real dy)
+{
+    return dy / x;
+}
+
+static const char sin_formula[] = "y = sin(x), dy/dx = cos(x)";
+SG_SHARED real sin_forward(real x)
+{
+    return sin(x);
+}
+SG_SHARED real sin_backward(real x, real y, real dy)
+{
+    return dy * cos(x);
+}
+
+static const char cos_formula[] = "y = cos(x), dy/dx = -sin(x)";
+SG_SHARED real cos_forward(real x)
+{
+    return cos(x);
+}
+SG_SHARED real cos_backward(real x, real y, real dy)
+{
+    return dy * -sin(x);
+}
+
+/* For a very negative x, exp overflows to infinity, and 1 / infinity is the right answer, 0. */
+static const char sigmoid_formula[] = "y = 1 / (1 + exp(-x)), dy/dx = y * (1 - y)";
+SG_SHARED real sigmoid_forward(real x)
+{
+    return 1 / (1 + exp(-x));
+}
+SG_SHARED real sigmoid_backward(real x, real y, real dy)
+{
+    return dy * (y * (1 - y));
+}
+
+/* log(1 + e^x) = max(x, 0) + log(1 + e^-|x|). In the second form, exp cannot overflow. */
+static const char softplus_formula[] = "y = log(1 + exp(x)), dy/dx = sigmoid(x)";
+SG_SHARED real softplus_forward(real x)
+{
+    return (x > 0 ? x : 0) + log1p(exp(-fabs(x)));
+}
+SG_SHARED real softplus_backward(real x, real y, real dy)
+{
+    return dy * sigmoid_forward(x);
+}
+
+/* GELU's gate is (1 + tanh(u)) / 2 = sigmoid(2u), with u = sqrt(2 / pi) (x + 0.044715 x^3). Far
+ * from 0 the gate is exactly 0 or 1, so the argument of exp is clamped. */
+static const real gelu_linear = (real)(2 * 0.7978845608028654);
+static const real gelu_cubic = (real)(2 * 0.7978845608028654 * 0.044715);
+SG_SHARED real gelu_gate(real x)
+{
+    real z = gelu_linear * x + gelu_cubic * x * x * x;
+    real s = sigmoid_forward(fabs(z) > -vanishing ? copysign(vanishing, z) : z);
+    return z < vanishing ? 0 : s;
+}
+
+static const char gelu_formula[] =
+    "y = x * s, dy/dx = s + x * ds/dx, where s = sigmoid(1.596 * (x + 0.044715 * x^3))";
+SG_SHARED real gelu_forward(real x)
+{
+    return x * gelu_gate(x);
+}
+SG_SHARED real gelu_backward(real x, real y, real dy)
+{
+    real s = gelu_gate(x), ds = s * (1 - s);
+    /* Where x^3 would overflow, ds is 0. So ds is the first factor. */
+    return dy * (s + ds * x * gelu_linear + ds * x * x * x * (3 * gelu_cubic));
+}
+
+/* Every comparison with NaN is false. The next three ops are written so that a NaN passes through
+ * them, and the user sees that training has diverged. An input that they do not select gets a
+ * gradient of 0, even if dy is infinite. */
+static const char relu_formula[] = "y = max(x, 0), dy/dx = 1 if x > 0, else 0";
+SG_SHARED real relu_forward(real x)
+{
+    return x < 0 ? 0 : x;
+}
+SG_SHARED real relu_backward(real x, real y, real dy)
+{
+    return x <= 0 ? 0 : dy;
+}
+
+static const char maximum_formula[] =
+    "y = max(a, b), with derivative 1 for the larger input, and 1/2 for each in a tie";
+SG_SHARED real maximum_forward(real a, real b)
+{
+    return a > b || a != a ? a : b;
+}
+SG_SHARED real maximum_backward(int input, real a, real b, real y, real dy)
+{
+    bool loses = input == 0 ? a < b : b < a;
+    return loses ? 0 : a == b ? dy / 2 : dy;
+}
+
+static const char minimum_formula[] =
+    "y = min(a, b), with derivative 1 for the smaller input, and 1/2 for each in a tie";
+SG_SHARED real minimum_forward(real a, real b)
+{
+    return a < b || a != a ? a : b;
+}
+SG_SHARED real minimum_backward(int input, real a, real b, real y, real dy)
+{
+    bool loses = input == 0 ? a > b : b > a;
+    return loses ? 0 : a == b ? dy / 2 : dy;
+}
+
+/* A step function is constant on both sides of the step. */
+static const char less_formula[] = "y = 1 if a < b, else 0, dy/da = 0, dy/db = 0";
+SG_SHARED real less_forward(real a, real b)
+{
+    return a < b ? 1 : 0;
+}
+SG_SHARED real less_backward(int input, real a, real b, real y, real dy)
+{
+    return 0;
+}
+
+static const char threshold_formula[] = "y = 1 if x < alpha, else 0, dy/dx = 0";
+SG_SHARED real threshold_forward(real a, real b)
+{
+    return less_forward(a, b);
+}
+SG_SHARED real threshold_backward(int input, real a, real b, real y, real dy)
+{
+    return 0;
+}
+
+#pragma GCC diagnostic pop
+/* NOLINTEND(misc-unused-parameters) */
+
+#else
 /* clang-format off */
 
-BINARY(add, "y = a + b, dy/da = 1, dy/db = 1",
-       a + b, dy, dy)
-BINARY(mul, "y = a * b, dy/da = b, dy/db = a",
-       a * b, dy * b, dy * a)
-BINARY(div, "y = a / b, dy/da = 1 / b, dy/db = -y / b",
-       a / b, dy / b, -dy * (y / b))
+/* The list. After an op's name comes its local derivative with respect to input i, built from other
+ * ops, so that sg_derivative can differentiate it again. It may use x (or a and b) and y.
+ * OP(cos, x) is the op cos applied to x, and NUM(1) is the constant 1. */
 
-/* a^0 is 1 for every a, and 0^b is 0 for every b > 0. There the slopes are 0, although the
- * formulas would multiply 0 by infinity. */
-BINARY(pow, "y = a ^ b, dy/da = b * a ^ (b - 1), dy/db = y * log(a)",
-       pow(a, b),
-       b == 0 ? 0 : dy * (b * pow(a, b - 1)),
-       a == 0 && b >= 0 ? 0 : dy * (y * log(a)))
-
-UNARY(tanh, "y = tanh(x), dy/dx = 1 - y^2",
-      tanh(x), dy * (1 - y * y))
-
-/* Those five are enough for a network. The rest save typing, nodes, or digits. */
-
-BINARY(sub, "y = a - b, dy/da = 1, dy/db = -1",
-       a - b, dy, -dy)
-UNARY(neg, "y = -x, dy/dx = -1",
-      -x, -dy)
-UNARY(abs, "y = |x|, dy/dx = sign(x)",
-      fabs(x), dy * (real)((x > 0) - (x < 0)))
-UNARY(square, "y = x^2, dy/dx = 2 * x",
-      x * x, dy * (2 * x))
-UNARY(sqrt, "y = sqrt(x), dy/dx = 1 / (2 * y)",
-      sqrt(x), dy / (2 * y))
-UNARY(exp, "y = exp(x), dy/dx = y",
-      exp(x), dy * y)
-UNARY(log, "y = log(x), dy/dx = 1 / x",
-      log(x), dy / x)
-UNARY(sin, "y = sin(x), dy/dx = cos(x)",
-      sin(x), dy * cos(x))
-UNARY(cos, "y = cos(x), dy/dx = -sin(x)",
-      cos(x), dy * -sin(x))
-
-UNARY(sigmoid, "y = 1 / (1 + exp(-x)), dy/dx = y * (1 - y)",
-      sigmoid(x), dy * (y * (1 - y)))
-UNARY(softplus, "y = log(1 + exp(x)), dy/dx = sigmoid(x)",
-      softplus(x), dy * sigmoid(x))
-UNARY(gelu, "y = x * s, dy/dx = s + x * ds/dx, where s = sigmoid(1.596 * (x + 0.044715 * x^3))",
-      x * gelu_gate(x), dy * gelu_slope(x))
-
-/* Every comparison with NaN is false. These let it through, so that a diverged run shows. */
-UNARY(relu, "y = max(x, 0), dy/dx = 1 if x > 0, else 0",
-      x < 0 ? 0 : x, x <= 0 ? 0 : dy)
-BINARY(maximum, "y = max(a, b), with slope 1 for the larger, and 1/2 each in a tie",
-       a > b || a != a ? a : b,
-       a < b ? 0 : a == b ? dy / 2 : dy,
-       b < a ? 0 : a == b ? dy / 2 : dy)
-BINARY(minimum, "y = min(a, b), with slope 1 for the smaller, and 1/2 each in a tie",
-       a < b || a != a ? a : b,
-       a > b ? 0 : a == b ? dy / 2 : dy,
-       b > a ? 0 : a == b ? dy / 2 : dy)
-
-/* A step is flat on both sides. */
-BINARY(less, "y = 1 if a < b, else 0, dy/da = 0, dy/db = 0",
-       a < b ? 1 : 0, 0, 0)
-BINARY(threshold, "y = 1 if x < alpha, else 0, dy/dx = 0",
-       a < b ? 1 : 0, 0, 0)
-
-/* Backward needs nothing below this line.
- *
- * For sg_derivative, each rule gives the derivative by input i once more, built out of ops, so that
- * it can be differentiated in turn. A step is detached, so that no derivative flows through it. */
-#ifdef SLOPE
+/* 1 if low < high, else 0, and the sign of a - b. No gradient flows through either. */
 #define STEP(low, high) OP(detach, OP(less, low, high))
 #define SIGN(a, b) OP(sub, STEP(b, a), STEP(a, b))
 #define GELU_U OP(mul, x, OP(add, NUM(gelu_linear), OP(mul, NUM(gelu_cubic), OP(square, x))))
 #define GELU_DU OP(add, NUM(gelu_linear), OP(mul, NUM(3 * gelu_cubic), OP(square, x)))
 
-SLOPE(add, NUM(1))
-SLOPE(sub, NUM(i == 0 ? 1 : -1))
-SLOPE(neg, NUM(-1))
-SLOPE(mul, i == 0 ? b : a)
-SLOPE(div, i == 0 ? OP(div, NUM(1), b) : OP(neg, OP(div, y, b)))
-SLOPE(pow, i == 0 /* at a = 0, the steps keep 0 from meeting infinity */
+#ifndef WITHOUT_CORE_OPS
+BINARY(add, NUM(1))
+BINARY(mul, i == 0 ? b : a)
+BINARY(div, i == 0 ? OP(div, NUM(1), b) : OP(neg, OP(div, y, b)))
+BINARY(pow, i == 0 /* at a = 0, the steps prevent a multiplication of 0 by infinity */
     ? OP(mul, b, OP(pow, a, OP(sub, b, STEP(NUM(0), OP(add, OP(abs, a), OP(abs, b))))))
     : OP(mul, y, OP(log, OP(add, a, OP(sub, NUM(1),
                                        STEP(NUM(0), OP(add, OP(abs, a), STEP(b, NUM(0)))))))))
-SLOPE(tanh, OP(sub, NUM(1), OP(square, y)))
-SLOPE(abs, SIGN(x, NUM(0)))
-SLOPE(square, OP(mul, NUM(2), x))
-SLOPE(sqrt, OP(div, NUM(0.5), y))
-SLOPE(exp, y)
-SLOPE(log, OP(div, NUM(1), x))
-SLOPE(sin, OP(cos, x))
-SLOPE(cos, OP(neg, OP(sin, x)))
-SLOPE(sigmoid, OP(mul, y, OP(sub, NUM(1), y)))
-SLOPE(softplus, OP(sigmoid, x))
-SLOPE(gelu, OP(add, OP(sigmoid, GELU_U),
-                    OP(mul, OP(mul, y, OP(sigmoid, OP(neg, GELU_U))), GELU_DU)))
-SLOPE(relu, STEP(NUM(0), x))
-SLOPE(maximum, OP(div, OP(add, NUM(1), SIGN(x, i == 0 ? b : a)), NUM(2)))
-SLOPE(minimum, OP(div, OP(sub, NUM(1), SIGN(x, i == 0 ? b : a)), NUM(2)))
-SLOPE(less, NUM(0))
-SLOPE(threshold, NUM(0))
+UNARY(tanh, OP(sub, NUM(1), OP(square, y)))
 #endif
 
-/* For STEPGRAD_CHECK, a rule may say why it gives NaN, infinity, or such a gradient. */
-#ifdef TROUBLE
-TROUBLE(div, "0 divided by 0 has no value", "division by zero, or by a number too close to it",
-        "the divisor is too close to 0")
-TROUBLE(pow, "a negative base has no power but a whole one", "0 to a negative power, or an overflow",
-        "the exponent's gradient takes the log of the base, which must not be negative, and the "
-        "base's is infinite at 0 for an exponent below 1")
-TROUBLE(sqrt, .nan = "the square root of a negative number",
-        .gradient = "the square root is infinitely steep at 0")
-TROUBLE(log, "the log of a negative number", "the log of zero", "the log is too steep so near to 0")
-TROUBLE(exp, .infinity = "exp overflows above 88.7 in float32, and above 709.7 in float64")
+BINARY(sub, NUM(i == 0 ? 1 : -1))
+UNARY(neg, NUM(-1))
+UNARY(abs, SIGN(x, NUM(0)))
+UNARY(square, OP(mul, NUM(2), x))
+UNARY(sqrt, OP(div, NUM(0.5), y))
+UNARY(exp, y)
+UNARY(log, OP(div, NUM(1), x))
+UNARY(sin, OP(cos, x))
+UNARY(cos, OP(neg, OP(sin, x)))
+UNARY(sigmoid, OP(mul, y, OP(sub, NUM(1), y)))
+UNARY(softplus, OP(sigmoid, x))
+UNARY(gelu, OP(add, OP(sigmoid, GELU_U),
+                    OP(mul, OP(mul, y, OP(sigmoid, OP(neg, GELU_U))), GELU_DU)))
+UNARY(relu, STEP(NUM(0), x))
+BINARY(maximum, OP(div, OP(add, NUM(1), SIGN(x, i == 0 ? b : a)), NUM(2)))
+BINARY(minimum, OP(div, OP(sub, NUM(1), SIGN(x, i == 0 ? b : a)), NUM(2)))
+BINARY(less, NUM(0))
+BINARY(threshold, NUM(0))
+
+/* For STEPGRAD_CHECK, an op may say what causes a NaN, an infinity, or such a gradient. */
+#ifdef CAUSES
+CAUSES(div, .nan = "0 divided by 0 is undefined",
+       .infinity = "division by zero, or by a number too close to it",
+       .gradient = "the divisor is too close to 0")
+CAUSES(pow, .nan = "a negative base needs a whole number as its exponent",
+       .infinity = "0 to a negative power, or an overflow",
+       .gradient = "the exponent's gradient takes the log of the base, which must not be negative, "
+                   "and the base's gradient is infinite at 0 if the exponent is below 1")
+CAUSES(sqrt, .nan = "the square root of a negative number",
+       .gradient = "the derivative of the square root is infinite at 0")
+CAUSES(log, .nan = "the log of a negative number", .infinity = "the log of zero",
+       .gradient = "the derivative of the log overflows so near to 0")
+CAUSES(exp, .infinity = "exp overflows above 88.7 in float32, and above 709.7 in float64")
+#endif
+
+#undef STEP
+#undef SIGN
+#undef GELU_U
+#undef GELU_DU
+/* clang-format on */
 #endif

@@ -1,81 +1,62 @@
-/* A value is a node that holds one number and its gradient. Here are the leaves. */
+/* The five ops on values. Each joins its rule, from arithmetic.h, to the functions of value.h. */
 #include "scalar/value.h"
-#include "runtime/runtime.h"
 
-static void clear_grad(sg_node *node)
+#include <math.h>
+
+typedef double real;
+#include "scalar/arithmetic.h"
+
+static bool add_node_forward(sg_node *y)
 {
-    ((sg_value *)node)->grad = 0;
-    node->has_grad = false;
+    return sg_binary_forward(y, add_forward);
 }
-
-static bool add_grad(sg_node *node, double amount, sg_call call)
+static bool add_node_backward(sg_node *y)
 {
-    (void)call;
-    ((sg_value *)node)->grad += amount;
-    node->has_grad = true;
-    return true;
+    return sg_binary_backward(y, add_backward);
 }
+const sg_op sg_add_op = {"add", add_formula, .forward = add_node_forward,
+                         .backward = add_node_backward};
 
-static double item(const sg_node *node, sg_call call)
+static bool mul_node_forward(sg_node *y)
 {
-    (void)call;
-    return ((const sg_value *)node)->data;
+    return sg_binary_forward(y, mul_forward);
 }
-
-static void fill(sg_node *node, double number)
+static bool mul_node_backward(sg_node *y)
 {
-    ((sg_value *)node)->data = number;
+    return sg_binary_backward(y, mul_backward);
 }
+const sg_op sg_mul_op = {"mul", mul_formula, .forward = mul_node_forward,
+                         .backward = mul_node_backward};
 
-const sg_kind sg_value_kind = {clear_grad, add_grad, item, fill};
-
-static const sg_op const_op = {.name = "const", .kind = &sg_value_kind, .role = SG_CONST};
-static const sg_op var_op = {.name = "var", .kind = &sg_value_kind, .role = SG_VAR};
-static const sg_op param_op = {.name = "param", .kind = &sg_value_kind, .role = SG_PARAM};
-static const sg_op buffer_op = {.name = "buffer", .kind = &sg_value_kind, .role = SG_BUFFER};
-
-static sg_value *leaf(sg_graph *g, const sg_op *op, double x, const char *name, sg_site site)
+static bool div_node_forward(sg_node *y)
 {
-    sg_value *value = sg_value_new(g, op, 0, site);
-    if (!value)
-        return NULL;
-    value->data = x;
-    return sg_leaf_register(&value->node, name) ? value : NULL;
+    return sg_binary_forward(y, div_forward);
 }
-
-sg_value *sg_value_const(sg_graph *g, double x, sg_site site)
+static bool div_node_backward(sg_node *y)
 {
-    return leaf(g, &const_op, x, NULL, site);
+    return sg_binary_backward(y, div_backward);
 }
+const sg_op sg_div_op = {"div", div_formula, .forward = div_node_forward,
+                         .backward = div_node_backward};
 
-sg_value *sg_value_var(sg_graph *g, double x, const char *name, sg_site site)
+static bool pow_node_forward(sg_node *y)
 {
-    return leaf(g, &var_op, x, name, site);
+    return sg_binary_forward(y, pow_forward);
 }
+static bool pow_node_backward(sg_node *y)
+{
+    return sg_binary_backward(y, pow_backward);
+}
+const sg_op sg_pow_op = {"pow", pow_formula, .forward = pow_node_forward,
+                         .backward = pow_node_backward};
 
-sg_value *sg_value_param(sg_graph *g, double x, const char *name, sg_site site)
+static bool tanh_node_forward(sg_node *y)
 {
-    return leaf(g, &param_op, x, name, site);
+    return sg_unary_forward(y, tanh_forward);
 }
-
-sg_value *sg_value_buffer(sg_graph *g, double x, const char *name, sg_site site)
+static bool tanh_node_backward(sg_node *y)
 {
-    return leaf(g, &buffer_op, x, name, site);
+    return sg_unary_backward(y, tanh_backward);
 }
-
-sg_value *sg_value_number(double x, sg_value *other, sg_site site)
-{
-    if (!other)
-        return NULL;
-    return sg_number_beside((sg_node *)sg_value_const(other->node.graph, x, site), &other->node);
-}
-
-sg_value *sg_as_value(sg_node *node)
-{
-    return node && node->op->kind == &sg_value_kind ? (sg_value *)node : NULL;
-}
-
-sg_value *sg_value_label(sg_value *x, const char *label, sg_site site)
-{
-    return (sg_value *)sg_node_label((sg_node *)x, label, site);
-}
+const sg_op sg_tanh_op = {"tanh", tanh_formula, .forward = tanh_node_forward,
+                          .backward = tanh_node_backward};

@@ -12,20 +12,21 @@ typedef struct sg_value_call {
     const double *x; /* the inputs' numbers */
     int count;
     void *user;
-    double y;                /* but for forward: the result, */
-    int input;               /* and which input the derivative is by */
+    double y;                /* the result; not set for forward */
+    int input;               /* the derivative is with respect to x[input] */
     sg_value *const *inputs; /* for derivative_node: the inputs and the result as nodes */
     sg_value *result;
 } sg_value_call;
 
 typedef struct sg_custom_value {
     const char *name;
-    const char *formula; /* optional: shown in steps and pictures */
+    const char *formula; /* optional: shown in the trace and in drawings */
     int inputs;          /* how many it takes; 0 for any number */
     void *user;
     double (*forward)(const sg_value_call *call);
     double (*derivative)(const sg_value_call *call); /* d y / d x[input]; NULL stops the gradient */
-    sg_value *(*derivative_node)(const sg_value_call *call); /* optional: the same, out of ops */
+    sg_value *(*derivative_node)(
+        const sg_value_call *call); /* optional: the same, built from ops */
 } sg_custom_value;
 
 /* What the functions of an op on tensors are given. Every array is contiguous, and on the host. */
@@ -34,8 +35,8 @@ typedef struct sg_tensor_call {
     int count;
     void *user;
     sg_array y;
-    int input;       /* for backward: whose gradient is wanted, */
-    sg_array dy, dx; /* y's gradient, and zeros to add that input's share to */
+    int input;       /* for backward: the input whose gradient is needed */
+    sg_array dy, dx; /* y's gradient, and the contribution, which starts as zeros */
 } sg_tensor_call;
 
 typedef struct sg_custom_tensor {
@@ -43,8 +44,9 @@ typedef struct sg_custom_tensor {
     const char *formula;
     int inputs;
     void *user;
-    /* Sets y.dtype and y.shape, which start as those of x[0]. It sees no elements. It gives NULL,
-     * or the reason why it refuses these inputs. Without it, all inputs must be like x[0]. */
+    /* Sets y.dtype and y.shape, which start as those of x[0]. It cannot read the elements. It
+     * returns NULL, or a message that says what is wrong with the inputs. Without it, all inputs
+     * must be like x[0]. */
     const char *(*infer)(sg_tensor_call *call);
     void (*forward)(const sg_tensor_call *call);  /* fills y, which starts as zeros */
     void (*backward)(const sg_tensor_call *call); /* NULL stops the gradient */

@@ -2,60 +2,42 @@
 #ifndef STEPGRAD_GRAPH_H
 #define STEPGRAD_GRAPH_H
 
-#include <stdbool.h>
 #include <stddef.h>
-#include <stdint.h>
 
-#include "linkage.h"
+#include "node.h"
 
 SG_PUBLIC_BEGIN_
 
-/* Where a call stands in the user's program, as in "net.c:42", or NULL. It is not copied, so it
- * must last as long as the graph. */
+/* The place of a call in the user's program, as in "net.c:42", or NULL. It is not copied, so it
+ * must live as long as the graph. */
 typedef const char *sg_site;
 #define SG_HERE __FILE__ ":" SG_DIGITS_(__LINE__)
 #define SG_DIGITS_(line) SG_QUOTE_(line)
 #define SG_QUOTE_(text) #text
 
-typedef struct sg_graph sg_graph;
-
-/* What values and tensors have in common: both begin with one of these. The fields are private
- * and may change in any release. They stand here because C must know their size. */
-typedef struct sg_node {
-    const struct sg_op *op;
-    struct sg_node **inputs;
-    sg_graph *graph;
-    sg_site site;
-    const char *label;
-    uint64_t time; /* the graph's clock at the latest change here, or noticed below */
-    int input_count;
-    bool wants_grad; /* it is a variable or a parameter, or was computed from one */
-    bool has_grad;   /* backward has reached it since its gradient was cleared */
-    bool visited;    /* the latest search has met it */
-    bool stale;      /* a leaf below it has changed since it was computed */
-} sg_node;
-
 const char *sg_version(void); /* as in "0.1.0" */
 
-/* A graph owns all that is made in it. Reset drops every node but parameters and buffers, clears
- * the error, and keeps the memory for the next step. One thread uses a graph at a time. */
+/* A graph owns everything that is made in it. A reset frees every node except parameters and
+ * buffers, clears the error, and keeps the memory for the next step. Only one thread at a time may
+ * use a graph. */
 sg_graph *sg_graph_new(void);
 void sg_graph_reset(sg_graph *g);
 void sg_graph_free(sg_graph *g);
 
-void sg_grad_enabled(sg_graph *g, bool on); /* while off, new op nodes want no gradient */
+void sg_grad_enabled(sg_graph *g, bool on); /* while off, new nodes need no gradient */
 void sg_training(sg_graph *g, bool on);     /* on at first */
 bool sg_is_training(const sg_graph *g);
 void sg_zero_grad(sg_graph *g); /* clears the gradient of every leaf */
 
-/* An error goes to this thread's handler; the default one, which NULL restores, prints it and
- * ends the program. If the handler returns, the call gives NULL or nonzero. The graph then keeps
- * its first error, and refuses backward, forward, sg_set, updates and reads until it is cleared. */
+/* An error goes to this thread's handler. The default handler, which NULL restores, prints it and
+ * ends the program. If your handler returns, the call that failed returns NULL or nonzero. The
+ * graph then keeps its first error. Until that is cleared, backward, forward, sg_set, optimizer
+ * steps and reads all fail. */
 void sg_on_error(void (*handler)(const char *message, void *user), void *user);
 const char *sg_error(sg_graph *g);
 void sg_clear_error(sg_graph *g);
 
-/* Parameters, in the order they were made. sg_find_param also finds named buffers, and gives
+/* Parameters, in the order they were made. sg_find_param also finds named buffers. It returns
  * NULL, without an error, when there is no such name. */
 int64_t sg_param_count(const sg_graph *g);
 sg_node *sg_graph_param(sg_graph *g, int64_t index, sg_site site);

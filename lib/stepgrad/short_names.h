@@ -6,7 +6,7 @@
 
 #pragma GCC system_header /* so that a compiler's error points at the program's own line */
 
-/* These also exist as functions of the same name, whose errors have no line to point at. */
+/* These also exist as functions of the same name, whose errors cannot name a line. */
 #define sg_graph_use(...) sg_graph_use_at(__VA_ARGS__, SG_HERE)
 #define sg_array_new(...) sg_array_new_at(__VA_ARGS__, SG_HERE)
 #define sg_rows(...) sg_rows_at(__VA_ARGS__, SG_HERE)
@@ -27,7 +27,7 @@
 #define sg_next_batch(...) sg_next_batch_at(__VA_ARGS__, SG_HERE)
 #define sg_refill_batch(...) sg_refill_batch_at(__VA_ARGS__, SG_HERE)
 
-/* No block of its own surrounds this call, in which a borrowed compound literal would die. */
+/* This macro opens no block: a compound literal in the arguments must outlive the call. */
 #define sg_batches_new(...) sg_batches_new_at(__VA_ARGS__, SG_HERE)
 
 /* Plain calls, which add the line */
@@ -37,7 +37,7 @@
 #ifndef __cplusplus /* the rest needs _Generic, so C++ calls the functions */
 #include "dispatch.h"
 
-/* Leaves. x is a number, which gives a value, or an array, which gives a tensor. */
+/* Leaves. If x is a number, the leaf is a value. If x is an array, it is a tensor. */
 #define sg_const(g, ...) SG_CONST_(__COUNTER__, g, (__VA_ARGS__))
 #define sg_var(g, ...) SG_LEAF_(__COUNTER__, sg_value_var, sg_tensor_var, g, __VA_ARGS__)
 #define sg_param(g, ...) SG_LEAF_(__COUNTER__, sg_value_param, sg_tensor_param, g, __VA_ARGS__)
@@ -68,30 +68,7 @@
 #define sg_print(...) SG_PRINT_(__COUNTER__, stdout, (__VA_ARGS__))
 #define sg_fprint(file, ...) SG_PRINT_(__COUNTER__, file, (__VA_ARGS__))
 
-/* Values and tensors alike. Either operand of a binary op may be a plain number. */
-#define sg_add(a, b) SG_BINARY_(__COUNTER__, sg_value_add, sg_tensor_add, a, b)
-#define sg_sub(a, b) SG_BINARY_(__COUNTER__, sg_value_sub, sg_tensor_sub, a, b)
-#define sg_mul(a, b) SG_BINARY_(__COUNTER__, sg_value_mul, sg_tensor_mul, a, b)
-#define sg_div(a, b) SG_BINARY_(__COUNTER__, sg_value_div, sg_tensor_div, a, b)
-#define sg_pow(a, b) SG_BINARY_(__COUNTER__, sg_value_pow, sg_tensor_pow, a, b)
-#define sg_maximum(a, b) SG_BINARY_(__COUNTER__, sg_value_maximum, sg_tensor_maximum, a, b)
-#define sg_minimum(a, b) SG_BINARY_(__COUNTER__, sg_value_minimum, sg_tensor_minimum, a, b)
-#define sg_less(a, b) SG_BINARY_(__COUNTER__, sg_value_less, sg_tensor_less, a, b)
-#define sg_threshold(x, alpha) \
-    SG_BINARY_(__COUNTER__, sg_value_threshold, sg_tensor_threshold, x, alpha)
-#define sg_neg(x) SG_UNARY_(__COUNTER__, sg_value_neg, sg_tensor_neg, x)
-#define sg_abs(x) SG_UNARY_(__COUNTER__, sg_value_abs, sg_tensor_abs, x)
-#define sg_square(x) SG_UNARY_(__COUNTER__, sg_value_square, sg_tensor_square, x)
-#define sg_sqrt(x) SG_UNARY_(__COUNTER__, sg_value_sqrt, sg_tensor_sqrt, x)
-#define sg_exp(x) SG_UNARY_(__COUNTER__, sg_value_exp, sg_tensor_exp, x)
-#define sg_log(x) SG_UNARY_(__COUNTER__, sg_value_log, sg_tensor_log, x)
-#define sg_sin(x) SG_UNARY_(__COUNTER__, sg_value_sin, sg_tensor_sin, x)
-#define sg_cos(x) SG_UNARY_(__COUNTER__, sg_value_cos, sg_tensor_cos, x)
-#define sg_tanh(x) SG_UNARY_(__COUNTER__, sg_value_tanh, sg_tensor_tanh, x)
-#define sg_sigmoid(x) SG_UNARY_(__COUNTER__, sg_value_sigmoid, sg_tensor_sigmoid, x)
-#define sg_relu(x) SG_UNARY_(__COUNTER__, sg_value_relu, sg_tensor_relu, x)
-#define sg_softplus(x) SG_UNARY_(__COUNTER__, sg_value_softplus, sg_tensor_softplus, x)
-#define sg_gelu(x) SG_UNARY_(__COUNTER__, sg_value_gelu, sg_tensor_gelu, x)
+/* Values and tensors. The elementwise ops, such as sg_add, are in elementwise.h. */
 #define sg_detach(x) SG_UNARY_(__COUNTER__, sg_value_detach, sg_tensor_detach, x)
 
 /* Values only: sg_sum_of(values, n), sg_dot_of(a, b, n) */

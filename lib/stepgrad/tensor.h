@@ -24,10 +24,10 @@ int sg_graph_use(sg_graph *g, const char *device);
 int sg_graph_use_at(sg_graph *g, const char *device, sg_site site);
 void sg_graph_threads(sg_graph *g, int count); /* 0, the default, follows OpenMP */
 
-int sg_gpu_count(void);                   /* how many can be used: 0 is no error */
+int sg_gpu_count(void);                   /* how many can be used; 0 is not an error */
 int sg_graph_device(const sg_graph *g);   /* as in sg_array's `device` */
 void sg_graph_tf32(sg_graph *g, bool on); /* lets a GPU round the factors of float32 products */
-int sg_graph_wait(sg_graph *g);           /* until the GPU has done all that was asked of it */
+int sg_graph_wait(sg_graph *g);           /* waits until the GPU has finished its work */
 
 void sg_seed(sg_graph *g, uint64_t seed); /* a new graph has seed 0 */
 double sg_random(sg_graph *g);            /* uniform in [0, 1) */
@@ -39,15 +39,16 @@ sg_tensor *sg_tensor_param(sg_graph *g, sg_array x, const char *name, sg_site si
 sg_tensor *sg_tensor_buffer(sg_graph *g, sg_array x, const char *name, sg_site site);
 int sg_node_set_array(sg_node *leaf, sg_array x, sg_site site); /* same shape and type */
 
-/* Constants. sg_forward draws the random ones anew: uniform in [0, 1), and standard normal. */
+/* Constants. rand is uniform in [0, 1), and randn is standard normal. sg_forward draws both again.
+ */
 sg_tensor *sg_tensor_full(sg_graph *g, sg_shape shape, sg_dtype type, double x, sg_site site);
 sg_tensor *sg_tensor_rand(sg_graph *g, sg_shape shape, sg_dtype type, sg_site site);
 sg_tensor *sg_tensor_randn(sg_graph *g, sg_shape shape, sg_dtype type, sg_site site);
 
-/* The constant of rank 0 that a plain number becomes beside `other`, whose type it takes. */
+/* Makes a constant of rank 0 with the type of `other`. sg_add(other, 1.5) uses it for the 1.5. */
 sg_tensor *sg_tensor_number(double x, sg_tensor *other, sg_site site);
 
-sg_tensor *sg_as_tensor(sg_node *node); /* NULL if the node is no tensor */
+sg_tensor *sg_as_tensor(sg_node *node); /* NULL if the node is not a tensor */
 sg_tensor *sg_tensor_label(sg_tensor *x, const char *label, sg_site site);
 sg_tensor *sg_tensor_detach(sg_tensor *x, sg_site site);
 sg_tensor *sg_tensor_cast(sg_tensor *x, sg_dtype type, sg_site site);
@@ -55,12 +56,12 @@ sg_tensor *sg_tensor_cast(sg_tensor *x, sg_dtype type, sg_site site);
 /* Backward from a root of any shape, whose own gradient is `upstream`. */
 int sg_tensor_backward_with(sg_tensor *root, sg_array upstream, sg_site site);
 
-/* As sg_read, but refuses after an error, or if t has more than `capacity` elements. */
+/* As sg_read, but it fails if the graph has an error, or if t has more than `capacity` elements. */
 int sg_read_tensor(sg_tensor *t, sg_dtype type, void *out, int64_t capacity);
 int sg_read_tensor_at(sg_tensor *t, sg_dtype type, void *out, int64_t capacity, sg_site site);
 int sg_node_print(FILE *file, const sg_node *node, sg_site site); /* a value or a tensor */
 
-/* The bridge: values, in row-major order, become a tensor; a tensor of one number, a value. */
+/* Makes a tensor from values in row-major order, and a value from a tensor of one number. */
 sg_tensor *sg_tensor_from_values(sg_value *const *x, sg_shape shape, sg_dtype type, sg_site site);
 sg_value *sg_tensor_to_value(sg_tensor *x, sg_site site);
 
@@ -70,7 +71,8 @@ sg_tensor *sg_tensor_dot(sg_tensor *a, sg_tensor *b, sg_site site);
 sg_tensor *sg_tensor_matmul(sg_tensor *a, sg_tensor *b, sg_site site);
 sg_tensor *sg_tensor_linear(sg_tensor *x, sg_tensor *weight, sg_tensor *bias, sg_site site);
 
-/* Reductions drop their axis. Ties share the gradient of max; argmax gives the first, as int64. */
+/* A reduction removes its axis. If several elements are the largest, they share the gradient of max
+ * equally, and argmax returns the index of the first, as int64. */
 sg_tensor *sg_tensor_sum(sg_tensor *x, int axis, sg_site site);
 sg_tensor *sg_tensor_mean(sg_tensor *x, int axis, sg_site site);
 sg_tensor *sg_tensor_max(sg_tensor *x, int axis, sg_site site);
@@ -86,67 +88,46 @@ sg_tensor *sg_tensor_concat(sg_tensor *const *x, int64_t n, int axis, sg_site si
 sg_tensor *sg_tensor_gather(sg_tensor *x, int axis, sg_tensor *ids, sg_site site);
 sg_tensor *sg_tensor_where(sg_tensor *mask, sg_tensor *a, sg_tensor *b, sg_site site);
 
-/* The constant that a plain number becomes in sg_where: of the type of the other choice, or, if
- * that is NULL because it is a number too, float32 (float64 under a float64 mask). */
+/* Makes the constant for a plain number in sg_where. It has the type of the other choice. If that
+ * is a number too, `other` is NULL, and the type is float32, or float64 if the mask is float64. */
 sg_tensor *sg_tensor_choice(double x, sg_tensor *mask, sg_tensor *other, sg_site site);
 
 sg_tensor *sg_tensor_softmax(sg_tensor *x, int axis, sg_site site);
 sg_tensor *sg_tensor_log_softmax(sg_tensor *x, int axis, sg_site site);
 
-/* Pictures are (batch, channels, height, width), or lack the batch. A weight is (out, in, rows,
- * columns), and a bias (out) or NULL. In max pooling, the first of a tie gets the gradient. */
+/* Images are (batch, channels, height, width), and the batch axis is optional. A weight is (out,
+ * in, rows, columns), and a bias is (out) or NULL. If a window of max pooling has several largest
+ * elements, the first gets the gradient. */
 sg_tensor *sg_tensor_conv2d(sg_tensor *x, sg_tensor *weight, sg_tensor *bias, int64_t stride,
                             int64_t padding, sg_site site);
 sg_tensor *sg_tensor_max_pool2d(sg_tensor *x, int64_t size, int64_t stride, sg_site site);
 sg_tensor *sg_tensor_avg_pool2d(sg_tensor *x, int64_t size, int64_t stride, sg_site site);
 
-/* Rows of a table (rows, width), for integer ids (...), give (..., width). */
+/* Looks up integer ids (...) in a table (rows, width). The result is (..., width). */
 sg_tensor *sg_tensor_embedding(sg_tensor *table, sg_tensor *ids, sg_site site);
 
 /* q (..., length, width), k (..., keys, width) and v (..., keys, depth). If it is causal, query i
  * sees the keys up to i. */
 sg_tensor *sg_tensor_attention(sg_tensor *q, sg_tensor *k, sg_tensor *v, bool causal, sg_site site);
 
-/* Over the last axes of x, as many as the weight has. The bias may be NULL. */
+/* Normalizes over the last axes of x, as many as the weight has. The bias may be NULL. */
 sg_tensor *sg_tensor_layer_norm(sg_tensor *x, sg_tensor *weight, sg_tensor *bias, double eps,
                                 sg_site site);
 
-/* These two obey sg_training. For x (batch, channels, ...), the other four are (channels). The
- * running mean and variance are buffers, which training updates and evaluation uses. */
+/* These two depend on sg_training. If x is (batch, channels, ...), the other tensors are
+ * (channels). The running mean and variance are buffers, which training updates and evaluation
+ * uses. */
 sg_tensor *sg_tensor_dropout(sg_tensor *x, double p, sg_site site);
 sg_tensor *sg_tensor_batch_norm(sg_tensor *x, sg_tensor *running_mean, sg_tensor *running_var,
                                 sg_tensor *weight, sg_tensor *bias, double momentum, double eps,
                                 sg_site site);
 
-/* Losses are means. For logits (..., classes), targets are integer labels (...), or probabilities
+/* Each loss is a mean. For logits (..., classes), targets are integer labels (...), or
+ * probabilities
  * (..., classes). The other two take equal shapes, and never broadcast. */
 sg_tensor *sg_tensor_cross_entropy(sg_tensor *logits, sg_tensor *targets, sg_site site);
 sg_tensor *sg_tensor_mse(sg_tensor *x, sg_tensor *y, sg_site site);
 sg_tensor *sg_tensor_binary_cross_entropy(sg_tensor *logits, sg_tensor *y, sg_site site);
-
-/* Elementwise ops, which broadcast by NumPy's rules. */
-sg_tensor *sg_tensor_add(sg_tensor *a, sg_tensor *b, sg_site site);
-sg_tensor *sg_tensor_sub(sg_tensor *a, sg_tensor *b, sg_site site);
-sg_tensor *sg_tensor_mul(sg_tensor *a, sg_tensor *b, sg_site site);
-sg_tensor *sg_tensor_div(sg_tensor *a, sg_tensor *b, sg_site site);
-sg_tensor *sg_tensor_pow(sg_tensor *a, sg_tensor *b, sg_site site);
-sg_tensor *sg_tensor_maximum(sg_tensor *a, sg_tensor *b, sg_site site);
-sg_tensor *sg_tensor_minimum(sg_tensor *a, sg_tensor *b, sg_site site);
-sg_tensor *sg_tensor_less(sg_tensor *a, sg_tensor *b, sg_site site);
-sg_tensor *sg_tensor_threshold(sg_tensor *a, sg_tensor *b, sg_site site);
-sg_tensor *sg_tensor_neg(sg_tensor *x, sg_site site);
-sg_tensor *sg_tensor_abs(sg_tensor *x, sg_site site);
-sg_tensor *sg_tensor_square(sg_tensor *x, sg_site site);
-sg_tensor *sg_tensor_sqrt(sg_tensor *x, sg_site site);
-sg_tensor *sg_tensor_exp(sg_tensor *x, sg_site site);
-sg_tensor *sg_tensor_log(sg_tensor *x, sg_site site);
-sg_tensor *sg_tensor_sin(sg_tensor *x, sg_site site);
-sg_tensor *sg_tensor_cos(sg_tensor *x, sg_site site);
-sg_tensor *sg_tensor_tanh(sg_tensor *x, sg_site site);
-sg_tensor *sg_tensor_sigmoid(sg_tensor *x, sg_site site);
-sg_tensor *sg_tensor_relu(sg_tensor *x, sg_site site);
-sg_tensor *sg_tensor_softplus(sg_tensor *x, sg_site site);
-sg_tensor *sg_tensor_gelu(sg_tensor *x, sg_site site);
 
 SG_PUBLIC_END_
 #endif

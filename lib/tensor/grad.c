@@ -82,7 +82,7 @@ int sg_tensor_backward_with(sg_tensor *root, sg_array upstream, sg_site site)
     sg_scratch_reset(call.graph);
     bool done = sg_copy_to_scratch(call, &upstream, upstream.dtype) &&
                 sg_backward_prepare(node, call) && add_array_to_grad(call, node, &upstream) &&
-                sg_backward_walk(call);
+                sg_backward_pass(call);
     return done ? 0 : -1;
 }
 

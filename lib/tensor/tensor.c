@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "scalar/value.h"
+#include "runtime/values.h"
 
 sg_tensor *sg_tensor_new(sg_graph *g, const sg_tensor_op *op, int input_count,
                          const void *attributes, sg_site site)
@@ -36,7 +36,7 @@ sg_tensor *sg_tensor_compute(sg_tensor *y)
     if (!sg_is_float(y->data.dtype))
         y->node.wants_grad = false; /* an integer has no derivative */
     sg_hide_grad(y);
-    return sg_compute(y->node.op, &y->node) ? y : NULL;
+    return sg_compute(&y->node) ? y : NULL;
 }
 
 sg_graph *sg_graph_of_tensors(sg_tensor *const *tensors, int64_t n)
@@ -55,7 +55,7 @@ sg_tensor *sg_tensor_apply(const sg_tensor_op *op, sg_tensor *const *inputs, int
         return NULL;
     sg_tensor *y = sg_tensor_new(g, op, (int)n, attributes, site);
     for (int i = 0; y && i < n; i++)
-        if (!sg_connect(&y->node, i, (sg_node *)inputs[i]))
+        if (!sg_connect(&y->node, (sg_node *)inputs[i]))
             return NULL;
     return y ? sg_tensor_compute(y) : NULL;
 }

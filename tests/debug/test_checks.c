@@ -18,9 +18,24 @@ START_TEST(the_first_bad_number_is_named_with_its_cause)
     assert_error(!sg_pow(number(-8), 0.5), "negative base");
     assert_error(!sg_exp(number(710)), "exp overflows");
     assert_error(!sg_mul(number(1e200), 1e200), "overflows");
-    assert_error(!sg_mul(number(INFINITY), 0), "an infinity went in");
+    assert_error(!sg_mul(number(INFINITY), 0), "an input is infinite");
     sg_value *huge[] = {number(1e308), number(1e308), number(1)};
     assert_error(!sg_sum_of(huge, 3), "sg_sum_of: the result is infinite");
+}
+END_TEST
+
+static double always_nan(const sg_value_call *call)
+{
+    (void)call;
+    return NAN;
+}
+
+START_TEST(a_users_op_does_not_get_the_causes_of_a_built_in_op_of_the_same_name)
+{
+    use_graph_with("STEPGRAD_CHECK");
+    sg_value *x = number(1);
+    sg_custom_value op = {.name = "log", .forward = always_nan};
+    assert_error(!sg_custom(&op, &x, 1), "log(1) is NaN: the op is undefined for these inputs");
 }
 END_TEST
 
@@ -162,6 +177,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, the_first_bad_number_is_named_with_its_cause);
+    tcase_add_test(tests, a_users_op_does_not_get_the_causes_of_a_built_in_op_of_the_same_name);
     tcase_add_test(tests, in_a_tensor_the_element_is_named);
     tcase_add_test(tests, a_replay_blames_the_line_that_built_the_node);
     tcase_add_test(tests, a_gradient_that_goes_bad_is_named_too);

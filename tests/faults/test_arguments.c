@@ -27,8 +27,8 @@ static void leave_zeros(const sg_tensor_call *call)
         REFUSES(sg_tensor_##role, g, bad.array, "a", site),   \
         ACCEPTS(sg_tensor_##role, g, t->data, NULL, site)
 #define PAIR(f, x) REFUSES(f, NULL, x, site), REFUSES(f, x, NULL, site)
-#define UNARY(op) REFUSES(sg_value_##op, NULL, site), REFUSES(sg_tensor_##op, NULL, site)
-#define BINARY(op) PAIR(sg_value_##op, v), PAIR(sg_tensor_##op, t)
+#define UNARY(op, ...) REFUSES(sg_value_##op, NULL, site), REFUSES(sg_tensor_##op, NULL, site);
+#define BINARY(op, ...) PAIR(sg_value_##op, v), PAIR(sg_tensor_##op, t);
 #define ALONG(f) REFUSES(f, NULL, 0, site), REFUSES(f, t, bad.axis, site)
 #define LAYER(f)                                                        \
     REFUSES(f, NULL, "a", 1, 1, site), ACCEPTS(f, g, NULL, 1, 1, site), \
@@ -37,11 +37,8 @@ static void leave_zeros(const sg_tensor_call *call)
 static void try_families(void)
 {
     LEAF(var), LEAF(param), LEAF(buffer);
-    UNARY(neg), UNARY(abs), UNARY(square), UNARY(sqrt), UNARY(exp), UNARY(log), UNARY(sin);
-    UNARY(cos), UNARY(tanh), UNARY(sigmoid), UNARY(relu), UNARY(softplus), UNARY(gelu);
-    UNARY(detach);
-    BINARY(add), BINARY(sub), BINARY(mul), BINARY(div), BINARY(pow), BINARY(maximum);
-    BINARY(minimum), BINARY(less), BINARY(threshold);
+#include "scalar/rules.h" /* UNARY or BINARY, for every elementwise op */
+    REFUSES(sg_value_detach, NULL, site), REFUSES(sg_tensor_detach, NULL, site);
     PAIR(sg_tensor_dot, row), PAIR(sg_tensor_matmul, t), PAIR(sg_tensor_embedding, t);
     PAIR(sg_tensor_cross_entropy, t), PAIR(sg_tensor_binary_cross_entropy, t);
     PAIR(sg_tensor_mse, t), PAIR(sg_tensor_accuracy, t);

@@ -46,6 +46,19 @@ START_TEST(two_roots_that_share_a_node_do_not_count_it_twice)
 }
 END_TEST
 
+/* The second sort needs a larger order, and must not skip the nodes that the first one marked. */
+START_TEST(a_graph_can_grow_between_two_backward_passes)
+{
+    sg_value *x = sg_var(g, 3, "x"), *square = sg_mul(x, x), *sum = square;
+    sg_backward(square);
+    for (int i = 1; i < 1000; i++)
+        sum = sg_add(sum, square);
+    sg_zero_grad(g);
+    sg_backward(sum);
+    ck_assert_double_eq(x->grad, 6000);
+}
+END_TEST
+
 START_TEST(a_leaf_can_be_the_root)
 {
     sg_value *x = sg_var(g, 3, "x");
@@ -132,7 +145,7 @@ START_TEST(parameters_and_buffers_are_found_again_after_a_reset)
 }
 END_TEST
 
-START_TEST(a_new_root_at_an_old_address_is_searched_anew)
+START_TEST(a_new_root_at_an_old_address_is_sorted_again)
 {
     sg_value *w = sg_param(g, 3, "w"), *v = sg_param(g, 5, "v");
     sg_value *root = sg_mul(v, sg_square(v));
@@ -200,6 +213,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_node_used_twice_gets_both_contributions);
     tcase_add_test(tests, leaves_accumulate_and_inner_nodes_start_again);
     tcase_add_test(tests, two_roots_that_share_a_node_do_not_count_it_twice);
+    tcase_add_test(tests, a_graph_can_grow_between_two_backward_passes);
     tcase_add_test(tests, a_leaf_can_be_the_root);
     tcase_add_test(tests, ten_million_nodes_deep_needs_no_call_stack);
     tcase_add_test(tests, a_thousand_doublings_visit_nodes_and_not_paths);
@@ -207,6 +221,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, nothing_flows_behind_a_detach);
     tcase_add_test(tests, nodes_built_with_gradients_off_are_constants);
     tcase_add_test(tests, parameters_and_buffers_are_found_again_after_a_reset);
-    tcase_add_test(tests, a_new_root_at_an_old_address_is_searched_anew);
+    tcase_add_test(tests, a_new_root_at_an_old_address_is_sorted_again);
     tcase_add_loop_test(tests, random_graphs_agree_with_finite_differences, 0, 50);
 }

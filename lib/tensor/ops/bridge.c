@@ -1,16 +1,16 @@
-/* The bridge between values and tensors. Both are nodes, so one backward crosses it either way. */
-#include "scalar/value.h"
+/* Converting between values and tensors. Both are nodes, so one backward pass goes through both. */
+#include "runtime/values.h"
 #include "tensor/tensor.h"
 
 typedef struct {
     sg_shape shape;
     sg_dtype type;
-} to_tensor_settings;
+} to_tensor_attributes;
 
 static bool to_tensor_infer(sg_call call, sg_tensor *y)
 {
-    const to_tensor_settings *settings = sg_attributes(y);
-    return sg_result(call, y, settings->type, &settings->shape);
+    const to_tensor_attributes *attributes = sg_attributes(y);
+    return sg_result(call, y, attributes->type, &attributes->shape);
 }
 
 static bool to_tensor_forward(sg_call call, sg_tensor *y)
@@ -33,7 +33,7 @@ sg_tensor *sg_tensor_from_values(sg_value *const *x, sg_shape shape, sg_dtype ty
 {
     static const sg_tensor_op op = {
         .op = {SG_TENSOR_OP("to_tensor", "y[i] = x[i], dx[i] = dy[i]")},
-        .attributes_size = sizeof(to_tensor_settings),
+        .attributes_size = sizeof(to_tensor_attributes),
         .infer = to_tensor_infer,
         .forward = to_tensor_forward,
         .backward = to_tensor_backward,
@@ -47,8 +47,8 @@ sg_tensor *sg_tensor_from_values(sg_value *const *x, sg_shape shape, sg_dtype ty
     if (!sg_check_list(call, x, n))
         return NULL;
     sg_tensor *y = sg_tensor_new(sg_graph_of_values(x, n), &op, (int)n,
-                                 &(to_tensor_settings){shape, type}, site);
-    return y && sg_connect_values(&y->node, 0, x, (int)n) ? sg_tensor_compute(y) : NULL;
+                                 &(to_tensor_attributes){shape, type}, site);
+    return y && sg_connect_values(&y->node, x, (int)n) ? sg_tensor_compute(y) : NULL;
 }
 
 static bool to_value_forward(sg_node *y)
@@ -66,16 +66,14 @@ static double to_value_chain(const sg_node *y, int i, double dy)
 
 static bool to_value_backward(sg_node *y)
 {
-    return sg_tensor_kind.add_grad(y->inputs[0], ((sg_value *)y)->grad, sg_call_of(y));
+    return sg_add_grad(y->inputs[0], ((sg_value *)y)->grad, sg_call_of(y));
 }
 
 sg_value *sg_tensor_to_value(sg_tensor *x, sg_site site)
 {
-    static const sg_value_op op = {
-        .op = {SG_VALUE_OP("to_value", "y = x, dy/dx = 1"), .forward = to_value_forward,
-               .backward = to_value_backward},
-        .chain = to_value_chain,
-    };
-    sg_value *y = sg_value_new(x ? x->node.graph : NULL, &op.op, 1, site);
-    return y && sg_connect(&y->node, 0, (sg_node *)x) && sg_compute(&op.op, &y->node) ? y : NULL;
+    static const sg_value_rules rules = {.chain = to_value_chain};
+    static const sg_op op = {"to_value", "y = x, dy/dx = 1", to_value_forward,
+                             .backward = to_value_backward, .rules = &rules};
+    sg_value *y = sg_value_new(x ? x->node.graph : NULL, &op, 1, site);
+    return y && sg_connect(&y->node, (sg_node *)x) && sg_compute(&y->node) ? y : NULL;
 }

@@ -2,7 +2,7 @@
 #ifndef SG_TENSOR_OPS_CUSTOM_H
 #define SG_TENSOR_OPS_CUSTOM_H
 
-#include "scalar/value.h"
+#include "runtime/values.h"
 #include "stepgrad/custom.h"
 
 /* Each node gets a descriptor of its own, of `size` bytes, that wraps the user's. */

@@ -2,7 +2,8 @@
 #include "tensor/ops/custom.h"
 
 typedef struct {
-    sg_value_op op;
+    sg_op op;
+    sg_value_rules rules;
     sg_custom_value custom;
     double x[]; /* the inputs, as the last forward found them */
 } custom_op;
@@ -23,7 +24,8 @@ static bool custom_forward(sg_node *y)
     for (int i = 0; i < y->input_count; i++)
         op->x[i] = sg_input_data(y, i);
     sg_value_call call = {.x = op->x, .count = y->input_count, .user = op->custom.user};
-    return sg_set_result(y, op->custom.forward(&call));
+    ((sg_value *)y)->data = op->custom.forward(&call);
+    return true;
 }
 
 static double custom_chain(const sg_node *y, int i, double dy)
@@ -32,18 +34,13 @@ static double custom_chain(const sg_node *y, int i, double dy)
     return dy * ((const custom_op *)y->op)->custom.derivative(&call);
 }
 
-static bool custom_backward(sg_node *y)
-{
-    return sg_pass_back(y, y->input_count, custom_chain);
-}
-
-/* The inputs as a list of values lie behind their numbers. */
+/* The list of the inputs is stored after their numbers. */
 static sg_value **input_list(custom_op *op, int count)
 {
     return (sg_value **)(op->x + count);
 }
 
-static sg_value *custom_slope(sg_value *y, int i, sg_site site)
+static sg_value *custom_derivative(sg_value *y, int i, sg_site site)
 {
     (void)site;
     custom_op *op = (custom_op *)y->node.op;
@@ -63,13 +60,10 @@ sg_value *sg_value_custom(const sg_custom_value *op, sg_value *const *x, int64_t
     if (!own)
         return NULL;
     own->custom = *op;
-    own->op = (sg_value_op){
-        .op = {SG_VALUE_OP(op->name, op->formula ? op->formula : op->name),
-               .forward = custom_forward, .backward = op->derivative ? custom_backward : NULL},
-        .chain = custom_chain,
-        .slope = op->derivative_node ? custom_slope : NULL,
-    };
+    own->rules = (sg_value_rules){custom_chain, op->derivative_node ? custom_derivative : NULL};
+    own->op = (sg_op){op->name, op->formula ? op->formula : op->name, custom_forward,
+                      op->derivative ? sg_backward_by_chain : NULL, .rules = &own->rules};
     for (int i = 0; i < n; i++)
         input_list(own, (int)n)[i] = x[i];
-    return sg_value_apply(&own->op.op, x, (int)n, site);
+    return sg_value_apply(&own->op, x, (int)n, site);
 }

@@ -30,7 +30,8 @@ static bool elementwise_forward(sg_call call, sg_tensor *y)
                          SG_WRITE);
 }
 
-/* The rule gives a share for each element of y. An input that was broadcast sums its shares. */
+/* The rule gives a contribution for each element of y. For an input that was broadcast, the
+ * contributions of its copies are summed. */
 static bool elementwise_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
     const sg_kernels *kernels = sg_kernels_for(call);
@@ -38,10 +39,10 @@ static bool elementwise_backward(sg_call call, const sg_tensor *y, sg_edge edge)
     sg_part part = sg_grad_part(edge.input);
     if (sg_same_shape(&edge.dx->shape, &y->data.shape))
         return kernels->map(call, edge.dx, rule_of(y), part, &in, edge.mode);
-    sg_array shares;
-    return sg_scratch(call, &shares, y->data.dtype, &y->data.shape) &&
-           kernels->map(call, &shares, rule_of(y), part, &in, SG_WRITE) &&
-           sg_unbroadcast(call, edge.dx, &shares, edge.mode);
+    sg_array contributions;
+    return sg_scratch(call, &contributions, y->data.dtype, &y->data.shape) &&
+           kernels->map(call, &contributions, rule_of(y), part, &in, SG_WRITE) &&
+           sg_unbroadcast(call, edge.dx, &contributions, edge.mode);
 }
 
 /* With dy = 1, the chain rule leaves the local derivative. */
@@ -53,29 +54,32 @@ static bool elementwise_local(sg_call call, const sg_tensor *y, int i, const sg_
            sg_kernels_for(call)->map(call, out, rule_of(y), sg_grad_part(i), &in, SG_WRITE);
 }
 
+/* The rules themselves run in the kernels. This file needs only their formulas. */
+typedef double real;
+#include "scalar/rules.h"
+
+/* For each op, such as exp: a descriptor, and the public function sg_tensor_exp. */
 /* clang-format off */
-#define DESCRIPTOR(id, text)                                                                       \
-    static const sg_causes id##_trouble; /* empty, unless TROUBLE fills it in */                  \
-    static const elementwise_op id##_op = {                                                        \
-        {.op = {SG_TENSOR_OP(#id, text), .trouble = &id##_trouble},                                \
+#define DESCRIPTOR(id)                                                                             \
+    static const elementwise_op id##_tensor_op = {                                                 \
+        {.op = {SG_TENSOR_OP(#id, id##_formula)},                                                  \
          .infer = elementwise_infer, .forward = elementwise_forward,                               \
          .backward = elementwise_backward, .local = elementwise_local,                             \
          .summed_axes = sg_broadcast_axes},                                                        \
         SG_RULE_##id};
-#define TROUBLE(id, ...) static const sg_causes id##_trouble = {__VA_ARGS__};
 
-#define UNARY(id, formula, ...)                                                                    \
-    DESCRIPTOR(id, formula)                                                                        \
+#define UNARY(id, ...)                                                                             \
+    DESCRIPTOR(id)                                                                                 \
     sg_tensor *sg_tensor_##id(sg_tensor *x, sg_site site)                                          \
     {                                                                                              \
-        return sg_tensor_apply(&id##_op.op, &x, 1, NULL, site);                                    \
+        return sg_tensor_apply(&id##_tensor_op.op, &x, 1, NULL, site);                             \
     }
 
-#define BINARY(id, formula, ...)                                                                   \
-    DESCRIPTOR(id, formula)                                                                        \
+#define BINARY(id, ...)                                                                            \
+    DESCRIPTOR(id)                                                                                 \
     sg_tensor *sg_tensor_##id(sg_tensor *a, sg_tensor *b, sg_site site)                            \
     {                                                                                              \
-        return sg_tensor_apply(&id##_op.op, (sg_tensor *[]){a, b}, 2, NULL, site);                 \
+        return sg_tensor_apply(&id##_tensor_op.op, (sg_tensor *[]){a, b}, 2, NULL, site);          \
     }
 /* clang-format on */
 

@@ -1,13 +1,13 @@
-/* Where errors go: to the graph, which keeps the first, and to the thread's handler. */
+/* An error goes to the graph, which keeps its first one, and to the handler of this thread. */
+#include "base/error.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "runtime/runtime.h"
-
 static _Thread_local void (*handler)(const char *message, void *user);
 static _Thread_local void *handler_user;
-static _Thread_local bool has_reported; /* since an error was last cleared */
+static _Thread_local bool has_reported; /* an error, since the last one was cleared */
 _Thread_local bool sg_returned_null;
 
 void sg_on_error(void (*new_handler)(const char *message, void *user), void *user)
@@ -17,19 +17,25 @@ void sg_on_error(void (*new_handler)(const char *message, void *user), void *use
     sg_clear_error(NULL);
 }
 
+/* A graph begins with the text of its first error. This file knows nothing else about it. */
+static char *error_of(sg_graph *g)
+{
+    return (char *)g;
+}
+
 static void compose(char message[SG_MESSAGE_SIZE], sg_call call, const char *cause)
 {
     snprintf(message, SG_MESSAGE_SIZE, "%.1000s%ssg_%.100s: %.7000s", call.site ? call.site : "",
              call.site ? ": " : "", call.name, cause);
     for (char *c = message; *c; c++)
-        if ((unsigned char)*c < ' ') /* from a name or a path: it must not drive the terminal */
+        if ((unsigned char)*c < ' ') /* a control character in a name must not reach the terminal */
             *c = '?';
 }
 
 void sg_record_error(sg_call call, const char *cause)
 {
     if (call.graph && !sg_error(call.graph))
-        compose(call.graph->error, call, cause);
+        compose(error_of(call.graph), call, cause);
 }
 
 void sg_report(sg_call call, const char *format, ...)
@@ -52,7 +58,8 @@ void sg_report(sg_call call, const char *format, ...)
     exit(EXIT_FAILURE);
 }
 
-/* A NULL is passed along quietly only while there is an error that can explain it. */
+/* A NULL argument is usually the result of a call that failed, and has been reported already.
+ * It is a new error only if there is no earlier one. */
 void sg_report_null(sg_call call, const char *what)
 {
     if (call.graph ? !sg_error(call.graph) : !has_reported)
@@ -60,27 +67,14 @@ void sg_report_null(sg_call call, const char *what)
     sg_returned_null |= !call.graph;
 }
 
-/* A reset hands out the same memory again. So a new node lands on its own input if the program
- * kept a pointer to the first node of the step before. Other such pointers need STEPGRAD_CHECK. */
-void sg_report_input(const sg_node *node, int i, const sg_node *input)
-{
-    if (input == node)
-        sg_report(sg_call_of(node), "an input is " SG_DROPPED ". " SG_HOW_TO_KEEP);
-    else if (input)
-        sg_report(sg_call_of(node), "input %d belongs to a different graph than input 0", i);
-    else
-        sg_report_null(sg_call_of(node), "an input");
-    sg_returned_null |= input != NULL;
-}
-
 const char *sg_error(sg_graph *g)
 {
-    return g && g->error[0] ? g->error : NULL;
+    return g && error_of(g)[0] ? error_of(g) : NULL;
 }
 
 void sg_clear_error(sg_graph *g)
 {
     if (g)
-        g->error[0] = '\0';
+        error_of(g)[0] = '\0';
     has_reported = sg_returned_null = false;
 }

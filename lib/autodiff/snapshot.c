@@ -1,4 +1,4 @@
-/* Putting gradients aside, and back. */
+/* Saving the gradients of a graph, and restoring them. */
 #include "autodiff/index.h"
 
 struct sg_saved_grad {
@@ -32,7 +32,7 @@ static void clear_grads(const sg_index *index)
 {
     for (int64_t i = 0; i < index->count; i++)
         if (index->nodes[i]->wants_grad)
-            index->nodes[i]->op->kind->clear_grad(index->nodes[i]);
+            sg_clear_grad(index->nodes[i]);
 }
 
 /* A tensor that had a gradient still has the memory for it, so this cannot fail. */
@@ -52,22 +52,22 @@ void sg_restore_grads(const sg_index *index, const sg_saved_grad *saved)
     }
 }
 
-bool sg_snapshot_take(sg_snapshot *aside, sg_index *index)
+bool sg_snapshot_take(sg_snapshot *snapshot, sg_index *index)
 {
     sg_graph *g = index->call.graph;
-    *aside = (sg_snapshot){sg_save_grads(index), g->observer, g->walks};
-    if (!aside->grads)
+    *snapshot = (sg_snapshot){sg_save_grads(index), g->hooks, g->passes};
+    if (!snapshot->grads)
         return false;
     clear_grads(index);
-    g->observer = NULL;
+    g->hooks = NULL;
     g->random_frozen = true;
     return true;
 }
 
-void sg_snapshot_restore(const sg_snapshot *aside, const sg_index *index)
+void sg_snapshot_restore(const sg_snapshot *snapshot, const sg_index *index)
 {
-    sg_restore_grads(index, aside->grads);
-    index->call.graph->observer = aside->observer;
-    index->call.graph->walks = aside->walks;
+    sg_restore_grads(index, snapshot->grads);
+    index->call.graph->hooks = snapshot->hooks;
+    index->call.graph->passes = snapshot->passes;
     index->call.graph->random_frozen = false;
 }
