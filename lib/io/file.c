@@ -37,12 +37,6 @@ static bool index_names(sg_file *file, sg_directory *d)
     return true;
 }
 
-static const pair *search(const sg_directory *d, const char *name)
-{
-    int64_t position = sg_hash_get(&d->positions, name);
-    return position >= 0 ? &d->listed[position] : NULL;
-}
-
 sg_file *sg_file_new(sg_call call, const char *path, bool (*list)(sg_file *file))
 {
     sg_file *file = calloc(1, sizeof *file);
@@ -120,15 +114,15 @@ sg_array sg_file_read(sg_call call, sg_file *file, const char *name)
     if (!sg_not_null(call, file, "the file") || !sg_not_null(call, name, "the name"))
         return sg_failed_array();
     const sg_directory *items = &file->items;
-    const pair *found = search(items, name);
+    int64_t position = sg_hash_get(&items->positions, name);
     file->reader.call = call;
-    if (!found)
+    if (position < 0)
         sg_report(call, "%s: there is no \"%s\": it holds %s", file->reader.path, name,
                   some_names(items).text);
-    else if (found->is_repeated)
+    else if (items->listed[position].is_repeated)
         sg_report(call, "%s: two arrays are named \"%s\"", file->reader.path, name);
     else
-        return file->read(file, found->thing);
+        return file->read(file, items->listed[position].thing);
     return sg_failed_array();
 }
 
@@ -144,9 +138,10 @@ static bool is_open(const sg_file *file, const char *function)
 
 static const void *look_up(const sg_directory *d, const char *name, const char *function)
 {
-    const pair *found =
-        sg_not_null((sg_call){.name = function}, name, "the name") ? search(d, name) : NULL;
-    return found ? found->thing : NULL;
+    if (!sg_not_null((sg_call){.name = function}, name, "the name"))
+        return NULL;
+    int64_t position = sg_hash_get(&d->positions, name);
+    return position >= 0 ? d->listed[position].thing : NULL;
 }
 
 const char *sg_file_format(const sg_file *file)

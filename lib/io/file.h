@@ -50,6 +50,10 @@ enum { SG_MOST_JSON = 100000000 }; /* bytes in the header of safetensors */
 bool sg_list_npz(sg_file *file);
 bool sg_list_safetensors(sg_file *file);
 
+/* CSV is a format too. lib/table/arrays.c provides these two. */
+bool sg_list_csv(sg_file *file);
+sg_array sg_read_csv_array(sg_reader *r);
+
 sg_array sg_file_read(sg_call call, sg_file *file, const char *name);
 
 /* How an error message names an item, as in: model.npz, "weight" */

@@ -1,20 +1,5 @@
 /* sg_load, which reads a file that holds one array. */
-#include "io/elements.h"
-#include "io/format.h"
-#include "table/table.h"
-
-static sg_array read_numbers(sg_reader *r)
-{
-    sg_table *table = sg_read_table(r, 0);
-    sg_array array = sg_failed_array();
-    if (table && table->rows == 0)
-        sg_report(r->call, "%s: not an IDX file, nor NPY, and as CSV it has no rows of numbers",
-                  r->path);
-    else if (table)
-        array = sg_table_numbers(r->call, table, 0, table->columns);
-    sg_table_free(table);
-    return array;
-}
+#include "io/file.h"
 
 static sg_array read_array(sg_reader *r)
 {
@@ -23,7 +8,7 @@ static sg_array read_array(sg_reader *r)
     if (!sg_tell_format(r, &format))
         return sg_failed_array();
     if (format == SG_CSV)
-        return read_numbers(r);
+        return sg_read_csv_array(r);
     bool read = format == SG_IDX ? sg_read_idx_header(r, &layout)
                 : format == SG_NPY
                     ? sg_read_npy_header(r, &layout)

@@ -4,7 +4,6 @@
 
 #include "io/file.h"
 #include "runtime/runtime.h"
-#include "table/table.h"
 
 /* A regular file can be read again. A stream cannot, so its array is read when the file is opened,
  * and copied here. */
@@ -49,39 +48,11 @@ static bool list_single_array(sg_file *file)
     return sg_array_ok(*kept);
 }
 
-static sg_array read_column(sg_file *file, const sg_item *item)
-{
-    sg_array column = sg_table_numbers(file->reader.call, file->source, item->place, 1);
-    return sg_array_ok(column) ? sg_reshaped(&column, &item->entry.shape) : column;
-}
-
-static void free_table(void *table)
-{
-    sg_table_free(table);
-}
-
-static bool list_columns(sg_file *file)
-{
-    const sg_table *table = file->source = sg_read_table(&file->reader, 0);
-    file->read = read_column;
-    file->close_source = free_table;
-    for (int64_t c = 0; table && c < table->columns; c++) {
-        sg_layout layout = {.type_name = "text", .shape = SG_SHAPE(table->rows)};
-        if (sg_holds_numbers(table, c))
-            sg_set_stored_type(&layout, sg_stored_as(SG_F64));
-        sg_item *item = sg_file_add(file, table->column[c].name, &layout);
-        if (!item)
-            return false;
-        item->place = c;
-    }
-    return table != NULL;
-}
-
 static bool list(sg_file *file)
 {
     return file->format == SG_SAFETENSORS ? sg_list_safetensors(file)
            : file->format == SG_NPZ       ? sg_list_npz(file)
-           : file->format == SG_CSV       ? list_columns(file)
+           : file->format == SG_CSV       ? sg_list_csv(file)
                                           : list_single_array(file);
 }
 

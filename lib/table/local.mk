@@ -1,4 +1,5 @@
 lib_libparts_la_SOURCES += \
+    lib/table/arrays.c \
     lib/table/cells.c \
     lib/table/decimal_mark.c \
     lib/table/encoding.c \
