@@ -36,8 +36,4 @@ bool sg_check_layout(sg_call call, const sg_array *x);
 /* print.c: x must be on the host */
 void sg_format_array(FILE *file, const sg_array *x);
 
-/* kernels/read.c: sg_check_array checks the layout and the device, and makes x ready to read. */
-bool sg_check_array(sg_call call, const sg_array *x);
-bool sg_read_array(sg_call call, const sg_array *x, sg_dtype type, void *out);
-
 #endif

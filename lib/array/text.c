@@ -6,8 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "stepgrad/tensor.h"
-
 sg_text sg_shape_text(const sg_shape *shape)
 {
     sg_text out = {"("};

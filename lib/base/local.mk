@@ -10,7 +10,6 @@ lib_libparts_la_SOURCES += \
     lib/base/json.c \
     lib/base/json.h \
     lib/base/pages.c \
-    lib/base/rule_math.h \
     lib/base/shared.h \
     lib/base/shortest.c \
     lib/base/shortest.h

@@ -23,7 +23,7 @@ gpu_headers = \
     lib/gpu/map.cuh \
     lib/gpu/walk.cuh
 gpu_depends_on = $(gpu_headers) config.h \
-    lib/base/rule_math.h lib/scalar/arithmetic.h lib/scalar/rules.h lib/stepgrad/array.h lib/array/array.h \
+    lib/scalar/arithmetic.h lib/scalar/rules.h lib/stepgrad/array.h lib/array/array.h \
     lib/kernels/optimizer_rules.h lib/array/dtype.h lib/kernels/gpu_module.h lib/kernels/kernels.h \
     lib/kernels/indices.h lib/kernels/random.h lib/kernels/rules.h lib/array/shape.h
 EXTRA_DIST += $(gpu_sources) $(gpu_headers)

@@ -3,8 +3,8 @@
 #ifndef SG_IO_ELEMENTS_H
 #define SG_IO_ELEMENTS_H
 
-#include "array/array.h"
 #include "io/reader.h"
+#include "kernels/read.h"
 
 /* An element type in a file. If stepgrad does not have it, it is loaded as a wider type. */
 typedef struct sg_stored_type {

@@ -18,28 +18,28 @@ static bool add(sg_state_dict *dict, sg_state_entry state, sg_node *leaf)
 }
 
 /* Builds a name such as stepgrad/adam.0/mean/fc1.weight. */
-static const char *full_name(sg_state_dict *dict, const char *name, const char *of)
+static const char *full_name(sg_state_dict *dict, const char *name, const char *param)
 {
-    size_t size =
-        sizeof SG_STATE_PREFIX + sizeof dict->owner_name + strlen(name) + (of ? strlen(of) : 0) + 2;
+    size_t size = sizeof SG_STATE_PREFIX + sizeof dict->owner_name + strlen(name) +
+                  (param ? strlen(param) : 0) + 2;
     char *full = sg_alloc(dict->visitor.call, &dict->memory, size);
     if (full)
-        snprintf(full, size, SG_STATE_PREFIX "%s/%s%s%s", dict->owner_name, name, of ? "/" : "",
-                 of ? of : "");
+        snprintf(full, size, SG_STATE_PREFIX "%s/%s%s%s", dict->owner_name, name, param ? "/" : "",
+                 param ? param : "");
     return full;
 }
 
 static bool add_owned_entry(sg_state_visitor *visitor, sg_state_entry state)
 {
     sg_state_dict *dict = (sg_state_dict *)visitor;
-    state.name = full_name(dict, state.name, state.of);
+    state.name = full_name(dict, state.name, state.param);
     return state.name && add(dict, state, NULL);
 }
 
-static bool source_has_entry(sg_state_visitor *visitor, const char *name, const char *of)
+static bool source_has_entry(sg_state_visitor *visitor, const char *name, const char *param)
 {
     sg_state_dict *dict = (sg_state_dict *)visitor;
-    const char *full = dict->source ? full_name(dict, name, of) : NULL;
+    const char *full = dict->source ? full_name(dict, name, param) : NULL;
     return full && sg_file_find(dict->source, full);
 }
 
@@ -58,7 +58,7 @@ static bool add_state(sg_state_dict *dict, const sg_device *device)
         for (const sg_stateful *earlier = device->statefuls; earlier != s; earlier = earlier->next)
             number += strcmp(earlier->kind, s->kind) == 0;
         snprintf(dict->owner_name, sizeof dict->owner_name, "%s.%d", s->kind, number);
-        good = s->show(s->owner, visitor);
+        good = s->visit_state(s->owner, visitor);
     }
     return good && !sg_error(visitor->call.graph);
 }

@@ -4,6 +4,10 @@
 
 #include "array/array.h"
 
+/* sg_check_array checks the layout and the device, and makes x ready to read. */
+bool sg_check_array(sg_call call, const sg_array *x);
+bool sg_read_array(sg_call call, const sg_array *x, sg_dtype type, void *out);
+
 /* Sets *on_host to x, or to a copy if x is on a GPU. Release it with sg_array_free. */
 bool sg_fetch(sg_call call, const sg_array *x, sg_array *on_host);
 

@@ -32,13 +32,13 @@ SG_SHARED real logistic_loss_backward(int input, real a, real b, real y, real dy
     return input == 0 ? dy * (sigmoid_forward(a) - b) : dy * -a;
 }
 
-/* The negative log-likelihood -b log(p), for a = log(p). A class with target probability b = 0 adds
- * no loss, even if p = 0. */
-SG_SHARED real surprise_forward(real a, real b)
+/* The negative log-likelihood (nll) -b log(p), for a = log(p). A class with target probability b =
+ * 0 adds no loss, even if p = 0. */
+SG_SHARED real nll_forward(real a, real b)
 {
     return b == 0 ? 0 : -a * b;
 }
-SG_SHARED real surprise_backward(int input, real a, real b, real y, real dy)
+SG_SHARED real nll_backward(int input, real a, real b, real y, real dy)
 {
     return input == 0 ? dy * -b : dy * -a;
 }
@@ -68,7 +68,7 @@ SG_SHARED real gumbel_forward(real a, real b)
 /* clang-format off */
 BINARY(squared_error, )
 BINARY(logistic_loss, )
-BINARY(surprise, )
+BINARY(nll, )
 
 /* These have two inputs, and no backward. */
 FORWARD_ONLY(equal)

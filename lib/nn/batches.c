@@ -21,10 +21,10 @@ static bool visit_state(void *owner, sg_state_visitor *visitor)
     sg_batches *b = owner;
     sg_array order = sg_row_major(b->order, SG_I64, &SG_SHAPE(b->rows));
     sg_array done = sg_array_of_one(&b->done, SG_I64);
-    return visitor->note(visitor,
-                         (sg_state_entry){.name = "order", .array = order, .bound = b->rows}) &&
-           visitor->note(visitor,
-                         (sg_state_entry){.name = "done", .array = done, .bound = b->rows + 1});
+    return visitor->visit(visitor,
+                          (sg_state_entry){.name = "order", .array = order, .bound = b->rows}) &&
+           visitor->visit(visitor,
+                          (sg_state_entry){.name = "done", .array = done, .bound = b->rows + 1});
 }
 
 static bool check_sources(sg_call call, const sg_batches *b)

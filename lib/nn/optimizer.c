@@ -201,13 +201,13 @@ int sg_optimizer_update(sg_optimizer *opt, sg_site site)
 static bool visit_average(sg_state_visitor *visitor, const char *name, const sg_name *param,
                           void **average)
 {
-    if (visitor->brings(visitor, name, param->text) &&
+    if (visitor->will_load(visitor, name, param->text) &&
         !allocate_average(visitor->call, param->node, average))
         return false;
     sg_array like_param = sg_data_of(param->node);
     like_param.data = *average;
     return !*average ||
-           visitor->note(visitor, (sg_state_entry){name, param->text, like_param, true, 0});
+           visitor->visit(visitor, (sg_state_entry){name, param->text, like_param, true, 0});
 }
 
 static bool visit_param_state(sg_state_visitor *visitor, const optimizer *opt, const sg_name *param,
@@ -217,7 +217,7 @@ static bool visit_param_state(sg_state_visitor *visitor, const optimizer *opt, c
                             INT64_MAX};
     return visit_average(visitor, "mean", param, &state->mean) &&
            (!opt->adam || (visit_average(visitor, "square", param, &state->square) &&
-                           (!state->square || visitor->note(visitor, steps))));
+                           (!state->square || visitor->visit(visitor, steps))));
 }
 
 /* The state dict, for a checkpoint. It includes the hyperparameters, because a program may change
@@ -230,8 +230,8 @@ static bool visit_state(void *owner, sg_state_visitor *visitor)
     double *values[] = {&s->lr, &s->momentum, &s->beta1, &s->beta2, &s->eps, &s->weight_decay};
     bool ok = reserve(visitor->call, opt);
     for (size_t i = 0; ok && i < sizeof names / sizeof names[0]; i++)
-        ok = visitor->note(visitor, (sg_state_entry){.name = names[i],
-                                                     .array = sg_array_of_one(values[i], SG_F64)});
+        ok = visitor->visit(visitor, (sg_state_entry){.name = names[i],
+                                                      .array = sg_array_of_one(values[i], SG_F64)});
     const sg_list *params = &opt->graph->params;
     int64_t i = 0;
     for (const sg_name *name = opt->graph->names; ok && i < params->count; name = name->next)

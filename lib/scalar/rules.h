@@ -6,7 +6,10 @@
  * UNARY and BINARY before it includes this one. */
 #ifndef UNARY
 
-#include "base/rule_math.h"
+#ifndef __cplusplus
+#include <tgmath.h> /* so that exp of a float calls expf, as it does in C++ */
+#endif
+
 #include "scalar/arithmetic.h"
 
 /* NOLINTBEGIN(misc-unused-parameters): each backward has all the parameters, used or not. */
@@ -125,6 +128,9 @@ SG_SHARED real softplus_backward(real x, real y, real dy)
     return dy * sigmoid_forward(x);
 }
 
+/* The exp of a lower number underflows, and is many times slower to compute. */
+static const real exp_underflow = sizeof(real) == sizeof(float) ? -87 : -708;
+
 /* GELU's gate is (1 + tanh(u)) / 2 = sigmoid(2u), with u = sqrt(2 / pi) (x + 0.044715 x^3). Far
  * from 0 the gate is exactly 0 or 1, so the argument of exp is clamped. */
 static const real gelu_linear = (real)(2 * 0.7978845608028654);
@@ -132,8 +138,8 @@ static const real gelu_cubic = (real)(2 * 0.7978845608028654 * 0.044715);
 SG_SHARED real gelu_gate(real x)
 {
     real z = gelu_linear * x + gelu_cubic * x * x * x;
-    real s = sigmoid_forward(fabs(z) > -vanishing ? copysign(vanishing, z) : z);
-    return z < vanishing ? 0 : s;
+    real s = sigmoid_forward(fabs(z) > -exp_underflow ? copysign(exp_underflow, z) : z);
+    return z < exp_underflow ? 0 : s;
 }
 
 static const char gelu_formula[] =

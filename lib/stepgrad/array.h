@@ -21,7 +21,8 @@ typedef enum sg_dtype {
 } sg_dtype;
 
 enum { SG_MAX_RANK = 8 };
-enum { SG_CPU, SG_CUDA }; /* an array's device: "cuda:n" is SG_CUDA + n */
+enum { SG_ALL = -1000000 }; /* as an axis: all of them. Other negative axes count from the last. */
+enum { SG_CPU, SG_CUDA };   /* an array's device: "cuda:n" is SG_CUDA + n */
 
 typedef struct sg_shape {
     int rank;

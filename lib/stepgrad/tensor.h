@@ -13,10 +13,7 @@ typedef struct sg_tensor {
     sg_array grad; /* the same shape and type; sg_read gives zeros until backward reaches it */
 } sg_tensor;
 
-enum {
-    SG_ALL = -1000000, /* as an axis: all of them. Other negative axes count from the last. */
-    SG_IGNORE = -100   /* as a label: leave this row out of the loss */
-};
+enum { SG_IGNORE = -100 }; /* as a label: leave this row out of the loss */
 
 /* Chooses "cpu", "cuda" or "cuda:N", before the graph's first tensor. STEPGRAD_DEVICE sets the
  * default. */

@@ -11,10 +11,10 @@
 /* One entry of a state dict. Its name is part of the checkpoint format, so an entry that a later
  * release adds must be optional. */
 typedef struct sg_state_entry {
-    const char *name, *of; /* as in "mean" of "fc1.weight"; `of` may be NULL */
-    sg_array array;        /* a view of the state itself */
-    bool optional;         /* if a file lacks the entry, it is set to zeros */
-    int64_t bound;         /* if not 0, each int64 element must be in [0, bound) */
+    const char *name, *param; /* as in "mean" of "fc1.weight"; `param` may be NULL */
+    sg_array array;           /* a view of the state itself */
+    bool optional;            /* if a file lacks the entry, it is set to zeros */
+    int64_t bound;            /* if not 0, each int64 element must be in [0, bound) */
 } sg_state_entry;
 
 typedef struct sg_state_visitor sg_state_visitor;
@@ -22,15 +22,16 @@ typedef struct sg_state_visitor sg_state_visitor;
 struct sg_state_visitor {
     sg_call call;
     /* Visits one entry. */
-    bool (*note)(sg_state_visitor *visitor, sg_state_entry entry);
+    bool (*visit)(sg_state_visitor *visitor, sg_state_entry entry);
     /* Whether this entry is about to be loaded, so that memory must be allocated for it. */
-    bool (*brings)(sg_state_visitor *visitor, const char *name, const char *of);
+    bool (*will_load)(sg_state_visitor *visitor, const char *name, const char *param);
 };
 
 typedef struct sg_stateful {
     const char *kind; /* such as "adam"; objects of one kind are numbered in order of creation */
     void *owner;
-    bool (*show)(void *owner, sg_state_visitor *visitor); /* visits all of the owner's entries */
+    bool (*visit_state)(void *owner,
+                        sg_state_visitor *visitor); /* visits all of the owner's entries */
     struct sg_stateful *next;
 } sg_stateful;
 

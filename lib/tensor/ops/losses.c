@@ -155,7 +155,7 @@ static bool probabilities_forward(sg_call call, sg_tensor *y)
     sg_array logits = *sg_input_array(y, PREDICTION);
     return sg_make_contiguous(call, &logits, logits.dtype) &&
            sg_kernels_for(call)->softmax(call, log_p, &logits, true) &&
-           mean_of_rule(call, y, SG_RULE_surprise, log_p, rows_of(y).outer);
+           mean_of_rule(call, y, SG_RULE_nll, log_p, rows_of(y).outer);
 }
 
 static bool probabilities_backward(sg_call call, const sg_tensor *y, sg_edge edge)
@@ -163,10 +163,10 @@ static bool probabilities_backward(sg_call call, const sg_tensor *y, sg_edge edg
     const sg_array *log_p = sg_saved(y);
     int64_t rows = rows_of(y).outer;
     if (edge.input == TARGET)
-        return mean_of_rule_grad(call, y, SG_RULE_surprise, log_p, rows, edge);
+        return mean_of_rule_grad(call, y, SG_RULE_nll, log_p, rows, edge);
     sg_array d_log_p;
     return sg_scratch(call, &d_log_p, log_p->dtype, &log_p->shape) &&
-           mean_of_rule_grad(call, y, SG_RULE_surprise, log_p, rows,
+           mean_of_rule_grad(call, y, SG_RULE_nll, log_p, rows,
                              (sg_edge){PREDICTION, &d_log_p, SG_WRITE}) &&
            sg_kernels_for(call)->softmax_grad(call, edge.dx, log_p, &d_log_p, true, edge.mode);
 }

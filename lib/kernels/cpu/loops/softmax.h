@@ -12,8 +12,8 @@ typedef struct {
 } group;
 
 /* Computes exps = exp(x - maximum) for the first group of these rows. An exponent below
- * `vanishing`, such as a masked score, is clamped to that limit, and its exp is then replaced by
- * 0. */
+ * `exp_underflow`, such as a masked score, is clamped to that limit, and its exp is then replaced
+ * by 0. */
 SG_INLINE void exponentiate(group *g, real *exps, const real *x, int64_t rows, int64_t width)
 {
     g->rows = sg_smaller(sg_smaller(rows, GROUP), 1 + 2 * (int64_t)SG_BLOCK / width);
@@ -21,13 +21,13 @@ SG_INLINE void exponentiate(group *g, real *exps, const real *x, int64_t rows, i
         real maximum = g->maximum[r] = row_max(x + r * width, width);
 #pragma omp simd
         for (int64_t i = r * width; i < (r + 1) * width; i++)
-            exps[i] = larger(vanishing, x[i] - maximum);
+            exps[i] = larger(exp_underflow, x[i] - maximum);
     }
     int64_t count = g->rows * width;
 #pragma omp simd
     for (int64_t i = 0; i < count; i++) {
         real e = exp(exps[i]);
-        exps[i] = exps[i] == vanishing ? 0 : e;
+        exps[i] = exps[i] == exp_underflow ? 0 : e;
     }
     for (int64_t r = 0; r < g->rows; r++)
         g->total[r] = (real)row_sum(exps + r * width, width);
