@@ -22,14 +22,14 @@ build() {
 
 # Removing a name breaks programs. docs/building.md says how the library's version must then change.
 exports_the_listed_names() {
-    nm -D --defined-only "$library" | awk '{ print $3 }' | LC_ALL=C sort | diff "$root/.ci/exports.txt" - &&
-        ! grep -v '^sg_' "$root/.ci/exports.txt"
+    nm -D --defined-only "$library" | awk '{ print $3 }' >"$scratch/exported" &&
+        ! grep -vxFf "$scratch/exported" "$root/.ci/exports.txt" && ! grep -v '^sg_' "$scratch/exported"
 }
 
 exports_only_the_headers_names() {
     while read -r name; do
         grep -qrE "\\b$name\\(" "$prefix/include" || { echo "$name is in no header" && return 1; }
-    done <"$root/.ci/exports.txt"
+    done <"$scratch/exported"
 }
 
 # In a static library, even a hidden name can clash with a name in the user's program.
@@ -81,8 +81,8 @@ check "stepgrad train learns y = 3x + 1" trains_and_predicts
 check "stepgrad learn finds its lessons, and the library" prints '^ok .*own-op' "$prefix/bin/stepgrad" learn verify own-op
 check "the installed CUDA module is found, and loads" \
     prints 'cuda:0|NVIDIA driver' "$prefix/bin/stepgrad" info
-check "the exported names are those of .ci/exports.txt" exports_the_listed_names
-check "each of them is public" exports_only_the_headers_names
+check "every name in .ci/exports.txt is still exported" exports_the_listed_names
+check "each exported name is public" exports_only_the_headers_names
 check "the static library defines only sg_ names" archive_has_only_sg_names
 if [ "$(uname -m)" = x86_64 ]; then
     check "the elementwise loops are vectorised" calls_vector_maths

@@ -24,7 +24,6 @@ emulate = $(AM_V_GEN)$(MKDIR_P) $(@D) && $(CXX) -std=c++17 -fPIC -fvisibility=hi
 	$(emulate) $< -o $@
 
 if HAVE_EMULATION
-check_DATA = tests/gpu/emulated.so tests/gpu/buggy_kernel
 tests/gpu/buggy_kernel: tests/gpu/buggy_kernel.emulated $(emulator_sources:.cc=.emulated)
 	$(AM_V_GEN)$(CXX) $(CXXFLAGS) -o $@ tests/gpu/buggy_kernel.emulated \
 	    $(emulator_sources:.cc=.emulated)
