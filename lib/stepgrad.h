@@ -1,7 +1,8 @@
 /* stepgrad: automatic differentiation in C. This is the one header to include.
  *
- * A node remembers its inputs, a depth-first search orders the nodes, and backward walks that
- * order in reverse. Names that end in an underscore belong to these headers: do not use them. */
+ * A node remembers its inputs, a topological sort orders the nodes, and the backward pass goes
+ * through that order in reverse. Names that end in an underscore belong to these headers: do not
+ * use them. */
 #ifndef STEPGRAD_H
 #define STEPGRAD_H
 

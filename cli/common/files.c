@@ -65,7 +65,7 @@ static char *read_bytes(const char *path, size_t *size)
     FILE *file = fopen(path, "rb");
     if (!file)
         return fail_with(strerror(errno));
-    char *bytes = take((size_t)status.st_size + 1);
+    char *bytes = arena_alloc((size_t)status.st_size + 1);
     *size = fread(bytes, 1, (size_t)status.st_size, file);
     if (ferror(file))
         bytes = fail_with(strerror(errno));

@@ -62,7 +62,7 @@ static void make_file_absolute(const char *variable)
         setenv(variable, path, 1);
 }
 
-void anchor_paths(void)
+void make_paths_absolute(void)
 {
     program_name = own_program();
     make_tool_absolute("CC");

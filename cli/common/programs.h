@@ -16,6 +16,6 @@ words chosen_tool(const char *variable, const char *usual);
 
 /* Call this before changing directory. It makes relative paths absolute: the path of stepgrad, and
  * those in the variables that name the compilers and the data. */
-void anchor_paths(void);
+void make_paths_absolute(void);
 
 #endif

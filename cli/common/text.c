@@ -13,7 +13,7 @@ typedef struct block {
 static block *arena;
 static const char blanks[] = " \t\r\n";
 
-void *take(size_t size)
+void *arena_alloc(size_t size)
 {
     block *top = calloc(1, sizeof *top + size);
     if (!top)
@@ -23,12 +23,12 @@ void *take(size_t size)
     return top->bytes;
 }
 
-void *pile_top(void)
+void *arena_mark(void)
 {
     return arena;
 }
 
-void give_back(void *top)
+void arena_release(void *top)
 {
     while (arena != top) {
         block *below = arena->below;
@@ -55,7 +55,7 @@ char *text(const char *format, ...)
     va_start(arguments, format);
     size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
     va_end(arguments);
-    char *string = take(size);
+    char *string = arena_alloc(size);
     va_start(arguments, format);
     vsnprintf(string, size, format, arguments);
     va_end(arguments);
@@ -111,7 +111,7 @@ uint64_t hash(uint64_t so_far, const char *string)
 void add_word(words *list, const char *word)
 {
     if ((list->count & (list->count - 1)) == 0) {
-        char **more = take((2 * (size_t)list->count + 2) * sizeof *more);
+        char **more = arena_alloc((2 * (size_t)list->count + 2) * sizeof *more);
         for (int i = 0; i < list->count; i++)
             more[i] = list->at[i];
         list->at = more;
@@ -157,7 +157,7 @@ words lines_of(const char *string)
 words words_of(const char *string)
 {
     words list = {0};
-    char *word = take(strlen(string) + 1);
+    char *word = arena_alloc(strlen(string) + 1);
     for (const char *c = string + strspn(string, blanks); *c; c += strspn(c, blanks)) {
         size_t length = 0;
         for (char quote = 0; *c && (quote || !strchr(blanks, *c)); c++) {
@@ -179,7 +179,7 @@ char *joined(words list, const char *separator)
     size_t size = 1;
     for (int i = 0; i < list.count; i++)
         size += strlen(list.at[i]) + strlen(separator);
-    char *string = take(size), *end = string;
+    char *string = arena_alloc(size), *end = string;
     for (int i = 0; i < list.count; i++)
         end += sprintf(end, "%s%s", i ? separator : "", list.at[i]);
     return string;

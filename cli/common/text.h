@@ -9,9 +9,9 @@
 
 #define PRINTF_LIKE(first) __attribute__((format(printf, first, (first) + 1)))
 
-void *take(size_t size);   /* allocates zeroed memory from the arena */
-void *pile_top(void);      /* marks the current top of the arena */
-void give_back(void *top); /* frees everything that was allocated after that mark */
+void *arena_alloc(size_t size); /* allocates zeroed memory from the arena */
+void *arena_mark(void);         /* marks the current top of the arena */
+void arena_release(void *top);  /* frees everything that was allocated after that mark */
 
 /* Prints an error message, and ends the program with status 1. */
 PRINTF_LIKE(1) _Noreturn void die(const char *format, ...);

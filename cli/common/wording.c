@@ -10,7 +10,7 @@
 static char *escaped(const char *string, size_t length, const char *allowed)
 {
     const unsigned char *c = (const unsigned char *)string;
-    char *result = take(4 * length + 1), *out = result;
+    char *result = arena_alloc(4 * length + 1), *out = result;
     for (size_t i = 0; i < length; i++) {
         i += c[i] == 0xc2 && (c[i + 1] & 0xe0) == 0x80;
         bool high_control = i > 0 && c[i - 1] == 0xc2 && (c[i] & 0xe0) == 0x80;

@@ -104,9 +104,9 @@ source lesson_source(const lesson *l, const char *name)
 static words header_folders(const builder *b, const lesson *l)
 {
     words folders = {0};
-    for (int i = 0; l && i < l->piece_count; i++)
-        if (is_folder(file_of(l->pieces[i], "given")))
-            add_word(&folders, file_of(l->pieces[i], "given"));
+    for (int i = 0; l && i < l->dependency_count; i++)
+        if (is_folder(file_of(l->dependencies[i], "given")))
+            add_word(&folders, file_of(l->dependencies[i], "given"));
     add_word(&folders, b->course->kit);
     if (b->cuda && !b->uses_gpu)
         add_word(&folders, b->course->emulator);
@@ -216,14 +216,14 @@ static source *with_given_sources(const builder *b, const lesson *l, const sourc
                                   int *count, purpose why)
 {
     int capacity = *count + 4; /* for the kit */
-    for (int i = 0; i < l->piece_count; i++)
-        capacity += given_sources(l->pieces[i]).count;
+    for (int i = 0; i < l->dependency_count; i++)
+        capacity += given_sources(l->dependencies[i]).count;
     source *all =
-        memcpy(take((size_t)capacity * sizeof *all), sources, (size_t)*count * sizeof *all);
-    for (int i = 0; i < l->piece_count; i++) {
-        words names = given_sources(l->pieces[i]);
+        memcpy(arena_alloc((size_t)capacity * sizeof *all), sources, (size_t)*count * sizeof *all);
+    for (int i = 0; i < l->dependency_count; i++) {
+        words names = given_sources(l->dependencies[i]);
         for (int k = 0; k < names.count; k++)
-            all[(*count)++] = lesson_source(l->pieces[i], path_in("given", names.at[k]));
+            all[(*count)++] = lesson_source(l->dependencies[i], path_in("given", names.at[k]));
     }
     words kit = words_of(why == CHECKING ? "lesson.c judge.c" : "lesson.c");
     if (b->cuda)
@@ -248,12 +248,12 @@ static outcome run_linker(const builder *b, purpose why, words files)
 program build_program(const builder *b, const lesson *l, const source *sources, int count,
                       purpose why, const char *scratch)
 {
-    if (needs_cuda(l) && cuda_obstacle())
-        return (program){.messages = "", .obstacle = cuda_obstacle()};
+    if (needs_cuda(l) && missing_cxx_advice())
+        return (program){.messages = "", .obstacle = missing_cxx_advice()};
     b = with_cuda(with_library(b, l), l);
     const source *all = with_given_sources(b, l, sources, &count, why);
-    compile_unit *units = take((size_t)count * sizeof *units),
-                 **missing = take((size_t)count * sizeof(compile_unit *));
+    compile_unit *units = arena_alloc((size_t)count * sizeof *units),
+                 **missing = arena_alloc((size_t)count * sizeof(compile_unit *));
     int missing_count = 0;
     for (int i = 0; i < count; i++) {
         const char *flags = flags_for(b, &all[i], why);

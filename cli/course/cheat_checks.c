@@ -33,7 +33,7 @@ words cheat_check_flags(const builder *b, const source *s, const char *object)
 /* The list is a make rule. In a file name, a space is written as "\ ", # as "\#" and $ as "$$". */
 static words names_in_rule(const char *rule)
 {
-    char *lines = take(strlen(rule) + 1), *end = lines;
+    char *lines = arena_alloc(strlen(rule) + 1), *end = lines;
     for (const char *c = rule; *c; c++) {
         bool escaped = starts_with(c, "\\ ") || starts_with(c, "\\#") || starts_with(c, "$$");
         c += escaped;

@@ -51,7 +51,7 @@ static const char *advice_on_errors(const char *messages)
 
 verdict verdict_on_build(program p)
 {
-    verdict v = {.result = UNBUILT, .compiler_messages = p.messages};
+    verdict v = {.result = BUILD_FAILED, .compiler_messages = p.messages};
     if (p.obstacle) {
         v.headline = "this lesson needs a C++ compiler";
         v.advice = p.obstacle;

@@ -37,8 +37,8 @@ const char *exercise_of(const lesson *l)
 
 bool needs_cuda(const lesson *l)
 {
-    for (int i = 0; i < l->piece_count; i++)
-        if (same(l->pieces[i]->ending, ".cu"))
+    for (int i = 0; i < l->dependency_count; i++)
+        if (same(l->dependencies[i]->ending, ".cu"))
             return true;
     return false;
 }
@@ -58,31 +58,32 @@ const lesson *find_lesson(const course *c, const char *name)
 static void add_piece(lesson *l, const lesson *piece)
 {
     int place = 0;
-    for (int i = 0; i < l->piece_count; i++) {
-        if (l->pieces[i] == piece)
+    for (int i = 0; i < l->dependency_count; i++) {
+        if (l->dependencies[i] == piece)
             return;
-        if (l->pieces[i]->borrowed != piece->borrowed ? l->pieces[i]->borrowed
-                                                      : l->pieces[i]->number < piece->number)
+        if (l->dependencies[i]->borrowed != piece->borrowed
+                ? l->dependencies[i]->borrowed
+                : l->dependencies[i]->number < piece->number)
             place = i + 1;
     }
-    for (int i = l->piece_count++; i > place; i--)
-        l->pieces[i] = l->pieces[i - 1];
-    l->pieces[place] = piece;
+    for (int i = l->dependency_count++; i > place; i--)
+        l->dependencies[i] = l->dependencies[i - 1];
+    l->dependencies[place] = piece;
 }
 
 /* At this point the course has only the earlier lessons, so a lesson cannot use a later one. */
 static void find_pieces(lesson *l, const char *uses, const course *c, const course *builtin)
 {
-    l->pieces = take((size_t)(c->count + builtin->count + 1) * sizeof(const lesson *));
-    l->piece_count = 0;
+    l->dependencies = arena_alloc((size_t)(c->count + builtin->count + 1) * sizeof(const lesson *));
+    l->dependency_count = 0;
     words names = words_of(replaced(uses ? uses : "", ',', " "));
     for (int i = 0; i < names.count; i++) {
         const lesson *used = find_lesson(c, names.at[i]);
         if (!used && !(used = find_lesson(builtin, names.at[i])))
             die("%s uses \"%s\", which is not an earlier lesson", file_of(l, "lesson.txt"),
                 names.at[i]);
-        for (int k = 0; k < used->piece_count; k++)
-            add_piece(l, used->pieces[k]);
+        for (int k = 0; k < used->dependency_count; k++)
+            add_piece(l, used->dependencies[k]);
     }
     add_piece(l, &c->lessons[c->count]);
 }
@@ -136,7 +137,7 @@ static void add_lesson(course *c, const char *name, const course *builtin)
     if (seconds && (seconds[strspn(seconds, digits)] || l->seconds == 0))
         die("%s: seconds must be a whole number from 1 to 999, not \"%s\"", path, seconds);
     const char *uses = setting(s, "uses"), *more = setting(s, "finale");
-    lesson *finale = take(sizeof *finale);
+    lesson *finale = arena_alloc(sizeof *finale);
     l->finale = finale;
     find_pieces(l, uses, c, builtin);
     *finale = *l;
@@ -167,9 +168,9 @@ static course *read_course(const char *folder, const course *builtin)
         die("%s has no lessons. A lesson is a folder with a name like 01-slope.", folder);
     qsort(names.at, (size_t)names.count, sizeof *names.at, by_number);
 
-    course *c = take(sizeof *c);
+    course *c = arena_alloc(sizeof *c);
     *c = (course){full_path(folder), builtin->kit, builtin->emulator,
-                  take((size_t)names.count * sizeof(lesson)), 0};
+                  arena_alloc((size_t)names.count * sizeof(lesson)), 0};
     for (int i = 0; i < names.count; i++)
         add_lesson(c, names.at[i], builtin);
     return c;

@@ -16,8 +16,8 @@ typedef struct lesson {
 
     /* The lessons whose code it uses, directly or indirectly, in course order. The last entry is
      * this lesson itself. */
-    const struct lesson **pieces;
-    int piece_count;
+    const struct lesson **dependencies;
+    int dependency_count;
     const struct lesson *finale; /* a copy that also has the lessons that finale.c uses */
 } lesson;
 

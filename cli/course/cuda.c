@@ -32,7 +32,7 @@ static words find_cxx(void)
     return compiler.count > 0 && find_program(compiler.at[0]) ? compiler : (words){0};
 }
 
-const char *cuda_obstacle(void)
+const char *missing_cxx_advice(void)
 {
     const char *chosen = getenv("CXX");
     if (find_cxx().count > 0)
@@ -61,12 +61,12 @@ const builder *with_cuda(const builder *b, const lesson *l)
 {
     if (!needs_cuda(l))
         return b;
-    builder *changed = take(sizeof *changed);
+    builder *changed = arena_alloc(sizeof *changed);
     *changed = *b;
     changed->safety_flags = "";
     changed->sanitizers = false;
     if (!b->cuda) {
-        cuda_tools *tools = take(sizeof *tools);
+        cuda_tools *tools = arena_alloc(sizeof *tools);
         *tools = emulator_tools();
         changed->cuda = tools;
     }
@@ -96,12 +96,12 @@ const builder *gpu_builder(const builder *b)
 {
     if (!find_nvcc() || !has_gpu())
         return NULL;
-    cuda_tools *tools = take(sizeof *tools);
+    cuda_tools *tools = arena_alloc(sizeof *tools);
     *tools = (cuda_tools){one_word(find_nvcc()), .language = "-std=c++17 -rdc=true -arch=native",
                           .linking = "-rdc=true -arch=native", .instrumentation = ""};
     tools->version = text("%s\n%s", run_tool(tools->compiler, "--version").output,
                           run_tool(words_of("nvidia-smi"), "-L").output);
-    builder *changed = take(sizeof *changed);
+    builder *changed = arena_alloc(sizeof *changed);
     *changed = *b;
     changed->cuda = tools;
     changed->uses_gpu = true;

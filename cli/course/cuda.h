@@ -12,10 +12,10 @@ typedef struct cuda_tools {
 } cuda_tools;
 
 /* If there is no C++ compiler, returns a message that says what to do. Otherwise returns NULL. */
-const char *cuda_obstacle(void);
+const char *missing_cxx_advice(void);
 
 /* Returns a builder with the CUDA tools if the lesson needs them, and otherwise b itself.
- * cuda_obstacle() must be NULL. */
+ * missing_cxx_advice() must be NULL. */
 const builder *with_cuda(const builder *b, const lesson *l);
 
 /* Returns a builder for the real GPU, or NULL if there is no GPU or no nvcc. */

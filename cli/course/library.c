@@ -29,8 +29,8 @@ typedef struct {
 
 static bool needs_library(const lesson *l)
 {
-    for (int i = 0; i < l->piece_count; i++)
-        if (l->pieces[i]->library)
+    for (int i = 0; i < l->dependency_count; i++)
+        if (l->dependencies[i]->library)
             return true;
     return false;
 }
@@ -91,7 +91,7 @@ const builder *with_library(const builder *b, const lesson *l)
     if (!needs_library(l))
         return b;
     location p = find_library(l);
-    builder *own = take(sizeof *own);
+    builder *own = arena_alloc(sizeof *own);
     *own = *b;
     own->version = text("%s\n%016" PRIx64, b->version, hash_of_headers(p.headers));
     if (own_sanitizers[0] || !has_shared_library(p))

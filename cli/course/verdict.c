@@ -92,14 +92,15 @@ static verdict verdict_on_check(const builder *b, job j)
 
 verdict judge(const builder *b, const lesson *l, const char *path, const char *code)
 {
-    source *sources = take((size_t)(l->piece_count + 1) * sizeof *sources);
+    source *sources = arena_alloc((size_t)(l->dependency_count + 1) * sizeof *sources);
     sources[0] = (source){l, path, code, false};
-    for (int i = 0; i < l->piece_count; i++)
+    for (int i = 0; i < l->dependency_count; i++)
         sources[i + 1] = lesson_source(
-            l->pieces[i], l->pieces[i] == l ? "check.c" : with_ending(l->pieces[i], "solution"));
+            l->dependencies[i],
+            l->dependencies[i] == l ? "check.c" : with_ending(l->dependencies[i], "solution"));
 
     const char *scratch = make_scratch_folder(b->cache);
-    program p = build_program(b, l, sources, l->piece_count + 1, CHECKING, scratch);
+    program p = build_program(b, l, sources, l->dependency_count + 1, CHECKING, scratch);
     verdict v = verdict_on_build(p);
     const char *outside = outside_source(scratch);
     if (outside) {

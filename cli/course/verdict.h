@@ -15,8 +15,8 @@ typedef enum {
     PASSED,
     UNWRITTEN, /* it reached a TODO() */
     WRONG,
-    UNBUILT, /* it did not compile or link */
-    STOPPED  /* it crashed, ran too long, printed too much, or ended the program */
+    BUILD_FAILED, /* it did not compile or link */
+    STOPPED       /* it crashed, ran too long, printed too much, or ended the program */
 } result;
 
 typedef struct {

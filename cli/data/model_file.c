@@ -105,7 +105,7 @@ static sg_array read_weight(model_file from, int index, int64_t last_size)
 /* Each layer's input size must equal the previous layer's output size. */
 static void read_weights(model_file from, model *m)
 {
-    m->weights = take(sizeof(sg_array) * 2 * MOST_LAYERS);
+    m->weights = arena_alloc(sizeof(sg_array) * 2 * MOST_LAYERS);
     int64_t width = input_width(m);
     int i = 0;
     for (; i == 0 || (i < 2 * MOST_LAYERS && sg_file_find(from.file, weight_name(i))); i += 2) {
@@ -135,7 +135,7 @@ model load_model(const char *path)
     do
         m.input_count++;
     while (sg_file_metadata(from.file, text("input.%d.name", m.input_count)));
-    m.inputs = take(m.input_count * sizeof *m.inputs);
+    m.inputs = arena_alloc(m.input_count * sizeof *m.inputs);
     for (int i = 0; i < m.input_count; i++) {
         m.inputs[i] = read_feature(from, text("input.%d", i), m.column_count);
         if (m.inputs[i].position == m.target.position)

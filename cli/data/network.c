@@ -37,7 +37,7 @@ network network_of(const model *m, const char *device)
 void copy_weights_to_model(const network *net, model *m)
 {
     if (!m->weights)
-        m->weights = take(sizeof(sg_array) * 2 * net->layer_count);
+        m->weights = arena_alloc(sizeof(sg_array) * 2 * net->layer_count);
     m->layer_count = net->layer_count;
     for (int i = 0; i < 2 * net->layer_count; i++) {
         sg_tensor *weight = weight_at(net, i);

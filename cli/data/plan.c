@@ -76,7 +76,7 @@ static char *first_text(const plan *p, const feature *f, survey s)
 static row_list labelled_rows(source from, int64_t target)
 {
     int64_t all = sg_table_rows(from.table), first_missing = -1;
-    row_list rows = {take(all * sizeof(int64_t)), 0};
+    row_list rows = {arena_alloc(all * sizeof(int64_t)), 0};
     for (int64_t r = 0; r < all; r++)
         if (sg_table_text(from.table, r, target))
             rows.at[rows.count++] = r;
@@ -138,8 +138,8 @@ static void split_rows(plan *p, row_list rows, uint64_t seed)
         classifies(&p->model) ? encode_targets(&p->model, p->source, rows) : SG_NO_ARRAY;
     const int64_t *label = labels.data;
     int64_t seen[MOST_CLASSES] = {0};
-    p->training.at = take(rows.count * sizeof(int64_t));
-    p->validation.at = take(rows.count * sizeof(int64_t));
+    p->training.at = arena_alloc(rows.count * sizeof(int64_t));
+    p->validation.at = arena_alloc(rows.count * sizeof(int64_t));
     for (int64_t i = 0; i < rows.count; i++) {
         row_list *part =
             seen[label ? label[i] : 0]++ % VALIDATION_EVERY == 2 ? &p->validation : &p->training;
@@ -201,7 +201,7 @@ static const char *plan_categories(const plan *p, feature *f, survey s, bool is_
 
 static bool *marks_for(source from, words names)
 {
-    bool *marked = take(sg_table_columns(from.table) * sizeof *marked);
+    bool *marked = arena_alloc(sg_table_columns(from.table) * sizeof *marked);
     for (int i = 0; i < names.count; i++) {
         bool is_list = sg_table_find(from.table, names.at[i]) < 0; /* a name may have a comma */
         words parts = is_list ? split(names.at[i], ',') : one_word(names.at[i]);
@@ -217,8 +217,8 @@ static void choose_inputs(plan *p, const plan_options *w)
     const sg_table *table = p->source.table;
     const bool *ignored = marks_for(p->source, w->ignored);
     const bool *categorical = marks_for(p->source, w->categorical);
-    int64_t *columns = take(m->column_count * sizeof *columns);
-    m->inputs = take(m->column_count * sizeof *m->inputs);
+    int64_t *columns = arena_alloc(m->column_count * sizeof *columns);
+    m->inputs = arena_alloc(m->column_count * sizeof *m->inputs);
     for (int64_t c = 0; c < m->column_count; c++) {
         if (c == m->target.position || ignored[c])
             continue;

@@ -120,10 +120,11 @@ static void put_regression(const feature *target, sg_array outputs)
 
 static void predict(const model *m, source from, const char *device)
 {
-    row_list rows = {take(sg_table_rows(from.table) * sizeof(int64_t)), sg_table_rows(from.table)};
+    row_list rows = {arena_alloc(sg_table_rows(from.table) * sizeof(int64_t)),
+                     sg_table_rows(from.table)};
     for (int64_t r = 0; r < rows.count; r++)
         rows.at[r] = r;
-    cell_problems *found = take(m->input_count * sizeof *found);
+    cell_problems *found = arena_alloc(m->input_count * sizeof *found);
     sg_array x = encode_inputs(m, from, rows, found);
     report_problems(m, from, found);
     network net = network_of(m, device);
@@ -147,7 +148,7 @@ int predict_command(int count, char **arguments)
     model m = load_model(line.operands.at[0]);
     sg_table *table = sg_table_load(line.operands.at[1], line.table_flags);
     put_notes(stderr, table);
-    int64_t *columns = take(m.input_count * sizeof *columns);
+    int64_t *columns = arena_alloc(m.input_count * sizeof *columns);
     source from = {table, line.operands.at[1], columns};
     match_columns(&m, from, line.table_flags, columns);
     predict(&m, from, device);

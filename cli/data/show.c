@@ -61,11 +61,11 @@ static void show_table(const sg_table *table, const char *path, const char *name
     }
     int64_t column = must_find(table, path, name);
     for (int64_t row = 0; row < sg_table_rows(table); row++) {
-        void *top = pile_top();
+        void *top = arena_mark();
         char digits[SG_NUMBER_SIZE];
         const char *cell = category_of(table, row, column, digits);
         puts(cell ? shown(cell) : "NA");
-        give_back(top);
+        arena_release(top);
     }
 }
 
@@ -99,7 +99,7 @@ static void list_arrays(const sg_file *file)
     words names = {0}, descriptions = {0}, keys = {0}, values = {0};
     double numbers = 0;
     int64_t count = sg_file_count(file);
-    sg_entry *entries = take(count * sizeof *entries);
+    sg_entry *entries = arena_alloc(count * sizeof *entries);
     for (int64_t i = 0; i < count; i++)
         entries[i] = *sg_file_entry(file, i);
     qsort(entries, count, sizeof *entries, in_natural_order);

@@ -30,7 +30,7 @@ static void add_cell(survey *s, const sg_table *table, int64_t row, int64_t colu
 survey *survey_columns(const sg_table *table, const row_list *rows)
 {
     int64_t columns = sg_table_columns(table), count = rows ? rows->count : sg_table_rows(table);
-    survey *surveys = take(columns * sizeof *surveys);
+    survey *surveys = arena_alloc(columns * sizeof *surveys);
     for (int64_t c = 0; c < columns; c++)
         surveys[c] = (survey){.low = INFINITY, .high = -INFINITY, .whole = true, .counts_up = true};
     for (int64_t i = 0; i < count; i++)
@@ -64,7 +64,8 @@ static int by_count(const void *a, const void *b)
 
 words tally(const sg_table *table, int64_t column, const row_list *rows)
 {
-    category *seen = take((rows->count < MOST_TALLIED ? rows->count : MOST_TALLIED) * sizeof *seen);
+    category *seen =
+        arena_alloc((rows->count < MOST_TALLIED ? rows->count : MOST_TALLIED) * sizeof *seen);
     sg_hash_table positions = {.keys = &sg_string_keys};
     sg_arena memory = {0};
     int count = 0;

@@ -28,7 +28,7 @@ command_line read_command_line(const char *command, const char *help, const opti
     size_t own = 0;
     while (options[own].name)
         own++;
-    option *all = take(own * sizeof *all + sizeof shared);
+    option *all = arena_alloc(own * sizeof *all + sizeof shared);
     memcpy(all, options, own * sizeof *all);
     memcpy(all + own, shared, sizeof shared);
 

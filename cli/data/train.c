@@ -121,7 +121,7 @@ static void check_output(const char *path, const char *data)
 
 static examples examples_of(const plan *p, row_list rows)
 {
-    cell_problems *found = take(p->model.input_count * sizeof *found); /* already reported */
+    cell_problems *found = arena_alloc(p->model.input_count * sizeof *found); /* already reported */
     sg_array x = encode_inputs(&p->model, p->source, rows, found);
     return (examples){x, encode_targets(&p->model, p->source, rows)};
 }
@@ -129,7 +129,8 @@ static examples examples_of(const plan *p, row_list rows)
 /* The baseline always predicts the class that is most common in the training set. */
 static void report_classes(const model *m, sg_array training, sg_array validation, score best)
 {
-    int64_t *counts = take(m->target.categories.count * sizeof *counts), common = 0, right = 0;
+    int64_t *counts = arena_alloc(m->target.categories.count * sizeof *counts), common = 0,
+            right = 0;
     for (int64_t r = 0, rows = sg_count(training); r < rows; r++)
         counts[((const int64_t *)training.data)[r]]++;
     for (int k = 0; k < m->target.categories.count; k++)

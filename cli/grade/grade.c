@@ -55,7 +55,7 @@ int grade_command(int count, char **arguments)
     g.version = course_version(g.course);
     choose_lessons(&g, units, names);
     find_submissions(&g, folders);
-    anchor_paths(); /* each exercise is checked inside its workspace */
+    make_paths_absolute(); /* each exercise is checked inside its workspace */
     catch_interrupts(BREAK_WAITS);
     grade_all(&g, job_count);
     pass_on_interrupt();

@@ -9,11 +9,11 @@ typedef enum {
     MISSING,  /* there is no file, or it is still the starter code */
     FAILED,
     EARNED
-} standing;
+} grade_status;
 
 /* The result of one exercise. Its score is 1 if it is EARNED, 0 if MISSING or FAILED. */
 typedef struct {
-    standing standing;
+    grade_status status;
     const char *mistake;  /* why it failed, in the same words for every student with this mistake */
     const char *feedback; /* what the student would read */
     bool is_copy;         /* it is identical to the lesson's solution */

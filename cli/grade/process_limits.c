@@ -51,7 +51,7 @@ static process_list descendants(void)
 {
     bool has_proc = same(full_path("/proc/self"), text("/proc/%ld", (long)getpid()));
     words ids = has_proc ? names_in("/proc", "") : (words){0};
-    process_list f = {take((size_t)ids.count * sizeof *f.at), 0};
+    process_list f = {arena_alloc((size_t)ids.count * sizeof *f.at), 0};
     for (int i = 0; i < ids.count; i++)
         if (strchr("123456789", ids.at[i][0]))
             f.at[i] = read_process(ids.at[i]);
@@ -69,12 +69,12 @@ static process_list descendants(void)
 
 static limited_ending check_limits(void)
 {
-    void *top = pile_top();
+    void *top = arena_mark();
     process_list f = descendants();
     double megabytes = 0;
     for (int i = 0; i < f.count; i++)
         megabytes += f.at[i].megabytes;
-    give_back(top);
+    arena_release(top);
     return f.count > MAX_PROCESSES     ? TOO_MANY_PROCESSES
            : megabytes > MAX_MEGABYTES ? TOO_MUCH_MEMORY
                                        : FINISHED;
@@ -98,14 +98,14 @@ static void kill_descendants(void)
     for (pid_t ended; (ended = waitpid(-1, NULL, WNOHANG)) >= 0;) {
         if (ended > 0)
             continue;
-        void *top = pile_top();
+        void *top = arena_mark();
         process_list f = descendants();
         int reached = 0;
         for (int i = 0; i < f.count; i++) {
             kill(-f.at[i].id, SIGKILL); /* kills a whole group, however fast it forks */
             reached += kill(f.at[i].id, SIGKILL) == 0;
         }
-        give_back(top);
+        arena_release(top);
         if (reached == 0)
             return;
         poll(NULL, 0, 1);

@@ -14,7 +14,7 @@ void write_csv(const gradebook *g)
     for (const submission *s = g->rows; s < g->rows + g->row_count; s++) {
         fputs(as_cell(s->name), stdout);
         for (const mark *m = s->marks; m < s->marks + g->lesson_count; m++)
-            fputs(m->standing == UNGRADED ? "," : m->standing == EARNED ? ",1" : ",0", stdout);
+            fputs(m->status == UNGRADED ? "," : m->status == EARNED ? ",1" : ",0", stdout);
         printf(",%s\n", g->version);
     }
 }
@@ -23,14 +23,13 @@ static int score_of(const gradebook *g, const submission *s)
 {
     int score = 0;
     for (int i = 0; i < g->lesson_count; i++)
-        score += s->marks[i].standing == EARNED;
+        score += s->marks[i].status == EARNED;
     return score;
 }
 
 static words feedback_of(const mark *m)
 {
-    words lines =
-        lines_of(text("%s%s", m->standing == UNGRADED ? "Not graded:\n" : "", m->feedback));
+    words lines = lines_of(text("%s%s", m->status == UNGRADED ? "Not graded:\n" : "", m->feedback));
     for (int i = 0; i < lines.count; i++)
         lines.at[i] = shown(replaced(lines.at[i], '\t', " "));
     return lines;
@@ -52,7 +51,7 @@ static void write_test(sg_json *json, const lesson *l, const mark *m)
     sg_json_open(json, NULL, '{');
     sg_json_string(json, "number", text("%d", l->number));
     sg_json_string(json, "name", l->title);
-    sg_json_integer(json, "score", m->standing == EARNED);
+    sg_json_integer(json, "score", m->status == EARNED);
     sg_json_integer(json, "max_score", 1);
     sg_json_string(json, "output", joined(feedback_of(m), "\n"));
     sg_json_close(json, '}');

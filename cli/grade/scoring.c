@@ -41,11 +41,11 @@ static mark mark_of(verdict v)
     fclose(file);
     mark m = {v.result == PASSED ? EARNED : FAILED, .feedback = text("%s", printed)};
     free(printed);
-    m.mistake = v.mistake               ? text("%s: %s", v.mistake, v.advice)
-                : v.cause               ? v.cause
-                : v.result == UNBUILT   ? "it does not compile, or does not link"
-                : v.result == UNWRITTEN ? "it still has a TODO()"
-                                        : "a wrong result that matches no known mistake";
+    m.mistake = v.mistake                  ? text("%s: %s", v.mistake, v.advice)
+                : v.cause                  ? v.cause
+                : v.result == BUILD_FAILED ? "it does not compile, or does not link"
+                : v.result == UNWRITTEN    ? "it still has a TODO()"
+                                           : "a wrong result that matches no known mistake";
     return m;
 }
 
@@ -76,12 +76,12 @@ static mark grade_exercise(const task *t)
     return m;
 }
 
-/* The first line has two digits (standing and is_copy) and the mistake. The feedback follows. */
+/* The first line has two digits (status and is_copy) and the mistake. The feedback follows. */
 static void write_mark(const void *given)
 {
     const task *t = given;
     mark m = grade_exercise(t);
-    write_text(t->mark_file, text("%d%d%.400s\n%.20000s", (int)m.standing, m.is_copy,
+    write_text(t->mark_file, text("%d%d%.400s\n%.20000s", (int)m.status, m.is_copy,
                                   m.mistake ? m.mistake : "", m.feedback));
 }
 
@@ -96,8 +96,9 @@ static mark read_mark(const task *t, int status)
     const char *line_end = saved ? strchr(saved, '\n') : NULL;
     if (!line_end || line_end < saved + 2 || saved[0] < '0' || saved[0] > '0' + EARNED)
         return (mark){UNGRADED, .feedback = "the process that checked it did not finish\n"};
-    return (mark){(standing)(saved[0] - '0'), text("%.*s", (int)(line_end - saved - 2), saved + 2),
-                  line_end + 1, saved[1] == '1'};
+    return (mark){(grade_status)(saved[0] - '0'),
+                  text("%.*s", (int)(line_end - saved - 2), saved + 2), line_end + 1,
+                  saved[1] == '1'};
 }
 
 static void start_task(task *t, int number)
@@ -152,12 +153,12 @@ static void run_tasks(task *tasks, int count, int jobs)
  * also fills the cache, so that only one file is compiled for each exercise. */
 static void check_solutions(const builder *b, const lesson **lessons, int count, int jobs)
 {
-    task *tasks = take((size_t)count * sizeof *tasks);
+    task *tasks = arena_alloc((size_t)count * sizeof *tasks);
     for (int i = 0; i < count; i++)
-        tasks[i] = (task){b, lessons[i], .mark = take(sizeof(mark))};
+        tasks[i] = (task){b, lessons[i], .mark = arena_alloc(sizeof(mark))};
     run_tasks(tasks, count, jobs);
     for (int i = 0; i < count && !interrupted(); i++)
-        if (tasks[i].mark->standing != EARNED)
+        if (tasks[i].mark->status != EARNED)
             die("no scores were written, because the solution of %s does not pass on this "
                 "machine:\n%s",
                 lessons[i]->name, trimmed(tasks[i].mark->feedback));
@@ -165,7 +166,7 @@ static void check_solutions(const builder *b, const lesson **lessons, int count,
 
 static void grade_submissions(gradebook *g, const builder *b, int jobs)
 {
-    task *tasks = take((size_t)g->row_count * (size_t)g->lesson_count * sizeof *tasks);
+    task *tasks = arena_alloc((size_t)g->row_count * (size_t)g->lesson_count * sizeof *tasks);
     int count = 0;
     for (submission *s = g->rows; s < g->rows + g->row_count; s++) {
         for (int i = 0; i < g->lesson_count; i++) {

@@ -42,13 +42,13 @@ static void choose_range(const course *c, const char *name, bool *chosen)
 void choose_lessons(gradebook *g, words units, words names)
 {
     const course *c = g->course;
-    bool *chosen = take((size_t)c->count * sizeof *chosen);
+    bool *chosen = arena_alloc((size_t)c->count * sizeof *chosen);
     units = items_of(units), names = items_of(names);
     for (int i = 0; i < units.count; i++)
         choose_unit(c, trimmed(units.at[i]), chosen);
     for (int i = 0; i < names.count; i++)
         choose_range(c, trimmed(names.at[i]), chosen);
-    g->lessons = take((size_t)c->count * sizeof(const lesson *));
+    g->lessons = arena_alloc((size_t)c->count * sizeof(const lesson *));
     for (int i = 0; i < c->count; i++)
         if (chosen[i] || units.count + names.count == 0)
             g->lessons[g->lesson_count++] = &c->lessons[i];

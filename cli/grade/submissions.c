@@ -89,7 +89,7 @@ void find_submissions(gradebook *g, words folders)
         add_word(&paths, path);
         add_word(&names, name_of(folder));
     }
-    g->rows = take((size_t)folders.count * sizeof *g->rows);
+    g->rows = arena_alloc((size_t)folders.count * sizeof *g->rows);
     g->row_count = folders.count;
     for (int i = 0; i < folders.count; i++) {
         submission *s = &g->rows[i];
@@ -100,7 +100,7 @@ void find_submissions(gradebook *g, words folders)
             if (k != i && same(names.at[k], names.at[i])) /* only their paths tell them apart */
                 s->name = without_last_slashes(folders.at[i]);
         }
-        s->marks = take((size_t)g->lesson_count * sizeof *s->marks);
+        s->marks = arena_alloc((size_t)g->lesson_count * sizeof *s->marks);
         find_workspace(s, g->course, paths.at[i]);
     }
 }

@@ -21,7 +21,7 @@ static void write_counts(const gradebook *g)
     for (int i = 0; i < g->lesson_count; i++) {
         int counts[EARNED + 1] = {0};
         for (int row = 0; row < g->row_count; row++)
-            counts[g->rows[row].marks[i].standing]++;
+            counts[g->rows[row].marks[i].status]++;
         fprintf(stderr, "%-22s %6d %6d %11d\n", g->lessons[i]->name, counts[EARNED], counts[FAILED],
                 counts[MISSING]);
     }
@@ -37,12 +37,12 @@ static int most_common_first(const void *first, const void *second)
 
 static void write_mistakes(const gradebook *g)
 {
-    tally *all = take((size_t)g->row_count * (size_t)g->lesson_count * sizeof *all);
+    tally *all = arena_alloc((size_t)g->row_count * (size_t)g->lesson_count * sizeof *all);
     int count = 0;
     for (int i = 0; i < g->lesson_count; i++) {
         for (int row = 0, first = count; row < g->row_count; row++) {
             const mark *m = &g->rows[row].marks[i];
-            if (m->standing != FAILED)
+            if (m->status != FAILED)
                 continue;
             int k = first;
             while (k < count && !same(all[k].mistake, m->mistake))
@@ -75,10 +75,10 @@ static int add_notes(words *notes, const gradebook *g, const submission *s)
         const mark *m = &s->marks[i];
         if (m->is_copy)
             add_word(&copies, text("%d", g->lessons[i]->number));
-        if (m->standing == UNGRADED)
+        if (m->status == UNGRADED)
             add_word(notes, text("%s is not graded in %s: %s", name, g->lessons[i]->name,
                                  shown(trimmed(m->feedback))));
-        ungraded += m->standing == UNGRADED;
+        ungraded += m->status == UNGRADED;
     }
     if (copies.count > 0)
         add_word(notes, text("%s has an exact copy of the solution in lesson%s %s", name,

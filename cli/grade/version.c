@@ -31,8 +31,9 @@ const char *course_version(const course *c)
     uint64_t key = hash_files(hash_files(1, c->kit, ""), c->emulator, "");
     words starts = words_of("check. solution. lesson.txt given");
     for (const lesson *l = c->lessons; l < c->lessons + c->count; l++)
-        for (int i = 0; i < l->piece_count; i++)
-            for (int k = 0; k < starts.count && (l->pieces[i] == l || l->pieces[i]->borrowed); k++)
-                key = hash_files(key, l->pieces[i]->folder, starts.at[k]);
+        for (int i = 0; i < l->dependency_count; i++)
+            for (int k = 0;
+                 k < starts.count && (l->dependencies[i] == l || l->dependencies[i]->borrowed); k++)
+                key = hash_files(key, l->dependencies[i]->folder, starts.at[k]);
     return text("%s+%08" PRIx32, sg_version(), (uint32_t)(key >> 32));
 }

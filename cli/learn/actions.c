@@ -38,14 +38,14 @@ bool check_exercise(const session *s)
 {
     const lesson *l = s->lesson;
     const char *path = exercise_of(l), *code = read_text(path);
-    verdict v =
-        code ? judge(&s->builder, l, path, code)
-             : (verdict){UNBUILT, .headline = text("cannot read %s: %s", path, read_problem())};
+    verdict v = code ? judge(&s->builder, l, path, code)
+                     : (verdict){BUILD_FAILED,
+                                 .headline = text("cannot read %s: %s", path, read_problem())};
     if (interrupted())
         return false;
     if (code && v.result == PASSED)
         record_pass(l, code);
-    if (needs_cuda(l) && !cuda_obstacle())
+    if (needs_cuda(l) && !missing_cxx_advice())
         puts(coloured(stdout, FAINT, where_kernels_run(&s->builder)));
     print_verdict(stdout, v);
     if (needs_cuda(l))
@@ -182,7 +182,7 @@ bool show_solution(const session *s)
     return fputs(must_read(file_of(s->lesson, with_ending(s->lesson, "solution"))), stdout) >= 0;
 }
 
-bool start_afresh(const session *s)
+bool reset_lesson(const session *s)
 {
     const char *backup = reset_exercise(s->lesson);
     if (backup)

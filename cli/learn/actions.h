@@ -21,7 +21,7 @@ bool give_hint(const session *s);
 bool step_through(const session *s);
 bool write_page(const session *s);
 bool show_solution(const session *s);
-bool start_afresh(const session *s);
+bool reset_lesson(const session *s);
 
 bool watch(session *s); /* in watch.c */
 

@@ -37,7 +37,7 @@ verdict run_program(const builder *b, const lesson *l, const source *sources, pu
                     const char *plot_folder, bool live)
 {
     const char *scratch = make_scratch_folder(b->cache);
-    program p = build_program(b, l, sources, l->piece_count + 1, why, scratch);
+    program p = build_program(b, l, sources, l->dependency_count + 1, why, scratch);
     verdict v = verdict_on_build(p);
     if (p.path) {
         if (live)
@@ -71,11 +71,11 @@ static bool is_finished(const builder *b, const lesson *l, const char *code)
 
 bool run_with_student_code(const builder *b, const lesson *l, purpose why)
 {
-    source *sources = take((size_t)(l->piece_count + 1) * sizeof *sources);
+    source *sources = arena_alloc((size_t)(l->dependency_count + 1) * sizeof *sources);
     words own = {0}, filled = {0};
     bool unfinished = false;
-    for (int i = 0; i < l->piece_count; i++) {
-        const lesson *piece = l->pieces[i];
+    for (int i = 0; i < l->dependency_count; i++) {
+        const lesson *piece = l->dependencies[i];
         const char *code = piece->borrowed ? NULL : read_text(exercise_of(piece));
         bool finished = is_finished(b, piece, code);
 
@@ -94,7 +94,7 @@ bool run_with_student_code(const builder *b, const lesson *l, purpose why)
         printf("Cannot read %s: %s\n", path, read_problem());
         return false;
     }
-    sources[l->piece_count] = (source){l, path, code, false};
+    sources[l->dependency_count] = (source){l, path, code, false};
 
     printf("%s\n", coloured(stdout, BOLD, text("Running %s", path)));
     if (own.count > 0)
@@ -105,7 +105,7 @@ bool run_with_student_code(const builder *b, const lesson *l, purpose why)
         print_wrapped(stdout, PLAIN, "Filled in from the solution: ", joined(filled, ", "));
     const builder *gpu = needs_cuda(l) ? gpu_builder(b) : NULL;
     b = gpu ? gpu : b;
-    if (needs_cuda(l) && !cuda_obstacle())
+    if (needs_cuda(l) && !missing_cxx_advice())
         puts(where_kernels_run(b));
     putchar('\n');
     verdict v = run_program(b, l, sources, why, l->name, true);

@@ -4,8 +4,8 @@
 
 #include "../course/verdict.h"
 
-/* `sources` has one file for each of l->pieces, and then the file with main. If `live` is true, the
- * output is shown while the program runs. */
+/* `sources` has one file for each of l->dependencies, and then the file with main. If `live` is
+ * true, the output is shown while the program runs. */
 verdict run_program(const builder *b, const lesson *l, const source *sources, purpose why,
                     const char *plot_folder, bool live);
 

@@ -29,7 +29,7 @@ static const struct command {
     {"step", "go through the lesson's example one step at a time", step_through, false},
     {"page", "write that example as an HTML page for the browser", write_page, false},
     {"solution", "show an answer to the exercise", show_solution, false},
-    {"reset", "start the exercise again, and keep your code in a backup file", start_afresh, false},
+    {"reset", "start the exercise again, and keep your code in a backup file", reset_lesson, false},
     {"list", "list the lessons, and show which ones you have done", list_lessons, false},
 };
 
@@ -137,10 +137,10 @@ int learn_command(int count, char **arguments)
                               {"--solutions", .value = &solutions, .is_switch = true},
                               {0}};
     words given = read_options("learn", help(), options, count, arguments);
-    anchor_paths(); /* the work is done within the workspace */
+    make_paths_absolute(); /* the work is done within the workspace */
     catch_interrupts(BREAK_WAITS);
     bool done = learn(given, lessons, solutions != NULL);
     pass_on_interrupt();
-    give_back(NULL);
+    arena_release(NULL);
     return done ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -37,7 +37,7 @@ static void add_to_plot(sg_plot *plot, words fields, const patch **patches)
     } else if (same(fields.at[0], "log-y")) {
         sg_plot_log_y(plot, true);
     } else if (same(fields.at[0], "patch") && fields.count == 6) {
-        patch *p = take(sizeof *p);
+        patch *p = arena_alloc(sizeof *p);
         *p = (patch){fields.at[1],      number(fields, 2), number(fields, 3),
                      number(fields, 4), number(fields, 5), *patches};
         *patches = p;

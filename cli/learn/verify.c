@@ -61,11 +61,11 @@ static void verify_program(proof *p, purpose why)
     const lesson *l = why == FINALE ? p->lesson->finale : p->lesson;
     if (!exists(file_of(l, main_file(why))))
         return;
-    source *sources = take((size_t)(l->piece_count + 1) * sizeof *sources);
-    for (int i = 0; i < l->piece_count; i++)
-        sources[i] = lesson_source(l->pieces[i], with_ending(l->pieces[i], "solution"));
-    sources[l->piece_count] = lesson_source(l, main_file(why));
-    sources[l->piece_count].keep = false;
+    source *sources = arena_alloc((size_t)(l->dependency_count + 1) * sizeof *sources);
+    for (int i = 0; i < l->dependency_count; i++)
+        sources[i] = lesson_source(l->dependencies[i], with_ending(l->dependencies[i], "solution"));
+    sources[l->dependency_count] = lesson_source(l, main_file(why));
+    sources[l->dependency_count].keep = false;
     verdict v = run_program(&p->builder, l, sources, why, p->builder.cache, false);
     claim(p, v.result == PASSED, text("%s should run to its end", main_file(why)), &v);
     p->printed = text("%s%s\n", p->printed, v.printed ? v.printed : "");
@@ -85,7 +85,7 @@ static const char *verify_all_files(proof *p)
     const lesson *l = p->lesson;
     const char *exercise = with_ending(l, "exercise");
     verdict v = judge_file(p, exercise);
-    claim(p, v.result != PASSED && v.result != UNBUILT && !v.compiler_messages[0],
+    claim(p, v.result != PASSED && v.result != BUILD_FAILED && !v.compiler_messages[0],
           text("%s should compile without a warning, and fail", exercise), &v);
     verify_solution(p);
     int mistakes = verify_mistakes(p);
@@ -98,11 +98,11 @@ static const char *verify_all_files(proof *p)
 
 static void verify_lesson(proof *p, const lesson *l, bool only_solution)
 {
-    if (needs_cuda(only_solution ? l : l->finale) && cuda_obstacle()) {
-        printf("SKIPPED %s: it needs a C++ compiler. %s\n", l->name, cuda_obstacle());
+    if (needs_cuda(only_solution ? l : l->finale) && missing_cxx_advice()) {
+        printf("SKIPPED %s: it needs a C++ compiler. %s\n", l->name, missing_cxx_advice());
         return;
     }
-    void *top = pile_top();
+    void *top = arena_mark();
     int failed_before = p->failed;
     p->lesson = l;
     p->printed = "";
@@ -113,7 +113,7 @@ static void verify_lesson(proof *p, const lesson *l, bool only_solution)
         note = verify_all_files(p);
     if (p->failed == failed_before)
         printf("ok     %s (%s)\n", l->name, note);
-    give_back(top);
+    arena_release(top);
 }
 
 bool verify(const course *c, words names, bool only_solutions)

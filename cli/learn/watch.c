@@ -37,10 +37,10 @@ static void enter_key_mode(void)
  * is missing. */
 static uint64_t fingerprint(const lesson *l)
 {
-    void *top = pile_top();
+    void *top = arena_mark();
     const char *code = read_text(exercise_of(l));
     uint64_t digest = code ? hash(1, code) : exists(exercise_of(l));
-    give_back(top);
+    arena_release(top);
     return digest;
 }
 
@@ -150,7 +150,7 @@ bool watch(session *s)
     enter_key_mode();
     uint64_t checked = 0;
     for (int event = SAVED; event != QUIT; event = wait_for_event(s->lesson, checked)) {
-        void *top = pile_top();
+        void *top = arena_mark();
         bool moves = (event == 'n' && s->lesson + 1 < c->lessons + c->count) ||
                      (event == 'p' && s->lesson > c->lessons);
         if (moves)
@@ -164,7 +164,7 @@ bool watch(session *s)
         } else if (handle_key(s, event)) {
             print_keys();
         }
-        give_back(top);
+        arena_release(top);
     }
     restore_terminal();
     printf("\nTo continue later: stepgrad learn start %s\n", quoted(s->workspace.folder));

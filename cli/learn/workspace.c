@@ -59,10 +59,10 @@ static void add_missing_files(const course *c)
         copy_files(l->folder, l->name);
         if (needs_cuda(l->finale))
             copy_if_missing(path_in(c->kit, "card.h"), "given/card.h");
-        const lesson *const *pieces = l->finale->pieces;
-        for (int i = 0; i < l->finale->piece_count; i++)
-            if (pieces[i] == l || pieces[i]->borrowed)
-                copy_files(file_of(pieces[i], "given"), "given");
+        const lesson *const *dependencies = l->finale->dependencies;
+        for (int i = 0; i < l->finale->dependency_count; i++)
+            if (dependencies[i] == l || dependencies[i]->borrowed)
+                copy_files(file_of(dependencies[i], "given"), "given");
     }
     if (!exists("compile_flags.txt"))
         write_text("compile_flags.txt", "-xc\n-Igiven\n"); /* for editors */

@@ -73,14 +73,14 @@ static void cut_to_terminal(FILE *file, char *line)
 
 static void draw(sg_progress *bar, int64_t done, const char *note)
 {
-    double share = (double)done / (double)bar->total, spent = now() - bar->started;
+    double fraction = (double)done / (double)bar->total, spent = now() - bar->started;
     char cells[BAR_WIDTH + 1] = "", line[LINE_SIZE];
     for (int i = 0; i < BAR_WIDTH; i++)
-        cells[i] = i < (int)(share * BAR_WIDTH) ? '#' : '.';
+        cells[i] = i < (int)(fraction * BAR_WIDTH) ? '#' : '.';
     bool running = done > 0 && done < bar->total;
     snprintf(line, sizeof line, "%.100s [%s] %3d%%  %.0fs%s  %s", bar->title, cells,
-             (int)(100 * share), running ? spent / share - spent : spent, running ? " left" : "",
-             note);
+             (int)(100 * fraction), running ? spent / fraction - spent : spent,
+             running ? " left" : "", note);
     cut_to_terminal(bar->file, line);
     bar->line_open = done < bar->total;
     fprintf(bar->file, "\r%s\033[K%s", line, bar->line_open ? "" : "\n");

@@ -12,7 +12,7 @@
 /* No file is written, and nothing pauses: --json is the only option that is let through. */
 void fuzz_explain(const uint8_t *bytes, size_t size)
 {
-    void *top = pile_top();
+    void *top = arena_mark();
     words arguments = split(text("%.*s", (int)size, (const char *)bytes), '\n');
     bool harmless = true;
     for (int i = 0; i < arguments.count; i++)
@@ -20,7 +20,7 @@ void fuzz_explain(const uint8_t *bytes, size_t size)
     /* Whatever is wrong with an expression is the user's mistake, and gets a caret. */
     if (harmless && explain_command(arguments.count, arguments.at) == EXIT_FAILURE)
         abort();
-    give_back(top);
+    arena_release(top);
 }
 
 /* predict refuses a model by ending the program. The linker sends that call here, and also those
@@ -105,7 +105,7 @@ void fuzz_predict(const uint8_t *bytes, size_t size, char *path)
     sg_file_close(file);
     if (!file)
         return;
-    void *top = pile_top();
+    void *top = arena_mark();
     sg_on_error(abort_on_error, NULL);
     predicting = true;
     if (setjmp(refusal) == 0)
@@ -113,5 +113,5 @@ void fuzz_predict(const uint8_t *bytes, size_t size, char *path)
     predicting = false;
     sg_file_close(open_file);
     sg_table_free(open_table);
-    give_back(top);
+    arena_release(top);
 }
