@@ -1,6 +1,5 @@
 /* Debian's Check is compiled for glibc. To link it with musl, a program must add these functions:
  * the versions of libc calls that glibc checks for overflow, and two features that no test uses. */
-#define _POSIX_C_SOURCE 200809L
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
