@@ -27,7 +27,9 @@ void sg_record_error(sg_call call, const char *cause);
 
 /* A call on this thread has returned NULL in place of a node, and the graph that receives that NULL
  * may not know of the error. Until it is cleared, a NULL cannot mean "this op has no bias". */
+#ifndef __cplusplus /* the CUDA back end does not use it */
 extern _Thread_local bool sg_returned_null;
+#endif
 
 static inline bool sg_not_null(sg_call call, const void *argument, const char *what)
 {

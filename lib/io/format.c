@@ -7,7 +7,7 @@ static const struct {
     const char *start, *advice;
 } unsupported[] = {
     {"\x1f\x8b\x08", "it is gzipped twice, or this stepgrad was built without zlib: gunzip it, or "
-                     "install zlib1g-dev and build again"},
+                     "install zlib1g-dev and build again (for stepgrad.c, see docs/two-files.md)"},
     {"BZh91AY", "it is packed with bzip2: unpack it first"},
     {"\3757zXZ", "it is packed with xz: unpack it first"},
     {"\x28\xb5\x2f\xfd", "it is packed with zstd: unpack it first"},
@@ -91,6 +91,8 @@ const char *sg_format_name(sg_format format)
 
 bool sg_lacks_library(sg_call call, const char *path, sg_format format, const char *package)
 {
-    return SG_FAIL(call, "%s: this stepgrad was built without %s files: install %s and build again",
+    return SG_FAIL(call,
+                   "%s: this stepgrad was built without %s files: install %s and build again (for "
+                   "stepgrad.c, see docs/two-files.md)",
                    path ? path : "NULL", sg_format_name(format), package);
 }

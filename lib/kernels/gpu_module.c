@@ -51,9 +51,9 @@ static void open_module(void)
 {
     char path[PATH_SIZE];
     if (!find_module(path)) {
-        snprintf(
-            problem_text, sizeof problem_text,
-            "stepgrad was built without the CUDA toolkit: install it, and run configure again");
+        snprintf(problem_text, sizeof problem_text,
+                 "stepgrad was built without the CUDA toolkit: install it, and run configure again "
+                 "(stepgrad.c has no GPU support)");
         return;
     }
     void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
