@@ -11,8 +11,8 @@ FILE_NAME = r"[\w/-]+(?:\.(?:c|h|cc|cu|cuh|js|mk|py|sh)|/)"
 TOUR = "docs/tour.md"
 
 # Files that the manual mentions, but that are not in the source tree.
-ELSEWHERE = ("build/", "mistakes/NAME.c", "my-lessons/", "net.c", "setup.sh", "stepgrad.c", "stepgrad.h",
-             "tape_yardstick.c", "torch_peer.py", "two-files/")
+ELSEWHERE = ("build/", "mistakes/NAME.c", "mul.c", "my-lessons/", "net.c", "setup.sh", "stepgrad.c", "stepgrad.h",
+             "tape_yardstick.c", "torch_peer.py", "tour/", "two-files/")
 
 
 def anchors(page: Page) -> set[str]:
