@@ -39,7 +39,7 @@ const shortcuts = {
   ArrowRight: actions.next, PageDown: actions.next, ArrowLeft: actions.previous, PageUp: actions.previous,
   Home: () => go(0), End: () => go(frames.length), " ": actions.play,
   "+": actions["zoom-in"], "=": actions["zoom-in"], "-": actions["zoom-out"], 0: actions.fit,
-  1: () => goToPhase(FORWARD), 2: () => goToPhase(SEARCH), 3: () => goToPhase(BACKWARD),
+  1: () => goToPhase(FORWARD), 2: () => goToPhase(SORT), 3: () => goToPhase(BACKWARD),
 };
 
 for (const [id, action] of Object.entries(actions)) byId(id).addEventListener("click", action);

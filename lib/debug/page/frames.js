@@ -1,6 +1,6 @@
 /* Turns the recording into frames. A frame describes what is shown at one position of the slider:
  *
- *   phase             FORWARD, SEARCH or BACKWARD
+ *   phase             FORWARD, SORT or BACKWARD
  *   node, input       the active node, and which of its edges is active
  *   computed          how many nodes of the order have their data
  *   stack, visited, order   the state of the depth-first search
@@ -10,7 +10,7 @@
 const recording = JSON.parse(document.getElementById("recording").textContent);
 const nodes = recording.nodes;
 const root = nodes.length - 1;
-const [FORWARD, SEARCH, BACKWARD] = [0, 1, 2];
+const [FORWARD, SORT, BACKWARD] = [0, 1, 2];
 
 function forwardFrames() {
   const frames = [{phase: FORWARD, computed: 0, says: "The forward pass starts from the leaves",
@@ -25,7 +25,7 @@ function forwardFrames() {
 function searchFrames() {
   const frames = [], stack = [], visited = [], order = [];
   const show = (says, node, input) => frames.push(
-    {phase: SEARCH, says, node, input, stack: [...stack], visited: [...visited], order: [...order]});
+    {phase: SORT, says, node, input, stack: [...stack], visited: [...visited], order: [...order]});
   function visit(k, says, from, input) {
     stack.push(k);
     visited.push(k);
@@ -81,7 +81,7 @@ function hasData(frame, k) {
 
 function classesOf(frame, k) {
   const node = nodes[k];
-  const classes = frame.phase === SEARCH
+  const classes = frame.phase === SORT
     ? {stacked: frame.stack.includes(k), listed: frame.order.includes(k)}
     : {learns: node.leaf && node.wantsGrad, fixed: !node.wantsGrad, waiting: !hasData(frame, k)};
   Object.assign(classes, {node: true, active: k === frame.node, target: k === targetOf(frame)});

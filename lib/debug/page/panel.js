@@ -35,7 +35,7 @@ function chips(id, title, list) {
               html("div", {}, ...names.map(name => html("span", {class: "chip"}, name))));
 }
 
-function searchPanel(frame) {
+function sortPanel(frame) {
   return [html("h2", {}, frame.says), chips("stack", "Stack", frame.stack),
           chips("visited", "Visited", frame.visited), chips("order", "Order", frame.order)];
 }
@@ -51,7 +51,7 @@ function edgePanel(frame) {
 }
 
 function panelFor(frame) {
-  if (frame.phase === SEARCH) return searchPanel(frame);
+  if (frame.phase === SORT) return sortPanel(frame);
   if (frame.edge) return edgePanel(frame);
   if (!frame.says) return forwardPanel(nodes[frame.node]);
   const leaves = frame.finished ? nodes.filter(node => node.leaf && node.grad) : [];
