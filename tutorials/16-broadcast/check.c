@@ -98,7 +98,9 @@ static void check_stretch(const char *name, Array a, Shape shape, const int *str
                 "The strides of a stay on the first axes of the view. Shapes are aligned at the "
                 "right, so they must move to the last axes. Use the rank and the sizes that a had "
                 "before the call.");
-        suspect("new-axes-not-set", own < 0 && got != 0 && s.stride[axis + 1] == strides[axis + 1],
+        suspect("new-axes-not-set",
+                own < 0 && got != 0 && axis + 1 < shape.rank &&
+                    s.stride[axis + 1] == strides[axis + 1],
                 "The strides of the new axes are never set. Each of them must be 0.");
         suspect("strides-from-sizes", own >= 0 && a.stride[0] < a.stride[1],
                 "The strides are computed from the sizes, which works only if a is row-major. Copy "
