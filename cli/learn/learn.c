@@ -98,9 +98,10 @@ static bool begin(const char *folder, const char *lessons, bool go_on)
     if (!go_on)
         print_news(stdout, &s.workspace);
     if (!go_on)
-        printf("%s is a workspace with %d lessons. Its README.md says how to work. To begin:\n"
+        printf("%s is a workspace with %s. Its README.md says how to work. To begin:\n"
                "  cd %s && stepgrad learn\n",
-               s.workspace.folder, s.workspace.course->count, quoted(s.workspace.folder));
+               s.workspace.folder, counted(s.workspace.course->count, "lesson"),
+               quoted(s.workspace.folder));
     fputs(advice_on_path(), stdout);
     return done;
 }

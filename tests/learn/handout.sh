@@ -103,4 +103,11 @@ sed 's/format: 1/format: 2/' later/handout.txt >leaky/handout.txt
 check "a later format is refused" fails 'does not have format 1' learn init new --lessons leaky
 : >leaky/handout.txt
 check "a damaged handout is reported" fails 'If this is a handout, it is damaged' learn init new --lessons leaky
+
+# Never regenerate this handout: it shows that stored handouts still open.
+learn init old --lessons "$source/tests/data/handout-format-1" >/dev/null && cd old || exit 1
+sed 's/(2 \* h)/h/' "$lessons/01-slope/solution.c" >01-slope/exercise.c
+check "a stored handout of format 1 gives its diagnosis" fails '^  That is twice too much' learn check 1
+cp "$lessons/01-slope/solution.c" 01-slope/exercise.c
+check "and passes a right answer" prints '^✓ passed all' learn check 1
 finish
