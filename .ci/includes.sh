@@ -36,8 +36,8 @@ c11='assert ctype errno fenv float inttypes limits locale math setjmp signal std
     stdbool stddef stdint stdio stdlib stdnoreturn string tgmath time wchar wctype'
 
 # A public header belongs to the layer that defines its functions.
-public_headers='linkage=base node=base graph=base value=scalar elementwise=scalar array=array tensor=tensor custom=tensor nn=nn
-    io=io inspect=debug plot=plot bounds=public dispatch=public short_names=public'
+public_headers='linkage=base node=base graph=base value=scalar elementwise=scalar array=array tensor=tensor
+    convolution=tensor custom=tensor nn=nn flat=nn io=io inspect=debug plot=plot bounds=public dispatch=public short_names=public'
 
 find lib cli examples -type f \( -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' \) | sort |
     allowed=$allowed c11=$c11 public_headers=$public_headers awk '

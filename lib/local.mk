@@ -2,9 +2,11 @@ include_HEADERS = lib/stepgrad.h
 pkginclude_HEADERS = \
     lib/stepgrad/array.h \
     lib/stepgrad/bounds.h \
+    lib/stepgrad/convolution.h \
     lib/stepgrad/custom.h \
     lib/stepgrad/dispatch.h \
     lib/stepgrad/elementwise.h \
+    lib/stepgrad/flat.h \
     lib/stepgrad/graph.h \
     lib/stepgrad/inspect.h \
     lib/stepgrad/io.h \
@@ -43,6 +45,12 @@ include lib/io/local.mk
 include lib/table/local.mk
 include lib/debug/local.mk
 include lib/plot/local.mk
+include parts/gpt2-lib.mk
+include parts/cpp-lib.mk
+include parts/loading-lib.mk
+include parts/layers-lib.mk
+include parts/ops-lib.mk
+include parts/conv-lib.mk
 
 # install.mk installs it, and docs/building.md says when its version changes.
 lib_libstepgrad_la_SOURCES =

@@ -7,7 +7,9 @@
 #define STEPGRAD_H
 
 #include "stepgrad/array.h"
+#include "stepgrad/convolution.h"
 #include "stepgrad/custom.h"
+#include "stepgrad/flat.h"
 #include "stepgrad/graph.h"
 #include "stepgrad/inspect.h"
 #include "stepgrad/io.h"

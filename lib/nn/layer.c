@@ -116,6 +116,14 @@ sg_layer *sg_layer_linear_no_bias(sg_graph *g, const char *name, int64_t inputs,
                         (layer_body){.apply = apply_linear}, SG_SHAPE(outputs, inputs), false);
 }
 
+sg_layer *sg_layer_linear_with(sg_graph *g, const char *name, int64_t inputs, int64_t outputs,
+                               sg_layer_options options, sg_site site)
+{
+    return affine_layer((sg_call){g, site, "linear_layer"}, name,
+                        (layer_body){.apply = apply_linear}, SG_SHAPE(outputs, inputs),
+                        !options.no_bias);
+}
+
 static sg_tensor *apply_conv2d(const layer_body *layer, sg_tensor *x, sg_site site)
 {
     return sg_tensor_conv2d(x, layer->params.weight, layer->params.bias, layer->stride,
@@ -195,4 +203,26 @@ sg_tensor *sg_layer_apply(sg_layer *layer, sg_tensor *x, sg_site site)
     if (!sg_not_null(sg_call_on((sg_node *)x, "apply", site), layer, "the layer"))
         return NULL;
     return ((const layer_body *)layer)->apply((const layer_body *)layer, x, site);
+}
+
+/* UNFINISHED: these three ignore their options. */
+sg_layer *sg_layer_embedding_with(sg_graph *g, const char *name, int64_t rows, int64_t width,
+                                  sg_layer_options options, sg_site site)
+{
+    (void)options;
+    return sg_layer_embedding(g, name, rows, width, site);
+}
+
+sg_layer *sg_layer_layer_norm_with(sg_graph *g, const char *name, int64_t width,
+                                   sg_norm_layer_options options, sg_site site)
+{
+    (void)options;
+    return sg_layer_layer_norm(g, name, width, site);
+}
+
+sg_layer *sg_layer_batch_norm_with(sg_graph *g, const char *name, int64_t channels,
+                                   sg_norm_layer_options options, sg_site site)
+{
+    (void)options;
+    return sg_layer_batch_norm(g, name, channels, site);
 }

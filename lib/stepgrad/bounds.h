@@ -66,6 +66,14 @@ static inline sg_tensor *sg_tensor_concat_(size_t size, sg_tensor *const *x, int
     return sg_tensor_concat(x, n, axis, site);
 }
 
+static inline sg_tensor *sg_tensor_stack_(size_t size, sg_tensor *const *x, int64_t n, int axis,
+                                          sg_site site)
+{
+    if (sg_is_short_(size, x, n))
+        return (sg_tensor *)sg_short_list_(size, x, (double)n, "stack", site);
+    return sg_tensor_stack(x, n, axis, site);
+}
+
 static inline sg_value *sg_value_custom_(size_t size, const sg_custom_value *op, sg_value *const *x,
                                          int64_t n, sg_site site)
 {
@@ -164,6 +172,7 @@ template <class T, size_t N> sg_dtype sg_elements_(T (*)[N]) { return sg_element
 #define sg_value_dot_of(...)                                                                       \
     sg_value_dot_of_(SG_SIZE_AT_(1, 4, __VA_ARGS__), SG_SIZE_AT_(2, 4, __VA_ARGS__), __VA_ARGS__)
 #define sg_tensor_concat(...) sg_tensor_concat_(SG_SIZE_AT_(1, 4, __VA_ARGS__), __VA_ARGS__)
+#define sg_tensor_stack(...) sg_tensor_stack_(SG_SIZE_AT_(1, 4, __VA_ARGS__), __VA_ARGS__)
 #define sg_tensor_from_values(...)                                                                 \
     sg_tensor_from_values_(SG_SIZE_AT_(1, 4, __VA_ARGS__), __VA_ARGS__)
 #define sg_value_custom(...) sg_value_custom_(SG_SIZE_AT_(2, 4, __VA_ARGS__), __VA_ARGS__)

@@ -79,6 +79,7 @@
 #define SG_SHAPE_(v, x) sg_shape v = (x)
 #define SG_FILE_(v, x) SG_POINTER_(v, x, FILE)
 #define SG_GRAPH_(v, x) SG_POINTER_(v, x, sg_graph)
+#define SG_STATE_(v, x) SG_POINTER_(v, x, sg_tensor *)
 #define SG_LAYER_(v, x) SG_POINTER_(v, x, sg_layer)
 #define SG_OPTIMIZER_(v, x) SG_POINTER_(v, x, sg_optimizer)
 #define SG_VALUE_(v, x) SG_POINTER_(v, x, sg_value)
@@ -125,6 +126,34 @@
     f(a, b, c, d, a##e, b##e, c##e, SG_HERE)
 #define SG_PAIR_(f, a, b) SG_CALL2_(__COUNTER__, f, SG_TENSOR_, a, SG_TENSOR_, b)
 #define SG_ALONG_(f, x, axis) SG_CALL2_(__COUNTER__, f, SG_TENSOR_, x, SG_INT_, axis)
+
+/* A call with options. `...` is the last required argument, and then up to 8 options. An option such
+ * as .stride = s becomes the assignment o.stride = s, to a copy o of the defaults. */
+#define SG_ZEROS_(type) ((type){0})
+#define SG_HEAD_(x, ...) x
+#define SG_OPTIONS_(o, defaults, ...) SG_ANY_(o, defaults);                                        \
+    SG_ASSIGN_(o, __VA_ARGS__, , , , , , , , , )
+#define SG_ASSIGN_(o, last, a, b, c, d, e, f, g, h, ...)                                           \
+    (void)(o a); (void)(o b); (void)(o c); (void)(o d); (void)(o e); (void)(o f); (void)(o g); (void)(o h)
+#define SG_WITH1_(id, ...) SG_NAMED_(SG_WITH1_BODY_, id, __VA_ARGS__)
+#define SG_WITH1_BODY_(a, b, c, d, f, defaults, A, ...)                                            \
+    A(a, SG_HEAD_(__VA_ARGS__, )); SG_OPTIONS_(a##o, defaults, __VA_ARGS__); f(a, a##o, SG_HERE)
+#define SG_WITH2_(id, ...) SG_NAMED_(SG_WITH2_BODY_, id, __VA_ARGS__)
+#define SG_WITH2_BODY_(a, b, c, d, f, defaults, A, w, B, ...)                                      \
+    A(a, w); B(b, SG_HEAD_(__VA_ARGS__, )); SG_OPTIONS_(a##o, defaults, __VA_ARGS__);              \
+    f(a, b, a##o, SG_HERE)
+#define SG_WITH3_(id, ...) SG_NAMED_(SG_WITH3_BODY_, id, __VA_ARGS__)
+#define SG_WITH3_BODY_(a, b, c, d, f, defaults, A, w, B, x, C, ...)                                \
+    A(a, w); B(b, x); C(c, SG_HEAD_(__VA_ARGS__, )); SG_OPTIONS_(a##o, defaults, __VA_ARGS__);     \
+    f(a, b, c, a##o, SG_HERE)
+#define SG_WITH4_(id, ...) SG_NAMED_(SG_WITH4_BODY_, id, __VA_ARGS__)
+#define SG_WITH4_BODY_(a, b, c, d, f, defaults, A, w, B, x, C, y, D, ...)                          \
+    A(a, w); B(b, x); C(c, y); D(d, SG_HEAD_(__VA_ARGS__, ));                                      \
+    SG_OPTIONS_(a##o, defaults, __VA_ARGS__); f(a, b, c, d, a##o, SG_HERE)
+#define SG_WITH5_(id, ...) SG_NAMED_(SG_WITH5_BODY_, id, __VA_ARGS__)
+#define SG_WITH5_BODY_(a, b, c, d, f, defaults, A, v, B, w, C, x, D, y, E, ...)                    \
+    A(a, v); B(b, w); C(c, x); D(d, y); E(a##e, SG_HEAD_(__VA_ARGS__, ));                          \
+    SG_OPTIONS_(a##o, defaults, __VA_ARGS__); f(a, b, c, d, a##e, a##o, SG_HERE)
 
 #define SG_UNARY_(id, ...) SG_NAMED_(SG_UNARY_BODY_, id, __VA_ARGS__)
 #define SG_UNARY_BODY_(a, b, c, d, on_value, on_tensor, x)                                         \
@@ -250,6 +279,18 @@
 #define SG_CONCAT_BODY_(a, b, c, d, ...)                                                           \
     SG_LIST_(a, sg_tensor *const *x_; int64_t n_; int axis_, __VA_ARGS__)                          \
     sg_tensor_concat_(SG_LIST_SIZE_(a.x_, 1, 4, __VA_ARGS__), a.x_, a.n_, a.axis_, a.site_)
+#define SG_STACK_(id, ...) SG_NAMED_(SG_STACK_BODY_, id, __VA_ARGS__)
+#define SG_STACK_BODY_(a, b, c, d, ...)                                                            \
+    SG_LIST_(a, sg_tensor *const *x_; int64_t n_; int axis_, __VA_ARGS__)                          \
+    sg_tensor_stack_(SG_LIST_SIZE_(a.x_, 1, 4, __VA_ARGS__), a.x_, a.n_, a.axis_, a.site_)
+#define SG_RESET_EXCEPT_(id, ...) SG_NAMED_(SG_RESET_EXCEPT_BODY_, id, __VA_ARGS__)
+#define SG_RESET_EXCEPT_BODY_(a, b, c, d, g, ...)                                                  \
+    SG_GRAPH_(a, g);                                                                               \
+    _Pragma("GCC diagnostic push")                                                                 \
+    _Pragma("GCC diagnostic error \"-Wincompatible-pointer-types\"")                               \
+    sg_tensor **const b[] = {__VA_ARGS__};                                                         \
+    _Pragma("GCC diagnostic pop")                                                                  \
+    sg_graph_reset_except_list(a, b, (int64_t)(sizeof b / sizeof *b), SG_HERE)
 #define SG_TO_TENSOR_(id, ...) SG_NAMED_(SG_TO_TENSOR_BODY_, id, __VA_ARGS__)
 #define SG_TO_TENSOR_BODY_(a, b, c, d, ...)                                                        \
     SG_LIST_(a, sg_value *const *x_; sg_shape shape_; sg_dtype type_, __VA_ARGS__)                 \

@@ -32,6 +32,16 @@ int sg_save_params_at(sg_graph *g, const char *path, sg_site site);
 int sg_load_params(sg_graph *g, const char *path);
 int sg_load_params_at(sg_graph *g, const char *path, sg_site site);
 
+typedef struct sg_load_options {
+    const char *prefix; /* is taken off each name in the file that starts with it */
+    bool partial;       /* allows missing and unexpected names, as PyTorch's strict=False does */
+} sg_load_options;
+
+int sg_graph_load_params_with(sg_graph *g, const char *path, sg_load_options options, sg_site site);
+
+/* Makes a parameter of each float entry of a file, and a buffer of each other entry. */
+int sg_graph_params_from_file(sg_graph *g, const char *path, sg_site site);
+
 /* A checkpoint also holds the state of the optimizers, the batches and the random numbers. */
 int sg_save_checkpoint(sg_graph *g, const char *path);
 int sg_save_checkpoint_at(sg_graph *g, const char *path, sg_site site);

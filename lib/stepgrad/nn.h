@@ -2,7 +2,7 @@
 #ifndef STEPGRAD_NN_H
 #define STEPGRAD_NN_H
 
-#include "tensor.h"
+#include "convolution.h"
 
 SG_PUBLIC_BEGIN_
 
@@ -30,7 +30,59 @@ sg_layer *sg_layer_embedding(sg_graph *g, const char *name, int64_t rows, int64_
 sg_layer *sg_layer_layer_norm(sg_graph *g, const char *name, int64_t width, sg_site site);
 sg_layer *sg_layer_batch_norm(sg_graph *g, const char *name, int64_t channels, sg_site site);
 
+/* Options for layers. One that is left out, or is 0, has PyTorch's default. */
+typedef struct sg_layer_options {
+    bool no_bias;
+    sg_dtype dtype;
+} sg_layer_options;
+
+typedef struct sg_norm_layer_options {
+    bool no_bias;
+    sg_dtype dtype;
+    double eps;
+} sg_norm_layer_options;
+
+typedef struct sg_conv_layer_options {
+    bool no_bias;
+    sg_dtype dtype;
+    sg_shape stride, padding, dilation;
+    sg_shape output_padding; /* only for a transposed convolution */
+    int64_t groups;
+} sg_conv_layer_options;
+
+sg_layer *sg_layer_linear_with(sg_graph *g, const char *name, int64_t inputs, int64_t outputs,
+                               sg_layer_options options, sg_site site);
+sg_layer *sg_layer_embedding_with(sg_graph *g, const char *name, int64_t rows, int64_t width,
+                                  sg_layer_options options, sg_site site);
+
+/* The kernel has a size for each spatial axis: SG_SHAPE(3) for signals, and SG_SHAPE(3, 3) for
+ * images. */
+sg_layer *sg_layer_conv(sg_graph *g, const char *name, int64_t inputs, int64_t outputs,
+                        sg_shape kernel, sg_conv_layer_options options, sg_site site);
+sg_layer *sg_layer_conv_transpose(sg_graph *g, const char *name, int64_t inputs, int64_t outputs,
+                                  sg_shape kernel, sg_conv_layer_options options, sg_site site);
+
+sg_layer *sg_layer_layer_norm_with(sg_graph *g, const char *name, int64_t width,
+                                   sg_norm_layer_options options, sg_site site);
+sg_layer *sg_layer_batch_norm_with(sg_graph *g, const char *name, int64_t channels,
+                                   sg_norm_layer_options options, sg_site site);
+sg_layer *sg_layer_rms_norm(sg_graph *g, const char *name, int64_t width,
+                            sg_norm_layer_options options, sg_site site);
+sg_layer *sg_layer_group_norm(sg_graph *g, const char *name, int64_t groups, int64_t channels,
+                              sg_norm_layer_options options, sg_site site);
+
 sg_tensor *sg_layer_apply(sg_layer *layer, sg_tensor *x, sg_site site);
+
+/* Recurrent layers, with PyTorch's parameters, as in "NAME.weight_ih_l0". */
+sg_layer *sg_layer_lstm(sg_graph *g, const char *name, int64_t inputs, int64_t hidden,
+                        sg_layer_options options, sg_site site);
+sg_layer *sg_layer_gru(sg_graph *g, const char *name, int64_t inputs, int64_t hidden,
+                       sg_layer_options options, sg_site site);
+
+/* x (batch, steps, inputs) gives (batch, steps, hidden). The states *h and *c are (batch, hidden),
+ * or NULL for zeros, and are replaced by those after the last step. A GRU takes NULL for c. */
+sg_tensor *sg_layer_recur(sg_layer *layer, sg_tensor *x, sg_tensor **h, sg_tensor **c,
+                          sg_site site);
 
 /* A pattern matches the start of a parameter's name. In a pattern, * matches any characters, and |
  * separates alternatives, as in "encoder." or "*.bias|*norm". It is an error if a pattern matches
@@ -86,6 +138,9 @@ typedef struct sg_batches sg_batches;
 sg_batches *sg_batches_new_at(sg_graph *g, sg_array x, sg_array y, int64_t size, sg_site site);
 int64_t sg_batch_count(const sg_batches *b); /* per epoch, including a smaller last batch */
 
+/* From now on, a smaller last batch is left out of each epoch. */
+int sg_batches_drop_last_at(sg_batches *b, bool on, sg_site site);
+
 /* Gives the next batch as new constants. At the end of each epoch it returns false once. */
 bool sg_next_batch(sg_batches *b, sg_tensor **x, sg_tensor **y);
 bool sg_next_batch_at(sg_batches *b, sg_tensor **x, sg_tensor **y, sg_site site);
@@ -101,6 +156,14 @@ double sg_tensor_accuracy(sg_tensor *logits, sg_tensor *labels, sg_site site);
 /* Samples one class, as int64, from each row of softmax(logits / temperature). A temperature of 0
  * selects the largest logit. */
 sg_tensor *sg_tensor_sample(sg_tensor *logits, double temperature, sg_site site);
+
+typedef struct sg_sample_options {
+    double temperature; /* sg_sample_with starts it at 1 */
+    int64_t top_k;      /* if not 0, only the k most probable classes can be drawn */
+    double top_p;       /* if not 0, only the most probable ones whose probabilities reach p */
+} sg_sample_options;
+
+sg_tensor *sg_tensor_sample_with(sg_tensor *logits, sg_sample_options options, sg_site site);
 
 SG_PUBLIC_END_
 #endif

@@ -36,6 +36,7 @@
 
 /* Plain calls, which add the line */
 #define sg_element(...) sg_array_element(__VA_ARGS__, SG_HERE)
+#define sg_batches_drop_last(...) sg_batches_drop_last_at(__VA_ARGS__, SG_HERE)
 #define sg_plot_save(...) sg_plot_save_at(__VA_ARGS__, SG_HERE)
 
 #ifndef __cplusplus /* the rest needs _Generic, so C++ calls the functions */
@@ -94,6 +95,9 @@
     SG_CALL3_(__COUNTER__, sg_tensor_rand, SG_GRAPH_, g, SG_SHAPE_, shape, SG_DTYPE_, dtype)
 #define sg_randn(g, shape, dtype) \
     SG_CALL3_(__COUNTER__, sg_tensor_randn, SG_GRAPH_, g, SG_SHAPE_, shape, SG_DTYPE_, dtype)
+#define sg_arange(g, count, dtype) \
+    SG_CALL3_(__COUNTER__, sg_tensor_arange, SG_GRAPH_, g, SG_INT64_, count, SG_DTYPE_, dtype)
+#define sg_graph_reset_except(g, ...) SG_RESET_EXCEPT_(__COUNTER__, g, __VA_ARGS__) /* &h, &c */
 #define sg_backward_with(root, ...) \
     SG_CALL2_(__COUNTER__, sg_tensor_backward_with, SG_TENSOR_, root, SG_ARRAY_, (__VA_ARGS__))
 #define sg_cast(x, dtype) SG_CALL2_(__COUNTER__, sg_tensor_cast, SG_TENSOR_, x, SG_DTYPE_, dtype)
@@ -108,11 +112,22 @@
 #define sg_sum(x, axis) SG_ALONG_(sg_tensor_sum, x, axis)
 #define sg_mean(x, axis) SG_ALONG_(sg_tensor_mean, x, axis)
 #define sg_max(x, axis) SG_ALONG_(sg_tensor_max, x, axis)
+#define sg_min(x, axis) SG_ALONG_(sg_tensor_min, x, axis)
+#define sg_logsumexp(x, axis) SG_ALONG_(sg_tensor_logsumexp, x, axis)
+#define sg_cumsum(x, axis) SG_ALONG_(sg_tensor_cumsum, x, axis)
+#define sg_variance(x, axis, correction) \
+    SG_CALL3_(__COUNTER__, sg_tensor_variance, SG_TENSOR_, x, SG_INT_, axis, SG_DOUBLE_, correction)
 #define sg_argmax(x, axis) SG_ALONG_(sg_tensor_argmax, x, axis)
 #define sg_softmax(x, axis) SG_ALONG_(sg_tensor_softmax, x, axis)
 #define sg_log_softmax(x, axis) SG_ALONG_(sg_tensor_log_softmax, x, axis)
 #define sg_unsqueeze(x, axis) SG_ALONG_(sg_tensor_unsqueeze, x, axis)
+#define sg_squeeze(x, axis) SG_ALONG_(sg_tensor_squeeze, x, axis)
+#define sg_flip(x, axis) SG_ALONG_(sg_tensor_flip, x, axis)
 
+#define sg_expand(x, ...) \
+    SG_CALL2_(__COUNTER__, sg_tensor_expand, SG_TENSOR_, x, SG_SHAPE_, (__VA_ARGS__))
+#define sg_permute(x, ...) \
+    SG_CALL2_(__COUNTER__, sg_tensor_permute, SG_TENSOR_, x, SG_SHAPE_, (__VA_ARGS__))
 #define sg_reshape(x, ...) \
     SG_CALL2_(__COUNTER__, sg_tensor_reshape, SG_TENSOR_, x, SG_SHAPE_, (__VA_ARGS__))
 #define sg_transpose(x, axis1, axis2) \
@@ -121,6 +136,10 @@
     SG_CALL4_(__COUNTER__, sg_tensor_slice, SG_TENSOR_, x, SG_INT_, axis, SG_INT64_, start, \
               SG_INT64_, stop)
 #define sg_concat(...) SG_CONCAT_(__COUNTER__, __VA_ARGS__) /* tensors, n, axis */
+#define sg_stack(...) SG_STACK_(__COUNTER__, __VA_ARGS__)
+#define sg_pad(x, axis, before, after, number)                                             \
+    SG_CALL5_(__COUNTER__, sg_tensor_pad, SG_TENSOR_, x, SG_INT_, axis, SG_INT64_, before, \
+              SG_INT64_, after, SG_DOUBLE_, number)
 #define sg_gather(x, axis, ids) \
     SG_CALL3_(__COUNTER__, sg_tensor_gather, SG_TENSOR_, x, SG_INT_, axis, SG_TENSOR_, ids)
 #define sg_where(mask, a, b) SG_WHERE_(__COUNTER__, mask, a, b)
@@ -139,6 +158,11 @@
 #define sg_layer_norm(x, weight, bias, eps)                                                       \
     SG_CALL4_(__COUNTER__, sg_tensor_layer_norm, SG_TENSOR_, x, SG_TENSOR_, weight, SG_OPTIONAL_, \
               bias, SG_DOUBLE_, eps)
+#define sg_rms_norm(x, weight, eps) \
+    SG_CALL3_(__COUNTER__, sg_tensor_rms_norm, SG_TENSOR_, x, SG_OPTIONAL_, weight, SG_DOUBLE_, eps)
+#define sg_group_norm(x, groups, weight, bias, eps)                                              \
+    SG_CALL5_(__COUNTER__, sg_tensor_group_norm, SG_TENSOR_, x, SG_INT64_, groups, SG_OPTIONAL_, \
+              weight, SG_OPTIONAL_, bias, SG_DOUBLE_, eps)
 #define sg_dropout(x, p) SG_CALL2_(__COUNTER__, sg_tensor_dropout, SG_TENSOR_, x, SG_DOUBLE_, p)
 #define sg_batch_norm(x, running_mean, running_var, weight, bias, momentum, eps)           \
     SG_CALL7_(__COUNTER__, sg_tensor_batch_norm, SG_TENSOR_, x, SG_TENSOR_, running_mean,  \
@@ -148,25 +172,94 @@
 #define sg_cross_entropy(logits, targets) SG_PAIR_(sg_tensor_cross_entropy, logits, targets)
 #define sg_mse(x, y) SG_PAIR_(sg_tensor_mse, x, y)
 #define sg_binary_cross_entropy(logits, y) SG_PAIR_(sg_tensor_binary_cross_entropy, logits, y)
+#define sg_l1(x, y) SG_PAIR_(sg_tensor_l1, x, y)
+#define sg_huber(x, y, delta) \
+    SG_CALL3_(__COUNTER__, sg_tensor_huber, SG_TENSOR_, x, SG_TENSOR_, y, SG_DOUBLE_, delta)
 
-/* Networks */
+/* Ops with options. Here `...` is the last required argument, and then the options, as in
+ * sg_conv(x, weight, bias, .stride = SG_SHAPE(2), .groups = 4). */
+#define sg_conv(x, weight, ...)                                                                   \
+    SG_WITH3_(__COUNTER__, sg_tensor_conv, SG_ZEROS_(sg_conv_options), SG_TENSOR_, x, SG_TENSOR_, \
+              weight, SG_OPTIONAL_, __VA_ARGS__)
+#define sg_conv_transpose(x, weight, ...)                                                  \
+    SG_WITH3_(__COUNTER__, sg_tensor_conv_transpose, SG_ZEROS_(sg_conv_transpose_options), \
+              SG_TENSOR_, x, SG_TENSOR_, weight, SG_OPTIONAL_, __VA_ARGS__)
+#define sg_max_pool(...) \
+    SG_WITH1_(__COUNTER__, sg_tensor_max_pool, SG_ZEROS_(sg_pool_options), SG_TENSOR_, __VA_ARGS__)
+#define sg_avg_pool(...) \
+    SG_WITH1_(__COUNTER__, sg_tensor_avg_pool, SG_ZEROS_(sg_pool_options), SG_TENSOR_, __VA_ARGS__)
+#define sg_upsample(...)                                                                   \
+    SG_WITH1_(__COUNTER__, sg_tensor_upsample, SG_ZEROS_(sg_upsample_options), SG_TENSOR_, \
+              __VA_ARGS__)
+#define sg_attention_with(q, k, ...)                                                              \
+    SG_WITH3_(__COUNTER__, sg_tensor_attention_with, SG_ZEROS_(sg_attention_options), SG_TENSOR_, \
+              q, SG_TENSOR_, k, SG_TENSOR_, __VA_ARGS__)
+#define sg_cross_entropy_with(logits, ...)                                                    \
+    SG_WITH2_(__COUNTER__, sg_tensor_cross_entropy_with, SG_ZEROS_(sg_cross_entropy_options), \
+              SG_TENSOR_, logits, SG_TENSOR_, __VA_ARGS__)
+#define sg_sample_with(...) \
+    SG_WITH1_(__COUNTER__, sg_tensor_sample_with, SG_SAMPLE_DEFAULTS_, SG_TENSOR_, __VA_ARGS__)
+#define SG_SAMPLE_DEFAULTS_ ((sg_sample_options){1, 0, 0})
+
+/* Files */
+#define sg_params_from_file(g, path) \
+    SG_CALL2_(__COUNTER__, sg_graph_params_from_file, SG_GRAPH_, g, SG_TEXT_, path)
+#define sg_load_params_with(g, ...)                                                             \
+    SG_WITH2_(__COUNTER__, sg_graph_load_params_with, SG_ZEROS_(sg_load_options), SG_GRAPH_, g, \
+              SG_TEXT_, __VA_ARGS__)
+#define sg_save_png(images, ...)                                                              \
+    SG_WITH2_(__COUNTER__, sg_array_save_png, SG_ZEROS_(sg_image_options), SG_ARRAY_, images, \
+              SG_TEXT_, __VA_ARGS__)
+
+/* Networks. A layer takes options too. */
+#define sg_get_params(g, ...) \
+    SG_CALL2_(__COUNTER__, sg_graph_get_params, SG_GRAPH_, g, SG_ARRAY_, (__VA_ARGS__))
+#define sg_set_params(g, ...) \
+    SG_CALL2_(__COUNTER__, sg_graph_set_params, SG_GRAPH_, g, SG_ARRAY_, (__VA_ARGS__))
+#define sg_get_grads(g, ...) \
+    SG_CALL2_(__COUNTER__, sg_graph_get_grads, SG_GRAPH_, g, SG_ARRAY_, (__VA_ARGS__))
+#define sg_set_grads(g, ...) \
+    SG_CALL2_(__COUNTER__, sg_graph_set_grads, SG_GRAPH_, g, SG_ARRAY_, (__VA_ARGS__))
 #define sg_param_at(g, i) SG_CALL2_(__COUNTER__, sg_graph_param, SG_GRAPH_, g, SG_INT64_, i)
-#define sg_linear_layer(g, name, in, out)                                                \
-    SG_CALL4_(__COUNTER__, sg_layer_linear, SG_GRAPH_, g, SG_TEXT_, name, SG_INT64_, in, \
-              SG_INT64_, out)
+#define sg_linear_layer(g, name, in, ...)                                                   \
+    SG_WITH4_(__COUNTER__, sg_layer_linear_with, SG_ZEROS_(sg_layer_options), SG_GRAPH_, g, \
+              SG_TEXT_, name, SG_INT64_, in, SG_INT64_, __VA_ARGS__)
 #define sg_linear_layer_no_bias(g, name, in, out)                                                \
     SG_CALL4_(__COUNTER__, sg_layer_linear_no_bias, SG_GRAPH_, g, SG_TEXT_, name, SG_INT64_, in, \
               SG_INT64_, out)
 #define sg_conv2d_layer(g, name, in, out, size, stride, padding)                         \
     SG_CALL7_(__COUNTER__, sg_layer_conv2d, SG_GRAPH_, g, SG_TEXT_, name, SG_INT64_, in, \
               SG_INT64_, out, SG_INT64_, size, SG_INT64_, stride, SG_INT64_, padding)
-#define sg_embedding_layer(g, name, rows, width)                                              \
-    SG_CALL4_(__COUNTER__, sg_layer_embedding, SG_GRAPH_, g, SG_TEXT_, name, SG_INT64_, rows, \
-              SG_INT64_, width)
-#define sg_layer_norm_layer(g, name, width) \
-    SG_CALL3_(__COUNTER__, sg_layer_layer_norm, SG_GRAPH_, g, SG_TEXT_, name, SG_INT64_, width)
-#define sg_batch_norm_layer(g, name, channels) \
-    SG_CALL3_(__COUNTER__, sg_layer_batch_norm, SG_GRAPH_, g, SG_TEXT_, name, SG_INT64_, channels)
+#define sg_conv_layer(g, name, in, out, ...)                                              \
+    SG_WITH5_(__COUNTER__, sg_layer_conv, SG_ZEROS_(sg_conv_layer_options), SG_GRAPH_, g, \
+              SG_TEXT_, name, SG_INT64_, in, SG_INT64_, out, SG_SHAPE_, __VA_ARGS__)
+#define sg_conv_transpose_layer(g, name, in, out, ...)                                           \
+    SG_WITH5_(__COUNTER__, sg_layer_conv_transpose, SG_ZEROS_(sg_conv_layer_options), SG_GRAPH_, \
+              g, SG_TEXT_, name, SG_INT64_, in, SG_INT64_, out, SG_SHAPE_, __VA_ARGS__)
+#define sg_embedding_layer(g, name, rows, ...)                                                 \
+    SG_WITH4_(__COUNTER__, sg_layer_embedding_with, SG_ZEROS_(sg_layer_options), SG_GRAPH_, g, \
+              SG_TEXT_, name, SG_INT64_, rows, SG_INT64_, __VA_ARGS__)
+#define sg_layer_norm_layer(g, name, ...)                                                         \
+    SG_WITH3_(__COUNTER__, sg_layer_layer_norm_with, SG_ZEROS_(sg_norm_layer_options), SG_GRAPH_, \
+              g, SG_TEXT_, name, SG_INT64_, __VA_ARGS__)
+#define sg_batch_norm_layer(g, name, ...)                                                         \
+    SG_WITH3_(__COUNTER__, sg_layer_batch_norm_with, SG_ZEROS_(sg_norm_layer_options), SG_GRAPH_, \
+              g, SG_TEXT_, name, SG_INT64_, __VA_ARGS__)
+#define sg_rms_norm_layer(g, name, ...)                                                       \
+    SG_WITH3_(__COUNTER__, sg_layer_rms_norm, SG_ZEROS_(sg_norm_layer_options), SG_GRAPH_, g, \
+              SG_TEXT_, name, SG_INT64_, __VA_ARGS__)
+#define sg_group_norm_layer(g, name, groups, ...)                                               \
+    SG_WITH4_(__COUNTER__, sg_layer_group_norm, SG_ZEROS_(sg_norm_layer_options), SG_GRAPH_, g, \
+              SG_TEXT_, name, SG_INT64_, groups, SG_INT64_, __VA_ARGS__)
+#define sg_lstm_layer(g, name, in, ...)                                                        \
+    SG_WITH4_(__COUNTER__, sg_layer_lstm, SG_ZEROS_(sg_layer_options), SG_GRAPH_, g, SG_TEXT_, \
+              name, SG_INT64_, in, SG_INT64_, __VA_ARGS__)
+#define sg_gru_layer(g, name, in, ...)                                                        \
+    SG_WITH4_(__COUNTER__, sg_layer_gru, SG_ZEROS_(sg_layer_options), SG_GRAPH_, g, SG_TEXT_, \
+              name, SG_INT64_, in, SG_INT64_, __VA_ARGS__)
+#define sg_recur(layer, x, h, c)                                                          \
+    SG_CALL4_(__COUNTER__, sg_layer_recur, SG_LAYER_, layer, SG_TENSOR_, x, SG_STATE_, h, \
+              SG_STATE_, c)
 #define sg_freeze(g, pattern, frozen) \
     SG_CALL3_(__COUNTER__, sg_graph_freeze, SG_GRAPH_, g, SG_TEXT_, pattern, SG_BOOL_, frozen)
 #define sg_copy_params(to, to_prefix, from, from_prefix)                                        \
