@@ -61,6 +61,12 @@ SG_OPTIONAL([jansson], [Jansson for safetensors files], [SG_FIND_JANSSON],
             [parameters and models cannot be saved or loaded], [libjansson-dev])
 SG_OPTIONAL([libcsv], [libcsv for CSV files], [SG_FIND_LIBCSV],
             [CSV files cannot be read], [libcsv-dev])
+SG_OPTIONAL([libpng], [libpng for PNG files], [SG_FIND_LIBPNG],
+            [images cannot be saved], [libpng-dev])
+SG_OPTIONAL([pcre2], [PCRE2 for the tokenizer of examples/gpt2], [SG_FIND_PCRE2],
+            [examples/gpt2 is not built], [libpcre2-dev])
+SG_OPTIONAL([mpi], [MPI for examples/fashion_mpi], [SG_FIND_MPI],
+            [examples/fashion_mpi is not built], [libopenmpi-dev])
 SG_OPTIONAL([check], [Check for the tests], [SG_FIND_CHECK],
             ['make check' cannot run], [check])
 SG_CUDA
@@ -68,6 +74,9 @@ SG_OPTIONAL([emulation], [C++ to test the GPU kernels on the CPU], [SG_FIND_EMUL
             [the GPU kernels can be tested only on a GPU], [g++ or clang++])
 AM_CONDITIONAL([HAVE_EMULATION], [test "$sg_have_emulation" = yes])
 SG_FIND_TARGET_CLONES
+AM_CONDITIONAL([HAVE_JANSSON], [test "$sg_have_jansson" = yes])
+AM_CONDITIONAL([HAVE_PCRE2], [test "$sg_have_pcre2" = yes])
+AM_CONDITIONAL([HAVE_MPI], [test "$sg_have_mpi" = yes])
 AM_CONDITIONAL([HAVE_CHECK], [test "$sg_have_check" = yes])
 
 # Some tests count allocations or make them fail. They replace malloc with the linker's --wrap.
@@ -81,7 +90,7 @@ AS_IF([test "$prefix" != /usr], [SG_RPATH='-Wl,-rpath,"${libdir}"'])
 AC_SUBST([SG_RPATH])
 
 # A shared library records its dependencies. With only a static one, every program must name them.
-sg_needs="$BLAS_LIBS $LIBZIP_STATIC_LIBS $JANSSON_LIBS $LIBCSV_LIBS $ZLIB_LIBS $MVEC_LIBS $OPENMP_CFLAGS $LIBS"
+sg_needs="$BLAS_LIBS $LIBZIP_STATIC_LIBS $JANSSON_LIBS $LIBCSV_LIBS $LIBPNG_LIBS $ZLIB_LIBS $MVEC_LIBS $OPENMP_CFLAGS $LIBS"
 AS_IF([test "$enable_shared" = yes], [SG_PRIVATE_LIBS=$sg_needs], [SG_PUBLIC_LIBS=$sg_needs SG_RPATH=])
 AC_SUBST([SG_PRIVATE_LIBS])
 AC_SUBST([SG_PUBLIC_LIBS])
@@ -110,6 +119,9 @@ stepgrad $PACKAGE_VERSION is configured.
   NPZ files         $sg_summary_libzip
   safetensors files $sg_summary_jansson
   CSV files         $sg_summary_libcsv
+  PNG files         $sg_summary_libpng
+  GPT-2 tokenizer   $sg_summary_pcre2
+  MPI example       $sg_summary_mpi
   Tests             $sg_summary_check
   Prefix            $prefix
 EOF

@@ -22,6 +22,9 @@
 #ifndef HAVE_LIBCSV
 #define HAVE_LIBCSV 0
 #endif
+#ifndef HAVE_LIBPNG
+#define HAVE_LIBPNG 0
+#endif
 
 #ifdef __clang__
 #define COMPILER __VERSION__
@@ -75,6 +78,8 @@ int sg_print_info(FILE *file)
             HAVE_JANSSON ? "Jansson" : "refused (built without Jansson)");
     fprintf(file, "CSV              %s\n",
             HAVE_LIBCSV ? "libcsv" : "refused (built without libcsv)");
+    fprintf(file, "PNG              %s\n",
+            HAVE_LIBPNG ? "libpng" : "refused (built without libpng)");
     fprintf(file, "Graph layout     %s\n",
             sg_can_lay_out() ? "Graphviz dot"
                              : "none: install graphviz to have pages draw the graph");

@@ -24,7 +24,7 @@ lib_libparts_la_CPPFLAGS = -I$(top_srcdir)/lib -DLIBRARY_FOLDER='"$(libdir)"'
 lib_libparts_la_CFLAGS = $(SG_CFLAGS) $(SG_WARNINGS) $(SG_LIB_CFLAGS) $(OPENMP_CFLAGS) $(BLAS_CFLAGS)
 lib_libparts_la_LIBADD = $(BLAS_LIBS) $(ZLIB_LIBS) $(MVEC_LIBS)
 lib_libparts_la_CPPFLAGS += $(FORMAT_CFLAGS)
-lib_libparts_la_LIBADD += $(LIBZIP_LIBS) $(JANSSON_LIBS) $(LIBCSV_LIBS)
+lib_libparts_la_LIBADD += $(LIBZIP_LIBS) $(JANSSON_LIBS) $(LIBCSV_LIBS) $(LIBPNG_LIBS)
 lib_libparts_la_SHORTNAME = sg
 lib_libparts_la_SOURCES = \
     lib/bounds.c \

@@ -105,6 +105,7 @@ AC_DEFUN([SG_FIND_FORMAT], [
 
 AC_DEFUN([SG_FIND_JANSSON], [SG_FIND_FORMAT([Jansson], [JANSSON], [jansson], [-ljansson], [jansson.h], [json_dumpb(0, 0, 0, 0)])])
 AC_DEFUN([SG_FIND_LIBCSV], [SG_FIND_FORMAT([libcsv], [LIBCSV], [libcsv], [-lcsv], [csv.h], [csv_strerror(0)])])
+AC_DEFUN([SG_FIND_LIBPNG], [SG_FIND_FORMAT([libpng], [LIBPNG], [libpng], [-lpng], [png.h], [png_image_write_to_stdio(0, 0, 0, 0, 0, 0)])])
 
 # Debian has no static libzip. If stepgrad.pc named it there, no static program would link.
 AC_DEFUN([SG_FIND_LIBZIP], [
@@ -115,6 +116,23 @@ AC_DEFUN([SG_FIND_LIBZIP], [
                 [LIBZIP_STATIC_LIBS=$sg_libs], [:])])
   AC_SUBST([LIBZIP_STATIC_LIBS])
 ])
+
+# SG_FIND_FOR_EXAMPLE(NAME, VARIABLE, PKG-CONFIG-NAMES, PROLOGUE, CALL)
+# Sets VARIABLE_CFLAGS and VARIABLE_LIBS, for a library that an example uses and libstepgrad does not.
+AC_DEFUN([SG_FIND_FOR_EXAMPLE], [
+  sg_flags= sg_libs=
+  for sg_package in $3; do
+    AS_IF([test -z "$sg_libs"], [SG_ASK_PKG_CONFIG([$sg_package])])
+  done
+  SG_TRY_START([$sg_flags], [$sg_libs], [$4], [return !$5;],
+               [sg_found=$1 $2_CFLAGS=$sg_flags $2_LIBS=$sg_libs])
+  AC_SUBST([$2_CFLAGS])
+  AC_SUBST([$2_LIBS])
+])
+
+AC_DEFUN([SG_FIND_PCRE2], [SG_FIND_FOR_EXAMPLE([PCRE2], [PCRE2], [libpcre2-8], [#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>], [pcre2_match_data_create(1, 0)])])
+AC_DEFUN([SG_FIND_MPI], [SG_FIND_FOR_EXAMPLE([MPI], [MPI], [mpi-c ompi-c mpich], [#include <mpi.h>], [MPI_Init(0, 0)])])
 
 # The linker flag stops GNU ld from reading OpenBLAS and the other libraries that libstepgrad needs,
 # for every test program. Linking cli/stepgrad still checks that no symbol is missing.
