@@ -1,1 +1,3 @@
 # Sources of the library
+lib_libparts_la_SOURCES += \
+    lib/io/fit.c

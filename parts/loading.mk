@@ -1,1 +1,2 @@
 # Tests, examples and pages
+unit_tests += tests/io/test_weights

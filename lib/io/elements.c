@@ -154,6 +154,17 @@ sg_array sg_read_elements(sg_reader *r, const sg_layout *layout, bool is_last)
     return layout->column_major ? reordered(r->call, array) : array;
 }
 
+bool sg_read_block(sg_reader *r, const sg_stored_type *type, const sg_array *block)
+{
+    int64_t count = sg_shape_count(&block->shape);
+    int64_t got = sg_reader_read(r, block->data, count * type->size);
+    if (got != count * type->size)
+        return got >= 0 &&
+               SG_FAIL(r->call, "%s: the file was truncated while it was being read", r->path);
+    decode(block->data, count, type, false);
+    return true;
+}
+
 bool sg_write_elements(sg_call call, FILE *file, const sg_array *x, sg_dtype type)
 {
     size_t count = sg_shape_count(&x->shape), size = sg_dtype_size(type);

@@ -40,6 +40,9 @@ bool sg_check_rest(const sg_reader *r, const sg_layout *layout);
 /* Reads the array into row-major order. If `is_last` is true, the file must end with it. */
 sg_array sg_read_elements(sg_reader *r, const sg_layout *layout, bool is_last);
 
+/* Reads the next elements of a little-endian array into `block`, which is on the host. */
+bool sg_read_block(sg_reader *r, const sg_stored_type *type, const sg_array *block);
+
 /* Writes an array from any device: row-major, little-endian and cast to `type`. A failed write sets
  * the file's error flag, which sg_writer_close checks. */
 bool sg_write_elements(sg_call call, FILE *file, const sg_array *x, sg_dtype type);

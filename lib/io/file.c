@@ -1,6 +1,7 @@
 #include "io/file.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "runtime/runtime.h"
 
@@ -24,20 +25,26 @@ static const char *enter(sg_file *file, sg_directory *d, const char *name, const
 }
 
 /* This runs when the list is complete, because a format may sort the list after it is filled. */
-static bool index_names(sg_file *file, sg_directory *d)
+static bool index_names(sg_file *file, sg_directory *d, const char *if_repeated)
 {
     d->positions = (sg_hash_table){.keys = &sg_string_keys};
     for (int64_t i = 0; i < d->count; i++) {
         int64_t first = sg_hash_get(&d->positions, d->listed[i].name);
         if (first >= 0 && file->format == SG_SAFETENSORS)
-            return SG_FAIL(file->reader.call, "%s: the header has a duplicate of this name",
-                           sg_path_of(file, d->listed[i].name).text);
+            return SG_FAIL(file->reader.call, "%s: %s", sg_path_of(file, d->listed[i].name).text,
+                           if_repeated);
         if (first >= 0)
             d->listed[first].is_repeated = true;
         else if (!sg_hash_put(&d->positions, &file->memory, d->listed[i].name, i))
             return SG_FAIL(file->reader.call, "%s: out of memory", file->reader.path);
     }
     return true;
+}
+
+static bool index_all_names(sg_file *file, const char *if_repeated)
+{
+    return index_names(file, &file->items, if_repeated) &&
+           index_names(file, &file->metadata, if_repeated);
 }
 
 sg_file *sg_file_new(sg_call call, const char *path, bool (*list)(sg_file *file))
@@ -50,7 +57,7 @@ sg_file *sg_file_new(sg_call call, const char *path, bool (*list)(sg_file *file)
     if (sg_reader_open(&file->reader, call, path) &&
         (file->reader.path = sg_copy_text(call, &file->memory, path)) &&
         sg_tell_format(&file->reader, &file->format) && list(file) &&
-        index_names(file, &file->items) && index_names(file, &file->metadata))
+        index_all_names(file, "the header has a duplicate of this name"))
         return file;
     sg_file_close(file);
     return NULL;
@@ -94,6 +101,24 @@ bool sg_file_add_metadata(sg_file *file, const char *key, const char *value)
 {
     value = sg_copy_text(file->reader.call, &file->memory, value);
     return value && enter(file, &file->metadata, key, value);
+}
+
+static const char *without_prefix(const char *name, const char *prefix)
+{
+    return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : name;
+}
+
+/* For tied weights, the keys and values of the metadata are names too. */
+bool sg_file_remove_prefix(sg_file *file, const char *prefix)
+{
+    for (int64_t i = 0; i < file->items.count; i++)
+        file->items.listed[i].name = without_prefix(file->items.listed[i].name, prefix);
+    for (int64_t i = 0; i < file->metadata.count; i++) {
+        pair *alias = &file->metadata.listed[i];
+        alias->name = without_prefix(alias->name, prefix);
+        alias->thing = without_prefix(alias->thing, prefix);
+    }
+    return index_all_names(file, "the file has this name both with the prefix and without it");
 }
 
 bool sg_file_check_plain(const sg_file *file)

@@ -12,7 +12,6 @@ typedef struct sg_item {
     sg_entry entry; /* the part that users see */
     const sg_stored_type *type;
     int64_t place, end; /* its byte range; in NPZ and CSV, `place` is its index */
-    void *incoming;     /* its elements, read for a graph and not yet copied into it */
     bool big_endian, column_major;
     bool wanted; /* the graph that is being loaded has an entry for it */
 } sg_item;
@@ -57,6 +56,10 @@ bool sg_list_safetensors(sg_file *file);
 /* CSV is a format too. lib/table/arrays.c provides these two. */
 bool sg_list_csv(sg_file *file);
 sg_array sg_read_csv_array(sg_reader *r);
+
+/* From now on, a name that starts with `prefix` is looked up without it. Entries keep their names,
+ * for messages. */
+bool sg_file_remove_prefix(sg_file *file, const char *prefix);
 
 sg_array sg_file_read(sg_call call, sg_file *file, const char *name);
 

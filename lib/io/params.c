@@ -1,11 +1,10 @@
-/* Saving and loading parameters and checkpoints, as safetensors. A load first compares the file
- * with the graph, then reads all of the file, and only then changes the graph. */
-#include <stdarg.h>
+/* Saving and loading parameters and checkpoints, as safetensors. A load first makes every check
+ * that could refuse the file, and only then reads the file into the graph. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "io/state_dict.h"
-#include "runtime/runtime.h"
+#include "runtime/names.h"
 #include "tensor/tensor.h"
 
 static const char params_key[] = "stepgrad.params", checkpoint_key[] = "stepgrad.checkpoint";
@@ -46,148 +45,71 @@ static int save(sg_call call, const char *path, bool with_state)
     return saved ? 0 : -1;
 }
 
-/* Tied weights are one tensor with several names. PyTorch's safetensors.torch.save_model stores it
- * under one of them, and the metadata maps each other name to that one. */
-static sg_item *item_for(const sg_file *file, const char *name)
-{
-    const sg_entry *found = sg_file_find(file, name);
-    const char *stored_as = found ? NULL : sg_file_metadata(file, name);
-    return (sg_item *)(stored_as ? sg_file_find(file, stored_as) : found);
-}
+/* An entry is read in blocks of this many elements, so a load never holds a second copy of it. */
+enum { LOAD_BLOCK = 1 << 16 };
 
-/* Batch norm's count of batches does not affect its results. Files from old versions of PyTorch
- * lack it, and scripts that convert a whole model to float16 convert it too. */
-static bool is_batch_count(const sg_state_entry *entry)
-{
-    const char *dot = strrchr(entry->name, '.');
-    return strcmp(dot ? dot + 1 : entry->name, "num_batches_tracked") == 0;
-}
-
-/* A list of the differences between a file and a graph. Those that do not fit are only counted. */
 typedef struct {
-    const sg_file *file;
-    char text[6000];
-    size_t length;
-    int64_t count, shown;
-} mismatches;
+    sg_state_dict dict;
+    double *block, *converted; /* each has room for a block of any type */
+} loader;
 
-__attribute__((format(printf, 2, 3))) static void add_mismatch(mismatches *c, const char *format,
-                                                               ...)
+/* Reads the block of `item` that begins at element `start`, as a vector. */
+static bool read_block(const loader *l, const sg_item *item, int64_t start, sg_array *block)
 {
-    char line[600];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(line, sizeof line, format, arguments);
-    va_end(arguments);
-    if (c->count++ == c->shown && c->length + strlen(line) + 3 < sizeof c->text)
-        c->length += snprintf(c->text + c->length, sizeof c->text - c->length, "%s%s",
-                              c->shown++ ? "; " : "", line);
+    sg_reader *r = &l->dict.source->reader;
+    int64_t count = sg_smaller(sg_shape_count(&item->entry.shape) - start, LOAD_BLOCK);
+    *block = sg_row_major(l->block, item->entry.dtype, &SG_SHAPE(count));
+    return sg_reader_seek(r, item->place + start * item->type->size) &&
+           sg_read_block(r, item->type, block);
 }
 
-/* Any float type converts to any other. An integer type converts to one that is at least as
- * wide. */
-static bool converts(sg_dtype from, sg_dtype to)
+/* `out` is contiguous. The host does the conversion of types, because a GPU would need memory for
+ * it, and a load must not run out of memory when it has changed half of the graph. */
+static bool read_into(const loader *l, const sg_item *item, const sg_array *out)
 {
-    return from != SG_NO_DTYPE && sg_is_float(from) == sg_is_float(to) &&
-           (sg_is_float(to) || sg_dtype_size(from) <= sg_dtype_size(to));
-}
-
-/* As in PyTorch, shape (1,) may stand for a scalar. */
-static bool shape_fits(const sg_shape *from, const sg_shape *to)
-{
-    return sg_same_shape(from, to) || (to->rank == 0 && from->rank == 1 && from->dim[0] == 1);
-}
-
-static bool compare(void *context, const sg_state_entry *wanted, sg_node *leaf)
-{
-    mismatches *c = context;
-    sg_item *item = item_for(c->file, wanted->name);
-    bool is_count = leaf && is_batch_count(wanted);
-    if (!item) {
-        if (!wanted->optional && !is_count)
-            add_mismatch(c, "\"%.200s\" is missing", wanted->name);
-        return true;
+    sg_call call = l->dict.call;
+    int64_t count = sg_shape_count(&out->shape);
+    sg_array vector = sg_reshaped(out, &SG_SHAPE(count)), block;
+    for (int64_t start = 0; start < count; start += LOAD_BLOCK) {
+        if (!read_block(l, item, start, &block))
+            return false;
+        sg_array place = sg_sliced(&vector, 0, start, block.shape.dim[0]);
+        sg_array converted = sg_row_major(l->converted, out->dtype, &block.shape);
+        if (!sg_copy(call, &converted, &block, SG_WRITE) ||
+            !sg_copy(call, &place, &converted, SG_WRITE))
+            return false;
     }
-    item->wanted = true;
-    const sg_entry *in_file = &item->entry;
-    const sg_array *x = &wanted->array;
-    if (is_count ? in_file->dtype == SG_NO_DTYPE : !converts(in_file->dtype, x->dtype))
-        add_mismatch(c, "\"%.200s\" is %s, not %s", wanted->name, in_file->type,
-                     sg_dtype_name(x->dtype));
-    else if (!shape_fits(&in_file->shape, &x->shape))
-        add_mismatch(c, "\"%.200s\" has shape %s, not %s", wanted->name,
-                     sg_shape_text(&in_file->shape).text, sg_shape_text(&x->shape).text);
     return true;
 }
 
-/* Looks among the parameters and buffers, or, if `state` is true, among the other entries. */
-static void find_unexpected(mismatches *c, bool state)
+static bool check_bound(void *context, const sg_state_entry *entry, sg_node *leaf)
 {
-    for (int64_t i = 0; i < sg_file_count(c->file); i++) {
-        const sg_item *item = (const sg_item *)sg_file_entry(c->file, i);
-        bool is_state = strncmp(item->entry.name, SG_STATE_PREFIX, strlen(SG_STATE_PREFIX)) == 0;
-        if (!item->wanted && is_state == state)
-            add_mismatch(c, "\"%.200s\" is unexpected", item->entry.name);
-    }
-}
-
-static bool check_fit(sg_state_dict *dict)
-{
-    mismatches c = {.file = dict->source};
-    sg_visit_params(dict, compare, &c);
-    find_unexpected(&c, false);
-    /* If the parameters differ, the optimizer's state would only repeat each difference. */
-    if (dict->with_state && c.count == 0) {
-        if (!sg_visit_training_state(dict, compare, &c))
-            return false;
-        find_unexpected(&c, true);
-    }
-    sg_text more = {""};
-    if (c.count > c.shown)
-        snprintf(more.text, sizeof more.text, "; and %" PRId64 " more", c.count - c.shown);
-    return c.count == 0 || SG_FAIL(dict->call, "%s does not fit the graph: %s%s",
-                                   c.file->reader.path, c.text, more.text);
-}
-
-static sg_array incoming_for(const sg_state_entry *entry, const sg_item *item)
-{
-    return sg_row_major(item->incoming, item->entry.dtype, &entry->array.shape);
-}
-
-static bool read_entry(void *context, const sg_state_entry *entry, sg_node *leaf)
-{
-    const sg_state_dict *dict = context;
+    const loader *l = context;
     (void)leaf;
-    sg_item *item = item_for(dict->source, entry->name);
-    if (!item)
-        return true;
-    if (!item->incoming)
-        item->incoming = sg_file_read(dict->call, dict->source, item->entry.name).owned_;
-    if (!item->incoming)
-        return false;
-    sg_array incoming = incoming_for(entry, item);
-    for (int64_t i = 0, count = entry->bound ? sg_count(incoming) : 0; i < count; i++) {
-        double x = sg_number_at(&incoming, i);
+    const sg_item *item = entry->bound ? sg_item_for(l->dict.source, entry->name) : NULL;
+    sg_array block;
+    for (int64_t i = 0, count = item ? sg_count(entry->array) : 0; i < count; i++) {
+        if (i % LOAD_BLOCK == 0 && !read_block(l, item, i, &block))
+            return false;
+        double x = sg_number_at(&block, i % LOAD_BLOCK);
         if (x < 0 || x >= (double)entry->bound)
-            return SG_FAIL(dict->call, "%s: %s is out of range",
-                           sg_path_of(dict->source, entry->name).text,
+            return SG_FAIL(l->dict.call, "%s: %s is out of range",
+                           sg_path_of(l->dict.source, entry->name).text,
                            sg_number_text('f', 0, x).text);
     }
     return true;
 }
 
-/* If the file lacks an entry, an optional one becomes zeros, and a count of batches stays. */
+/* If the file lacks an entry, an optional one becomes zeros, and any other stays as it is. */
 static bool replace_entry(void *context, const sg_state_entry *entry, sg_node *leaf)
 {
-    const sg_state_dict *dict = context;
-    const sg_item *item = item_for(dict->source, entry->name);
+    const loader *l = context;
+    const sg_item *item = sg_item_for(l->dict.source, entry->name);
     if (!item)
-        return !entry->optional || sg_fill(dict->call, &entry->array, 0);
+        return !entry->optional || sg_fill(l->dict.call, &entry->array, 0);
     if (leaf)
         sg_leaf_changed(leaf);
-    sg_scratch_reset(dict->call.graph);
-    sg_array incoming = incoming_for(entry, item);
-    return sg_copy(dict->call, &entry->array, &incoming, SG_WRITE);
+    return read_into(l, item, &entry->array);
 }
 
 /* A file from another program has no version, and is accepted without one. */
@@ -213,20 +135,88 @@ static bool list_if_safetensors(sg_file *file)
         file->format == SG_NPZ ? ": in place of torch.save, use safetensors.torch.save_file" : "");
 }
 
-static int load(sg_call call, const char *path, bool with_state)
+/* Call close_loader afterwards, even if this fails. */
+static bool open_loader(loader *l, sg_call call, const char *path, bool with_state)
 {
+    *l = (loader){.dict = {.call = call, .with_state = with_state}};
     if (!sg_not_null(call, call.graph, "the graph") || sg_error(call.graph))
-        return -1;
-    sg_file *file = sg_file_new(call, path, list_if_safetensors);
-    sg_state_dict dict = {.call = call, .with_state = with_state, .source = file};
-    bool loaded = file && check_version(file, params_key) &&
-                  (!with_state || check_version(file, checkpoint_key)) && check_fit(&dict) &&
-                  visit_all(&dict, read_entry, &dict) && visit_all(&dict, replace_entry, &dict);
-    for (int64_t i = 0; file && i < sg_file_count(file); i++)
-        free(((const sg_item *)sg_file_entry(file, i))->incoming);
-    free(dict.name);
-    sg_file_close(file);
+        return false;
+    sg_file *file = l->dict.source = sg_file_new(call, path, list_if_safetensors);
+    return file && check_version(file, params_key) &&
+           (!with_state || check_version(file, checkpoint_key)) &&
+           (l->block = sg_alloc(call, &file->memory, LOAD_BLOCK * sizeof(double))) &&
+           (l->converted = sg_alloc(call, &file->memory, LOAD_BLOCK * sizeof(double)));
+}
+
+static void close_loader(loader *l)
+{
+    free(l->dict.name);
+    sg_file_close(l->dict.source);
+}
+
+static int load(sg_call call, const char *path, bool with_state, sg_load_options options)
+{
+    loader l;
+    bool loaded = open_loader(&l, call, path, with_state) &&
+                  (!options.prefix || sg_file_remove_prefix(l.dict.source, options.prefix)) &&
+                  sg_check_fit(&l.dict, options.partial) && visit_all(&l.dict, check_bound, &l) &&
+                  visit_all(&l.dict, replace_entry, &l);
+    close_loader(&l);
     return loaded ? 0 : -1;
+}
+
+/* Half floats become float32, because arithmetic needs that. Batch norm's statistics are floats
+ * too, but they are not trained. */
+static bool add_leaf_for(const loader *l, const sg_item *item)
+{
+    const char *name = item->entry.name;
+    sg_dtype type = item->entry.dtype;
+    if (type == SG_NO_DTYPE)
+        return SG_FAIL(l->dict.call, "%s: stepgrad has no arrays of %s",
+                       sg_path_of(l->dict.source, name).text, item->entry.type);
+    if (sg_last_part_is(name, "num_batches_tracked"))
+        type = SG_I64;
+    else if (type == SG_F16 || type == SG_BF16)
+        type = SG_F32;
+    bool is_param = sg_is_float(type) && !sg_last_part_is(name, "running_mean") &&
+                    !sg_last_part_is(name, "running_var");
+    if (!sg_name_is_free(l->dict.call, name))
+        return false;
+    sg_tensor *t =
+        sg_tensor_blank(l->dict.call, is_param ? SG_PARAM : SG_BUFFER, type, &item->entry.shape);
+    return t && read_into(l, item, &t->data) && sg_leaf_register(&t->node, name);
+}
+
+/* Adds either all of the leaves or none of them. */
+static bool add_leaves(const loader *l)
+{
+    sg_graph *g = l->dict.call.graph;
+    int64_t params = g->params.count, buffers = g->buffers.count;
+    sg_name *last_name = g->last_name;
+    for (int64_t i = 0; i < sg_file_count(l->dict.source); i++) {
+        const sg_item *item = (const sg_item *)sg_file_entry(l->dict.source, i);
+        if (!sg_is_training_state(item->entry.name) && !add_leaf_for(l, item)) {
+            g->params.count = params;
+            g->buffers.count = buffers;
+            sg_forget_names_after(g, last_name);
+            return false;
+        }
+    }
+    return true;
+}
+
+int sg_graph_params_from_file(sg_graph *g, const char *path, sg_site site)
+{
+    loader l;
+    bool loaded =
+        open_loader(&l, (sg_call){g, site, "params_from_file"}, path, false) && add_leaves(&l);
+    close_loader(&l);
+    return loaded ? 0 : -1;
+}
+
+int sg_graph_load_params_with(sg_graph *g, const char *path, sg_load_options options, sg_site site)
+{
+    return load((sg_call){g, site, "load_params_with"}, path, false, options);
 }
 
 int sg_save_params_at(sg_graph *g, const char *path, sg_site site)
@@ -236,7 +226,7 @@ int sg_save_params_at(sg_graph *g, const char *path, sg_site site)
 
 int sg_load_params_at(sg_graph *g, const char *path, sg_site site)
 {
-    return load((sg_call){g, site, "load_params"}, path, false);
+    return load((sg_call){g, site, "load_params"}, path, false, (sg_load_options){0});
 }
 
 int sg_save_checkpoint_at(sg_graph *g, const char *path, sg_site site)
@@ -246,5 +236,5 @@ int sg_save_checkpoint_at(sg_graph *g, const char *path, sg_site site)
 
 int sg_load_checkpoint_at(sg_graph *g, const char *path, sg_site site)
 {
-    return load((sg_call){g, site, "load_checkpoint"}, path, true);
+    return load((sg_call){g, site, "load_checkpoint"}, path, true, (sg_load_options){0});
 }

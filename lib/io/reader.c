@@ -141,9 +141,7 @@ void sg_reader_close(sg_reader *r)
     r->file = NULL;
 }
 
-/* Returns how many bytes were read, or -1 on an error. It reads fewer than `size` only at the end
- * of the file. */
-static int64_t read_bytes(sg_reader *r, void *out, int64_t size)
+int64_t sg_reader_read(sg_reader *r, void *out, int64_t size)
 {
     int64_t total = 0, got = 1;
     if (r->offset < r->start_size) {
@@ -175,7 +173,7 @@ int64_t sg_reader_take(sg_reader *r, uint8_t **memory, int64_t size)
     do {
         part = sg_smaller(size - done, done + FIRST_PART);
         if (!sg_reader_resize(r, memory, done + part + 1) ||
-            (got = read_bytes(r, *memory + done, part)) < 0)
+            (got = sg_reader_read(r, *memory + done, part)) < 0)
             return -1;
         done += got;
     } while (got == part && done < size);
@@ -185,7 +183,7 @@ int64_t sg_reader_take(sg_reader *r, uint8_t **memory, int64_t size)
 
 bool sg_reader_read_header(sg_reader *r, void *out, int64_t size)
 {
-    int64_t got = read_bytes(r, out, size);
+    int64_t got = sg_reader_read(r, out, size);
     if (got < 0 || got == size)
         return got == size;
     return SG_FAIL(r->call,

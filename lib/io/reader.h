@@ -27,9 +27,10 @@ bool sg_reader_open(sg_reader *r, sg_call call, const char *path);
 bool sg_reader_begin(sg_reader *r); /* for the caller's own source; closes it on failure */
 void sg_reader_close(sg_reader *r);
 
-/* Reads into new memory, which the caller must free, and adds a zero byte at the end. Returns how
- * many bytes were read, or -1 on an error. It reads fewer than `size` only at the end of the
- * file. */
+/* These return how many bytes were read, or -1 on an error. They read fewer than `size` only at the
+ * end of the file. sg_reader_take reads into new memory, which the caller must free, and adds a
+ * zero byte at the end. */
+int64_t sg_reader_read(sg_reader *r, void *out, int64_t size);
 int64_t sg_reader_take(sg_reader *r, uint8_t **memory, int64_t size);
 
 bool sg_reader_read_header(sg_reader *r, void *out, int64_t size); /* a short read is an error */

@@ -26,4 +26,14 @@ bool sg_visit_params(const sg_state_dict *dict, sg_entry_action *action, void *c
 /* Visits the other entries, if the state dict is a checkpoint. */
 bool sg_visit_training_state(sg_state_dict *dict, sg_entry_action *action, void *context);
 
+/* fit.c: how the names of a file match those of a graph */
+
+sg_item *sg_item_for(const sg_file *file, const char *name); /* NULL if there is none */
+bool sg_is_training_state(const char *name);
+bool sg_last_part_is(const char *name, const char *part); /* as "bias" is of "fc.bias" */
+
+/* Reports the differences between dict->source and the graph, as one error. If `partial` is true,
+ * names may be missing or unexpected. */
+bool sg_check_fit(sg_state_dict *dict, bool partial);
+
 #endif

@@ -25,8 +25,8 @@ int sg_save_named(const char *path, const char *const *names, const sg_array *ar
 int sg_save_named_at(const char *path, const char *const *names, const sg_array *arrays,
                      int64_t count, const char *const *metadata, sg_site site);
 
-/* Save or load a graph's parameters and named buffers, as safetensors. A load that fails changes
- * nothing. */
+/* Save or load a graph's parameters and named buffers, as safetensors. A file that is refused
+ * changes nothing. */
 int sg_save_params(sg_graph *g, const char *path);
 int sg_save_params_at(sg_graph *g, const char *path, sg_site site);
 int sg_load_params(sg_graph *g, const char *path);
@@ -39,7 +39,8 @@ typedef struct sg_load_options {
 
 int sg_graph_load_params_with(sg_graph *g, const char *path, sg_load_options options, sg_site site);
 
-/* Makes a parameter of each float entry of a file, and a buffer of each other entry. */
+/* Makes a parameter of each float entry of a file, and a buffer of each other entry and of batch
+ * norm's running statistics. float16 and bfloat16 become float32. */
 int sg_graph_params_from_file(sg_graph *g, const char *path, sg_site site);
 
 /* A checkpoint also holds the state of the optimizers, the batches and the random numbers. */
