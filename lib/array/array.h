@@ -17,7 +17,9 @@ sg_array sg_reshaped(const sg_array *x, const sg_shape *shape); /* x must be con
 sg_array sg_transposed(const sg_array *x, int axis1, int axis2);
 sg_array sg_matrix_transposed(const sg_array *x); /* swaps the last two axes */
 sg_array sg_sliced(const sg_array *x, int axis, int64_t start, int64_t count);
+sg_array sg_selected(const sg_array *x, int axis, int64_t index); /* removes the axis */
 sg_array sg_unsqueezed(const sg_array *x, int axis);
+sg_array sg_flipped(const sg_array *x, int axis); /* with a negative stride */
 
 sg_array sg_broadcast(const sg_array *x, const sg_shape *shape); /* repeats with a stride of 0 */
 

@@ -32,6 +32,15 @@ bool sg_check_axis(sg_call call, const sg_shape *shape, int axis)
                    sg_shape_text(shape).text);
 }
 
+bool sg_check_new_axis(sg_call call, const sg_shape *shape, int axis)
+{
+    if (shape->rank == SG_MAX_RANK)
+        return SG_FAIL(call, "shape %s has the highest rank already", sg_shape_text(shape).text);
+    return (axis >= -shape->rank - 1 && axis <= shape->rank) ||
+           SG_FAIL(call, "axis %s is out of range for a new axis of shape %s",
+                   sg_axis_text(axis).text, sg_shape_text(shape).text);
+}
+
 bool sg_same_shape(const sg_shape *a, const sg_shape *b)
 {
     if (a->rank != b->rank)

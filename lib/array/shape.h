@@ -11,6 +11,7 @@
 bool sg_shape_fits(const sg_shape *shape);
 bool sg_check_shape(sg_call call, const sg_shape *shape);
 bool sg_check_axis(sg_call call, const sg_shape *shape, int axis);
+bool sg_check_new_axis(sg_call call, const sg_shape *shape, int axis); /* one to be inserted */
 bool sg_same_shape(const sg_shape *a, const sg_shape *b);
 sg_shape sg_without_axis(sg_shape shape, int axis);
 

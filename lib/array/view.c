@@ -67,6 +67,15 @@ sg_array sg_sliced(const sg_array *x, int axis, int64_t start, int64_t count)
     return view;
 }
 
+sg_array sg_selected(const sg_array *x, int axis, int64_t index)
+{
+    sg_array view = sg_sliced(x, axis, index, 1);
+    view.shape = sg_without_axis(x->shape, axis);
+    for (int i = axis; i < view.shape.rank; i++)
+        view.stride[i] = x->stride[i + 1];
+    return view;
+}
+
 sg_array sg_unsqueezed(const sg_array *x, int axis)
 {
     sg_array view = *x;
@@ -76,6 +85,13 @@ sg_array sg_unsqueezed(const sg_array *x, int axis)
     }
     view.shape.dim[axis] = 1;
     view.stride[axis] = axis < x->shape.rank ? x->shape.dim[axis] * x->stride[axis] : 1;
+    return view;
+}
+
+sg_array sg_flipped(const sg_array *x, int axis)
+{
+    sg_array view = sg_sliced(x, axis, x->shape.dim[axis] - 1, x->shape.dim[axis]);
+    view.stride[axis] = -x->stride[axis];
     return view;
 }
 

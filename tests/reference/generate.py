@@ -58,6 +58,11 @@ OPS: dict[str, Op] = {
     "unsqueeze": torch.unsqueeze, "transpose": torch.transpose,
     "slice": lambda x, axis, start, stop: x.movedim(axis, 0)[start:stop].movedim(0, axis),
     "concat": lambda *rest: torch.cat(rest[:-1], rest[-1]),
+    "stack": lambda *rest: torch.stack(rest[:-1], rest[-1]),
+    "squeeze": torch.squeeze, "flip": lambda x, axis: x.flip(axis),
+    "expand": lambda x, *shape: x.expand(shape), "permute": lambda x, *order: x.permute(order),
+    "pad": lambda x, axis, before, after, number: F.pad(
+        x.movedim(axis, -1), (before, after), value=number).movedim(-1, axis),
     "gather": lambda x, ids, axis: torch.gather(x, axis, ids.long()),
     "where": lambda mask, a, b: torch.where(mask != 0, a, b),
     "cross_entropy": lambda x, t: F.cross_entropy(
@@ -99,7 +104,7 @@ def heading(name: str, arguments: Sequence[float]) -> str:
     return " ".join(["case", name, *map(str, arguments)])
 
 
-def case(name: str, inputs: Sequence[Tensor], *arguments: int, ones: bool = False) -> str:
+def case(name: str, inputs: Sequence[Tensor], *arguments: float, ones: bool = False) -> str:
     leaves = [x.clone().requires_grad_(x.is_floating_point()) for x in inputs]
     out = OPS[name](*leaves, *arguments)
     lines = [heading(name, arguments), *(line("in", x) for x in inputs), line("out", out)]
@@ -169,6 +174,23 @@ def rearrangements() -> Iterator[str]:
     yield case("where", [indices((3, 4), 2, torch.uint8), numbers((3, 4)), numbers((3, 4))])
     yield case("where", [indices((3, 1), 2), numbers((4,)), numbers(())])
     yield case("where", [numbers((2, 3), -0.0625, 0.125), numbers((2, 1)), numbers((2, 2, 3))])
+
+
+def shapes() -> Iterator[str]:
+    shape: Shape
+    for shape, axis in [((1, 2, 3), 0), ((2, 1, 3), -2), ((1,), 0), ((0, 1), 1)]:
+        yield case("squeeze", [numbers(shape)], axis)
+    for shape, sizes in [((2, 1), (2, 3)), ((1, 3, 1), (2, 2, -1, 2)), ((), (3,)), ((1, 2), (0, 2)), ((2,), (2,))]:
+        yield case("expand", [numbers(shape)], *sizes)
+    for shape, order in [((2, 3, 1, 2), (0, 2, 3, 1)), ((2, 3, 2), (-1, 0, 1)), ((0, 2), (1, 0)), ((), ())]:
+        yield case("permute", [numbers(shape)], *order)
+    for shape, axis in [((2, 3, 2), 0), ((2, 3, 2), 1), ((2, 7), -1), ((2, 0), 1), ((2, 0), 0)]:
+        yield case("flip", [numbers(shape)], axis)
+    for shape, count, axis in [((2, 2), 3, 0), ((2, 3), 2, 1), ((2, 3), 2, -1), ((), 3, 0), ((2,), 1, -2), ((0,), 2, 1)]:
+        yield case("stack", [numbers(shape) for _ in range(count)], axis)
+    for shape, *padding in [((2, 3), 0, 1, 2, 0), ((2, 2, 2), -2, 0, 1, -1.5), ((3,), 0, 2, 0, -INF), ((2, 0), 1, 1, 1, 7),
+                            ((2,), 0, 0, 0, 1)]:
+        yield case("pad", [numbers(shape)], *padding)
 
 
 def losses() -> Iterator[str]:
@@ -304,6 +326,20 @@ def derivatives() -> Iterator[str]:
                          line("out", torch.stack(rows))])
 
 
+def sampling() -> Iterator[str]:
+    """The probability of each class, for a temperature, top_k and top_p."""
+    for temperature, k, p in [(1, 3, 0), (0.7, 0, 0.8), (2, 0, 0.6), (1.5, 6, 0.7), (1, 1, 0), (1, 0, 1e-9), (1, 99, 1),
+                              (3, 11, 0.99)]:
+        logits = numbers((2, 12))
+        logits[1, 4] = -INF
+        ranked, order = (logits / temperature).sort(descending=True, stable=True)
+        ranked[:, k or 12:] = -INF
+        above = ranked.softmax(1).cumsum(1) - ranked.softmax(1)
+        ranked[above >= (p or INF)] = -INF
+        out = torch.zeros_like(logits).scatter(1, order, ranked.softmax(1))
+        yield "\n".join([heading("sample_with", [temperature, k, p]), line("in", logits), line("out", out)])
+
+
 def printouts() -> Iterator[str]:
     arrays: list[Any] = [
         2.0, -0.1, 1e-5, 1.5e16, 123456789.125, NAN, -INF, 0.0, np.float32(0.1), np.float32(2e7),
@@ -330,9 +366,9 @@ def cases_of(*groups: Callable[[], Iterator[str]]) -> Iterator[str]:
 
 def main() -> None:
     files = {
-        "ops": cases_of(elementwise, products, reductions, rearrangements, losses, layers),
+        "ops": cases_of(elementwise, products, reductions, rearrangements, losses, layers, shapes),
         "edges": edges(), "casts": casts(), "optimizers": cases_of(optimizers), "printouts": printouts(),
-        "derivatives": derivatives(),
+        "derivatives": derivatives(), "sampling": cases_of(sampling),
     }
     origin = f"# From generate.py, with PyTorch {torch.__version__} and NumPy {np.__version__}"
     with np.errstate(over="ignore"):

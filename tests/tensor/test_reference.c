@@ -17,7 +17,7 @@ static sg_tensor *build(const reference *c, sg_tensor **x)
     int a[MOST_ARGUMENTS];
     sg_shape shape = {.rank = c->argument_count};
     for (int i = 0; i < MOST_ARGUMENTS; i++)
-        shape.dim[i] = a[i] = (int)c->arguments[i];
+        shape.dim[i] = a[i] = isfinite(c->arguments[i]) ? (int)c->arguments[i] : 0;
     if (rule_named(c->name))
         return rule_on_tensors(rule_named(c->name), x[0], x[1]);
 #define OP(id, ...)                \
@@ -37,6 +37,12 @@ static sg_tensor *build(const reference *c, sg_tensor **x)
     OP(transpose, x[0], a[0], a[1]);
     OP(slice, x[0], a[0], a[1], a[2]);
     OP(concat, x, c->input_count, a[0]);
+    OP(stack, x, c->input_count, a[0]);
+    OP(squeeze, x[0], a[0]);
+    OP(expand, x[0], shape);
+    OP(permute, x[0], shape);
+    OP(flip, x[0], a[0]);
+    OP(pad, x[0], a[0], a[1], a[2], c->arguments[3]);
     OP(gather, x[0], a[0], x[1]);
     OP(where, x[0], x[1], x[2]);
     OP(cross_entropy, x[0], x[1]);

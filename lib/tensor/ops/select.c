@@ -2,7 +2,7 @@
  * selected. */
 #include "tensor/tensor.h"
 
-/* The attribute of concat and gather is an axis of their first input. */
+/* The attribute of concat, flip and gather is an axis of their first input. */
 static bool check_axis(sg_call call, const sg_tensor *y)
 {
     const int *axis = sg_attributes(y);
@@ -81,6 +81,147 @@ sg_tensor *sg_tensor_concat(sg_tensor *const *x, int64_t n, int axis, sg_site si
         .backward = concat_backward,
     };
     return sg_tensor_apply(&op, x, n, &axis, site);
+}
+
+/* The axis of stack is an axis of y, which has one more than its inputs. */
+static int stack_axis(const sg_tensor *y)
+{
+    const int *axis = sg_attributes(y);
+    return *axis < 0 ? *axis + sg_input_array(y, 0)->shape.rank + 1 : *axis;
+}
+
+static bool stack_infer(sg_call call, sg_tensor *y)
+{
+    const sg_array *first = sg_input_array(y, 0);
+    if (!sg_check_same_type(call, y, 0) ||
+        !sg_check_new_axis(call, &first->shape, *(const int *)sg_attributes(y)))
+        return false;
+    for (int i = 1; i < y->node.input_count; i++)
+        if (!sg_same_shape(&first->shape, &sg_input_array(y, i)->shape))
+            return SG_FAIL(call, "input 0 is %s and input %d is %s: they must have the same shape",
+                           sg_shape_text(&first->shape).text, i,
+                           sg_shape_text(&sg_input_array(y, i)->shape).text);
+    sg_shape shape = sg_unsqueezed(first, stack_axis(y)).shape;
+    shape.dim[stack_axis(y)] = y->node.input_count;
+    return sg_result(call, y, first->dtype, &shape);
+}
+
+static bool stack_forward(sg_call call, sg_tensor *y)
+{
+    for (int i = 0; i < y->node.input_count; i++) {
+        sg_array part = sg_selected(&y->data, stack_axis(y), i);
+        if (!sg_copy(call, &part, sg_input_array(y, i), SG_WRITE))
+            return false;
+    }
+    return true;
+}
+
+static bool stack_backward(sg_call call, const sg_tensor *y, sg_edge edge)
+{
+    sg_array part = sg_selected(&y->grad, stack_axis(y), edge.input);
+    return sg_copy(call, edge.dx, &part, edge.mode);
+}
+
+sg_tensor *sg_tensor_stack(sg_tensor *const *x, int64_t n, int axis, sg_site site)
+{
+    static const sg_tensor_op op = {
+        .op = {SG_TENSOR_OP("stack", "y[i] = input i, which gets dy[i]")},
+        .attributes_size = sizeof axis,
+        .infer = stack_infer,
+        .forward = stack_forward,
+        .backward = stack_backward,
+    };
+    return sg_tensor_apply(&op, x, n, &axis, site);
+}
+
+typedef struct {
+    int axis;
+    int64_t before, after;
+    double number;
+} pad_attributes;
+
+static bool pad_infer(sg_call call, sg_tensor *y)
+{
+    const pad_attributes *pad = sg_attributes(y);
+    sg_shape shape = sg_input_array(y, 0)->shape;
+    if (!sg_check_axis(call, &shape, pad->axis))
+        return false;
+    int64_t *size = &shape.dim[sg_resolve_axis(&shape, pad->axis)];
+    if (pad->before < 0 || pad->after < 0)
+        return SG_FAIL(call,
+                       "the padding is %" PRId64 " and %" PRId64 ", and must not be negative: "
+                       "remove elements with sg_slice",
+                       pad->before, pad->after);
+    if (pad->before > INT64_MAX - *size - pad->after)
+        return SG_FAIL(call, "the padding is too large: the size would overflow");
+    *size += pad->before + pad->after;
+    return sg_result(call, y, sg_input_array(y, 0)->dtype, &shape);
+}
+
+/* The part of y's data, or of its gradient, that is not padding. */
+static sg_array unpadded(const sg_tensor *y, const sg_array *whole)
+{
+    const pad_attributes *pad = sg_attributes(y);
+    int axis = sg_resolve_axis(&whole->shape, pad->axis);
+    return sg_sliced(whole, axis, pad->before, sg_input_array(y, 0)->shape.dim[axis]);
+}
+
+static bool pad_forward(sg_call call, sg_tensor *y)
+{
+    const pad_attributes *pad = sg_attributes(y);
+    sg_array middle = unpadded(y, &y->data);
+    return sg_fill(call, &y->data, pad->number) &&
+           sg_copy(call, &middle, sg_input_array(y, 0), SG_WRITE);
+}
+
+static bool pad_backward(sg_call call, const sg_tensor *y, sg_edge edge)
+{
+    sg_array middle = unpadded(y, &y->grad);
+    return sg_copy(call, edge.dx, &middle, edge.mode);
+}
+
+sg_tensor *sg_tensor_pad(sg_tensor *x, int axis, int64_t before, int64_t after, double number,
+                         sg_site site)
+{
+    static const sg_tensor_op op = {
+        .op = {SG_TENSOR_OP("pad", "y = x between copies of a number, dx = x's part of dy")},
+        .attributes_size = sizeof(pad_attributes),
+        .infer = pad_infer,
+        .forward = pad_forward,
+        .backward = pad_backward,
+    };
+    return sg_tensor_apply(&op, &x, 1, &(pad_attributes){axis, before, after, number}, site);
+}
+
+static bool flip_infer(sg_call call, sg_tensor *y)
+{
+    const sg_array *x = sg_input_array(y, 0);
+    return check_axis(call, y) && sg_result(call, y, x->dtype, &x->shape);
+}
+
+/* y is a copy, so that no other op has to accept a negative stride. */
+static bool flip_forward(sg_call call, sg_tensor *y)
+{
+    sg_array x = sg_flipped(sg_input_array(y, 0), axis_of(y));
+    return sg_copy(call, &y->data, &x, SG_WRITE);
+}
+
+static bool flip_backward(sg_call call, const sg_tensor *y, sg_edge edge)
+{
+    sg_array dy = sg_flipped(&y->grad, axis_of(y));
+    return sg_copy(call, edge.dx, &dy, edge.mode);
+}
+
+sg_tensor *sg_tensor_flip(sg_tensor *x, int axis, sg_site site)
+{
+    static const sg_tensor_op op = {
+        .op = {SG_TENSOR_OP("flip", "y = x in reverse order, dx = dy in reverse order")},
+        .attributes_size = sizeof axis,
+        .infer = flip_infer,
+        .forward = flip_forward,
+        .backward = flip_backward,
+    };
+    return sg_tensor_apply(&op, &x, 1, &axis, site);
 }
 
 static bool gather_infer(sg_call call, sg_tensor *y)

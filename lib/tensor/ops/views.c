@@ -65,14 +65,10 @@ sg_tensor *sg_tensor_reshape(sg_tensor *x, sg_shape shape, sg_site site)
 static bool unsqueeze_infer(sg_call call, sg_tensor *y)
 {
     const sg_array *x = sg_input_array(y, 0);
-    int axis = *(const int *)sg_attributes(y), rank = x->shape.rank + 1;
-    if (rank > SG_MAX_RANK)
-        return SG_FAIL(call, "shape %s has the highest rank already",
-                       sg_shape_text(&x->shape).text);
-    if (axis < -rank || axis >= rank)
-        return SG_FAIL(call, "axis %s is out of range for a new axis of shape %s",
-                       sg_axis_text(axis).text, sg_shape_text(&x->shape).text);
-    y->data = sg_unsqueezed(x, axis < 0 ? axis + rank : axis);
+    int axis = *(const int *)sg_attributes(y);
+    if (!sg_check_new_axis(call, &x->shape, axis))
+        return false;
+    y->data = sg_unsqueezed(x, axis < 0 ? axis + x->shape.rank + 1 : axis);
     return true;
 }
 
@@ -85,6 +81,68 @@ sg_tensor *sg_tensor_unsqueeze(sg_tensor *x, int axis, sg_site site)
         .backward = reshape_backward,
     };
     return sg_tensor_apply(&op, &x, 1, &axis, site);
+}
+
+static bool squeeze_infer(sg_call call, sg_tensor *y)
+{
+    const sg_array *x = sg_input_array(y, 0);
+    const int *given = sg_attributes(y);
+    if (!sg_check_axis(call, &x->shape, *given))
+        return false;
+    int axis = sg_resolve_axis(&x->shape, *given);
+    if (x->shape.dim[axis] != 1)
+        return SG_FAIL(call, "axis %d of shape %s has size %" PRId64 ", and must have size 1", axis,
+                       sg_shape_text(&x->shape).text, x->shape.dim[axis]);
+    y->data = sg_selected(x, axis, 0);
+    return true;
+}
+
+sg_tensor *sg_tensor_squeeze(sg_tensor *x, int axis, sg_site site)
+{
+    static const sg_tensor_op op = {
+        .op = {SG_TENSOR_OP("squeeze", "y = x without an axis of size 1, dx = dy in x's shape")},
+        .attributes_size = sizeof axis,
+        .infer = squeeze_infer,
+        .backward = reshape_backward,
+    };
+    return sg_tensor_apply(&op, &x, 1, &axis, site);
+}
+
+/* The shapes are aligned at their last axis, as in broadcasting. A size of -1 keeps that of x. */
+static bool expand_infer(sg_call call, sg_tensor *y)
+{
+    const sg_array *x = sg_input_array(y, 0);
+    const sg_shape *given = sg_attributes(y);
+    sg_shape shape = *given, both = x->shape;
+    for (int place = 1; place <= x->shape.rank && place <= shape.rank; place++)
+        if (shape.rank <= SG_MAX_RANK && shape.dim[shape.rank - place] == -1)
+            shape.dim[shape.rank - place] = sg_size_from_end(&x->shape, place);
+    if (!sg_check_shape(call, &shape))
+        return false;
+    if (!sg_broadcast_shape(&both, &shape) || !sg_same_shape(&both, &shape))
+        return SG_FAIL(call,
+                       "shape %s cannot expand to %s: only a size of 1 can grow, and new axes "
+                       "come first",
+                       sg_shape_text(&x->shape).text, sg_shape_text(given).text);
+    y->data = sg_broadcast(x, &shape);
+    return true;
+}
+
+static bool expand_backward(sg_call call, const sg_tensor *y, sg_edge edge)
+{
+    return sg_unbroadcast(call, edge.dx, &y->grad, edge.mode);
+}
+
+sg_tensor *sg_tensor_expand(sg_tensor *x, sg_shape shape, sg_site site)
+{
+    static const sg_tensor_op op = {
+        .op = {SG_TENSOR_OP("expand", "y = x, repeated, dx = dy summed over the repeats")},
+        .attributes_size = sizeof shape,
+        .infer = expand_infer,
+        .backward = expand_backward,
+        .summed_axes = sg_broadcast_axes,
+    };
+    return sg_tensor_apply(&op, &x, 1, &shape, site);
 }
 
 /* Swaps y's two axes in x, which is the input or its gradient. */
@@ -120,6 +178,56 @@ sg_tensor *sg_tensor_transpose(sg_tensor *x, int axis1, int axis2, sg_site site)
         .backward = transpose_backward,
     };
     return sg_tensor_apply(&op, &x, 1, (int[]){axis1, axis2}, site);
+}
+
+/* Puts the axes of x, which is the input or its gradient, in y's order. */
+static sg_array permute_view(const sg_tensor *y, const sg_array *x)
+{
+    const sg_shape *order = sg_attributes(y);
+    sg_array view = *x;
+    for (int i = 0; i < order->rank; i++) {
+        int axis = sg_resolve_axis(&x->shape, (int)order->dim[i]);
+        view.shape.dim[i] = x->shape.dim[axis];
+        view.stride[i] = x->stride[axis];
+    }
+    return view;
+}
+
+static bool is_permutation(const sg_shape *order, int rank)
+{
+    unsigned seen = 0;
+    for (int i = 0; order->rank == rank && i < rank; i++)
+        if (order->dim[i] >= -rank && order->dim[i] < rank)
+            seen |= 1U << (order->dim[i] + rank) % rank;
+    return order->rank == rank && seen == (1U << rank) - 1;
+}
+
+static bool permute_infer(sg_call call, sg_tensor *y)
+{
+    const sg_array *x = sg_input_array(y, 0);
+    const sg_shape *order = sg_attributes(y);
+    if (!is_permutation(order, x->shape.rank))
+        return SG_FAIL(call, "the order %s must name each of the %d axes of shape %s once",
+                       sg_shape_text(order).text, x->shape.rank, sg_shape_text(&x->shape).text);
+    y->data = permute_view(y, x);
+    return true;
+}
+
+static bool permute_backward(sg_call call, const sg_tensor *y, sg_edge edge)
+{
+    sg_array dx = permute_view(y, edge.dx);
+    return sg_copy(call, &dx, &y->grad, edge.mode);
+}
+
+sg_tensor *sg_tensor_permute(sg_tensor *x, sg_shape order, sg_site site)
+{
+    static const sg_tensor_op op = {
+        .op = {SG_TENSOR_OP("permute", "y = x with its axes reordered, dx = dy in x's order")},
+        .attributes_size = sizeof order,
+        .infer = permute_infer,
+        .backward = permute_backward,
+    };
+    return sg_tensor_apply(&op, &x, 1, &order, site);
 }
 
 typedef struct {
