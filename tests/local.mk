@@ -1,8 +1,10 @@
 # The unit tests mirror lib/. Each one is a program.
 unit_tests = \
     tests/graph/test_backward \
+    tests/runtime/test_carry \
     tests/runtime/test_dropped \
     tests/runtime/test_errors \
+    tests/runtime/test_footprint \
     tests/runtime/test_nodes \
     tests/runtime/test_replay \
     tests/scalar/test_values \
@@ -17,6 +19,7 @@ unit_tests = \
     tests/tensor/test_random_graphs \
     tests/tensor/test_reference \
     tests/tensor/test_refusals \
+    tests/nn/test_attention \
     tests/nn/test_batches \
     tests/nn/test_layers \
     tests/nn/test_network_ops \

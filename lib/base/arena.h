@@ -25,7 +25,7 @@ typedef struct sg_allocator {
     bool on_gpu; /* a GPU may still be using memory after a reset has freed it */
 } sg_allocator;
 
-extern const sg_allocator sg_host_allocator; /* pages.c */
+extern const sg_allocator sg_host_allocator, sg_zeros_allocator; /* pages.c */
 
 typedef struct sg_arena {
     struct sg_arena_block *first, *current;
@@ -50,6 +50,13 @@ void sg_arena_keep(sg_arena *arena, size_t most);
 static inline bool sg_is_on_gpu(const sg_arena *arena)
 {
     return arena->source && arena->source->on_gpu;
+}
+
+/* Frees what has been allocated since `earlier` was copied from the arena. */
+static inline void sg_arena_rewind(sg_arena *arena, const sg_arena *earlier)
+{
+    *arena =
+        (sg_arena){arena->first, earlier->current, earlier->next, earlier->room, arena->source};
 }
 
 /* Returns `size` bytes, aligned for a double or a pointer, or NULL if memory has run out. */

@@ -3,6 +3,7 @@
  * huge pages, of 2 MB each. */
 #include "config.h"
 
+#include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -24,6 +25,20 @@ static void *get_block(void *owner, size_t size)
     return malloc(size);
 }
 
+/* For a large block, calloc writes nothing. The system gives it pages that read as zeros, and that
+ * take memory only when they are first written. */
+static void *get_zeros(void *owner, size_t size)
+{
+    (void)owner;
+    char *memory = calloc(size, 1);
+#ifdef MADV_HUGEPAGE
+    size_t skipped = -(uintptr_t)memory % HUGE_PAGE;
+    if (memory && size >= skipped + HUGE_PAGE)
+        madvise(memory + skipped, (size - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+#endif
+    return memory;
+}
+
 static void put_back_block(void *owner, void *memory)
 {
     (void)owner;
@@ -31,3 +46,4 @@ static void put_back_block(void *owner, void *memory)
 }
 
 const sg_allocator sg_host_allocator = {get_block, put_back_block, NULL, false};
+const sg_allocator sg_zeros_allocator = {get_zeros, put_back_block, NULL, false};

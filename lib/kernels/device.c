@@ -28,8 +28,13 @@ static void reset_device(sg_graph *g)
 
 static void detach_device(sg_graph *g)
 {
-    use_cpu(g->device);
-    sg_arena_free(&g->device->scratch);
+    sg_device *device = g->device;
+    sg_arena_free(&device->scratch);
+    sg_arena_free(&device->zeros);
+    sg_arena_free(&device->carried);
+    sg_arena_free(&device->carried_before);
+    sg_arena_free(&device->carried_list);
+    use_cpu(device);
 }
 
 bool sg_device_attach(sg_call call)
@@ -39,7 +44,8 @@ bool sg_device_attach(sg_call call)
     g->device = sg_alloc(call, &g->persistent, sizeof *g->device);
     if (!g->device)
         return false;
-    *g->device = (sg_device){.graph = g, .scratch.source = &sg_host_allocator};
+    *g->device = (sg_device){
+        .graph = g, .scratch.source = &sg_host_allocator, .zeros.source = &sg_zeros_allocator};
     use_cpu(g->device);
     g->on_reset = reset_device;
     g->on_free = detach_device;

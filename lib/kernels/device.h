@@ -18,8 +18,10 @@ typedef struct sg_device {
     int threads;                        /* 0 means OpenMP's default */
     double seconds_saved, serial_until; /* see cpu/parallel.c */
     sg_arena scratch; /* host memory for SG_FOR_OP; the graph holds the other two host arenas */
-    uint64_t key;     /* selects the random sequence, and comes from the seed */
-    uint64_t drawn;   /* how many numbers of that sequence have been used */
+    sg_arena zeros;   /* host memory that starts as zeros, for the gradients of parameters */
+    sg_arena carried, carried_before, carried_list; /* see tensor/carry.c */
+    uint64_t key;   /* selects the random sequence, and comes from the seed */
+    uint64_t drawn; /* how many numbers of that sequence have been used */
 
     struct sg_stateful *statefuls; /* the objects whose state a checkpoint holds */
 
@@ -39,6 +41,8 @@ bool sg_device_choose(sg_call call, const char *name, const char *source);
  * the host. The caller must have checked the shape. */
 bool sg_allocate(sg_call call, sg_lifetime lifetime, sg_array *out, sg_dtype type,
                  const sg_shape *shape);
+bool sg_allocate_in(sg_call call, sg_arena *arena, sg_array *out, sg_dtype type,
+                    const sg_shape *shape);
 bool sg_host_scratch(sg_call call, sg_array *out, sg_dtype type, const sg_shape *shape);
 
 /* On a GPU, a cleared gradient gets its zeros only when something is about to read it. Call this
@@ -51,6 +55,12 @@ static inline void sg_scratch_reset(sg_graph *g)
         sg_arena_reset(&g->device->scratch);
     if (g->device->on_gpu[SG_FOR_OP].current)
         sg_arena_reset(&g->device->on_gpu[SG_FOR_OP]);
+}
+
+static inline sg_arena *sg_arena_of(sg_graph *g, sg_lifetime lifetime)
+{
+    sg_arena *on_host[] = {&g->device->scratch, &g->step, &g->persistent};
+    return g->device->gpu ? &g->device->on_gpu[lifetime] : on_host[lifetime];
 }
 
 static inline sg_lifetime sg_lifetime_of(const sg_node *node)

@@ -24,16 +24,20 @@ bool sg_host_scratch(sg_call call, sg_array *out, sg_dtype type, const sg_shape 
     return allocate_array(call, &call.graph->device->scratch, out, type, shape);
 }
 
-bool sg_allocate(sg_call call, sg_lifetime lifetime, sg_array *out, sg_dtype type,
-                 const sg_shape *shape)
+bool sg_allocate_in(sg_call call, sg_arena *arena, sg_array *out, sg_dtype type,
+                    const sg_shape *shape)
 {
     sg_device *device = call.graph->device;
-    sg_arena *on_host[] = {&device->scratch, &call.graph->step, &call.graph->persistent};
-    if (!allocate_array(call, device->gpu ? &device->on_gpu[lifetime] : on_host[lifetime], out,
-                        type, shape))
+    if (!allocate_array(call, arena, out, type, shape))
         return false;
     out->device = device->number;
     out->home_ = device->gpu ? device : NULL;
     device->has_tensors = true;
     return true;
+}
+
+bool sg_allocate(sg_call call, sg_lifetime lifetime, sg_array *out, sg_dtype type,
+                 const sg_shape *shape)
+{
+    return sg_allocate_in(call, sg_arena_of(call.graph, lifetime), out, type, shape);
 }

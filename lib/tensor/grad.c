@@ -1,4 +1,6 @@
 /* Storing a tensor's gradient, and passing it back to the inputs. */
+#include <string.h>
+
 #include "tensor/tensor.h"
 
 /* Until backward reaches a computed node, its gradient is a single zero that is broadcast to its
@@ -22,6 +24,22 @@ bool sg_open_grad(sg_call call, sg_tensor *t)
         t->grad = sg_reshaped(&t->data, &t->data.shape);
         t->grad.data = body->grad_memory;
     }
+    return true;
+}
+
+/* A program may use the address of a leaf's gradient before any backward pass. On the host, a
+ * parameter's gradient gets an address at once, but its pages take memory only when they are
+ * written. A GPU has no such pages, so there it waits for backward only if gradients are off. */
+bool sg_start_grad(sg_call call, sg_tensor *t)
+{
+    sg_device *device = call.graph->device;
+    if (device->gpu && !call.graph->grad_enabled)
+        return true;
+    if (device->gpu || !sg_is_persistent(t->node.op))
+        return sg_open_grad(call, t) && sg_fill(call, &t->grad, 0);
+    if (!sg_allocate_in(call, &device->zeros, &t->grad, t->data.dtype, &t->data.shape))
+        return false;
+    ((sg_tensor_body *)t)->grad_memory = t->grad.data;
     return true;
 }
 
@@ -90,7 +108,7 @@ static bool zero_if_cleared(sg_call call, const sg_list *leaves)
 {
     for (int64_t i = 0; i < leaves->count; i++) {
         const sg_tensor *t = sg_as_tensor(leaves->nodes[i]);
-        if (t && !t->node.has_grad && !sg_fill(call, &t->grad, 0))
+        if (t && t->grad.home_ && !t->node.has_grad && !sg_fill(call, &t->grad, 0))
             return false;
     }
     return true;
@@ -106,15 +124,25 @@ static bool write_zeros(sg_call call, sg_device *device)
 
 /* The functions of sg_kind, which every kind of node provides. */
 
+/* The bytes are all 0 if the first one is, and each equals the next. */
+static bool is_all_zeros(const sg_array *x)
+{
+    const char *bytes = x->data;
+    size_t size = sg_bytes_in(x);
+    return size == 0 || (bytes[0] == 0 && memcmp(bytes, bytes + 1, size - 1) == 0);
+}
+
+/* The program may have written to a gradient that backward has not reached. If it has not, writing
+ * zeros would only make the pages take memory. */
 static void clear_grad(sg_node *node)
 {
     sg_tensor *t = (sg_tensor *)node;
-    if (node->op->role == SG_COMPUTED)
+    if (node->op->role == SG_COMPUTED || !((sg_tensor_body *)t)->grad_memory)
         sg_hide_grad(t);
-    else if (!t->grad.home_)
-        sg_fill(sg_call_of(node), &t->grad, 0);
-    else if (node->has_grad)
+    else if (t->grad.home_ && node->has_grad)
         t->grad.home_->write_zeros = write_zeros;
+    else if (!t->grad.home_ && (node->has_grad || !is_all_zeros(&t->grad)))
+        sg_fill(sg_call_of(node), &t->grad, 0);
     node->has_grad = false;
 }
 

@@ -22,7 +22,17 @@ sg_tensor *sg_tensor_blank(sg_call call, sg_role role, sg_dtype type, const sg_s
     if (!t || !sg_result(call, t, type, shape))
         return NULL;
     sg_hide_grad(t);
-    return !has_grad || (sg_open_grad(call, t) && sg_fill(call, &t->grad, 0)) ? t : NULL;
+    return !has_grad || sg_start_grad(call, t) ? t : NULL;
+}
+
+sg_tensor *sg_constant_over(sg_call call, const sg_array *data)
+{
+    sg_tensor *t = sg_tensor_new(call.graph, &leaf_ops[SG_CONST], 0, NULL, call.site);
+    if (t) {
+        t->data = *data;
+        sg_hide_grad(t);
+    }
+    return t;
 }
 
 static sg_tensor *leaf(sg_graph *g, sg_role role, const sg_array *x, const char *name, sg_site site)

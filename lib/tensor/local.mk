@@ -1,4 +1,5 @@
 lib_libparts_la_SOURCES += \
+    lib/tensor/carry.c \
     lib/tensor/grad.c \
     lib/tensor/leaves.c \
     lib/tensor/random.c \
@@ -6,6 +7,8 @@ lib_libparts_la_SOURCES += \
     lib/tensor/tensor.c \
     lib/tensor/tensor.h \
     lib/tensor/ops/attention.c \
+    lib/tensor/ops/attention_tiles.c \
+    lib/tensor/ops/attention_tiles.h \
     lib/tensor/ops/batch_norm.c \
     lib/tensor/ops/bridge.c \
     lib/tensor/ops/cast.c \

@@ -84,10 +84,12 @@ sg_array sg_grad_of(const sg_node *node);
 
 /* grad.c */
 void sg_hide_grad(sg_tensor *t); /* makes t->grad read as zeros, without using memory */
-bool sg_open_grad(sg_call call, sg_tensor *t); /* gives t->grad memory that can be written */
+bool sg_open_grad(sg_call call, sg_tensor *t);  /* gives t->grad memory that can be written */
+bool sg_start_grad(sg_call call, sg_tensor *t); /* of a new variable or parameter */
 
 /* leaves.c: a leaf whose data is uninitialized, and which is not registered yet */
 sg_tensor *sg_tensor_blank(sg_call call, sg_role role, sg_dtype type, const sg_shape *shape);
+sg_tensor *sg_constant_over(sg_call call, const sg_array *data); /* it copies nothing */
 
 static inline size_t sg_round_up_to_8(size_t size)
 {

@@ -195,8 +195,6 @@ START_TEST(what_does_not_fit_is_named)
                  "more than one number for each channel");
     assert_error(!sg_batch_norm_layer(g, NULL, 2), "needed to save the running averages");
     assert_error(!sg_dropout(x, 1.5), "the probability is 1.5");
-    assert_error(!sg_attention(x, w, w, true),
-                 "q (1, 2, 4, 5), k (3, 2, 5, 5) and v (3, 2, 5, 5) do not fit");
     assert_error(!sg_sample(x, -1), "the temperature is -1");
     assert_error(!sg_sample(ones(SG_SHAPE(2, 0)), 1), "no classes");
 }
