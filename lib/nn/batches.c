@@ -11,6 +11,7 @@ struct sg_batches {
     sg_array source[2];
     int sources; /* 1 if there is no y */
     int64_t rows, size;
+    bool drop_last;       /* a setting, like the size, so a checkpoint does not hold it */
     int64_t *order, done; /* this epoch's order of the rows, and how many have been used */
     sg_stateful stateful;
 };
@@ -68,9 +69,24 @@ sg_batches *sg_batches_new_at(sg_graph *g, sg_array x, sg_array y, int64_t size,
 
 int64_t sg_batch_count(const sg_batches *b)
 {
-    return sg_not_null((sg_call){.name = "batch_count"}, b, "the batches")
-               ? (b->rows - 1) / b->size + 1
-               : 0;
+    if (!sg_not_null((sg_call){.name = "batch_count"}, b, "the batches"))
+        return 0;
+    return b->drop_last ? b->rows / b->size : (b->rows - 1) / b->size + 1;
+}
+
+static bool check_one_full_batch(sg_call call, const sg_batches *b)
+{
+    return b->size <= b->rows ||
+           SG_FAIL(call, "%" PRId64 " rows cannot fill one batch of %" PRId64, b->rows, b->size);
+}
+
+int sg_batches_drop_last_at(sg_batches *b, bool on, sg_site site)
+{
+    sg_call call = {b ? b->graph : NULL, site, "batches_drop_last"};
+    if (!sg_not_null(call, b, "the batches") || (on && !check_one_full_batch(call, b)))
+        return -1;
+    b->drop_last = on;
+    return 0;
 }
 
 /* The Fisher-Yates shuffle. Row i takes a random one of the first i + 1 positions, and the row that
@@ -130,7 +146,7 @@ bool sg_next_batch_at(sg_batches *b, sg_tensor **x, sg_tensor **y, sg_site site)
     if (!sg_not_null(call, b, "the batches") ||
         !sg_not_null(call, x, "the pointer that receives x"))
         return false;
-    int64_t rows = begin_batch(b, 1);
+    int64_t rows = begin_batch(b, b->drop_last ? b->size : 1);
     for (int i = X; rows > 0 && i <= Y; i++) {
         if (i == b->sources || !batch[i])
             continue;
@@ -158,11 +174,8 @@ static bool check_leaf(sg_call call, const sg_batches *b, int i, sg_tensor *leaf
 bool sg_refill_batch_at(sg_batches *b, sg_tensor *x, sg_tensor *y, sg_site site)
 {
     sg_call call = {b ? b->graph : NULL, site, "refill_batch"};
-    if (!sg_not_null(call, b, "the batches"))
+    if (!sg_not_null(call, b, "the batches") || !check_one_full_batch(call, b))
         return false;
-    if (b->size > b->rows)
-        return SG_FAIL(call, "%" PRId64 " rows cannot fill one batch of %" PRId64, b->rows,
-                       b->size);
     if (!check_leaf(call, b, X, x) || !check_leaf(call, b, Y, y) || begin_batch(b, b->size) == 0)
         return false;
     for (int i = X; i < b->sources; i++) {

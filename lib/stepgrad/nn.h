@@ -33,13 +33,13 @@ sg_layer *sg_layer_batch_norm(sg_graph *g, const char *name, int64_t channels, s
 /* Options for layers. One that is left out, or is 0, has PyTorch's default. */
 typedef struct sg_layer_options {
     bool no_bias;
-    sg_dtype dtype;
+    sg_dtype dtype; /* SG_F32, the default, or SG_F64 */
 } sg_layer_options;
 
 typedef struct sg_norm_layer_options {
     bool no_bias;
     sg_dtype dtype;
-    double eps;
+    double eps; /* the default is 1e-5, but for RMS norm it is the machine epsilon of the type */
 } sg_norm_layer_options;
 
 typedef struct sg_conv_layer_options {
@@ -73,14 +73,16 @@ sg_layer *sg_layer_group_norm(sg_graph *g, const char *name, int64_t groups, int
 
 sg_tensor *sg_layer_apply(sg_layer *layer, sg_tensor *x, sg_site site);
 
-/* Recurrent layers, with PyTorch's parameters, as in "NAME.weight_ih_l0". */
+/* Recurrent layers, with PyTorch's parameters, as in "NAME.weight_ih_l0". The fields
+ * `weight` and `bias` are the two parameters that are applied to the input. */
 sg_layer *sg_layer_lstm(sg_graph *g, const char *name, int64_t inputs, int64_t hidden,
                         sg_layer_options options, sg_site site);
 sg_layer *sg_layer_gru(sg_graph *g, const char *name, int64_t inputs, int64_t hidden,
                        sg_layer_options options, sg_site site);
 
 /* x (batch, steps, inputs) gives (batch, steps, hidden). The states *h and *c are (batch, hidden),
- * or NULL for zeros, and are replaced by those after the last step. A GRU takes NULL for c. */
+ * or NULL for zeros, and are replaced by those after the last step. A GRU takes NULL for c. If the
+ * states are not needed, pass NULL for both h and c. */
 sg_tensor *sg_layer_recur(sg_layer *layer, sg_tensor *x, sg_tensor **h, sg_tensor **c,
                           sg_site site);
 
@@ -136,9 +138,9 @@ double sg_cosine_schedule(int64_t step, int64_t steps);
  * are not copied, so they must stay valid. The last batch of an epoch may be smaller. */
 typedef struct sg_batches sg_batches;
 sg_batches *sg_batches_new_at(sg_graph *g, sg_array x, sg_array y, int64_t size, sg_site site);
-int64_t sg_batch_count(const sg_batches *b); /* per epoch, including a smaller last batch */
+int64_t sg_batch_count(const sg_batches *b); /* how many sg_next_batch gives in an epoch */
 
-/* From now on, a smaller last batch is left out of each epoch. */
+/* If `on`, a smaller last batch is left out of each epoch. There must be rows for one batch. */
 int sg_batches_drop_last_at(sg_batches *b, bool on, sg_site site);
 
 /* Gives the next batch as new constants. At the end of each epoch it returns false once. */

@@ -10,23 +10,31 @@
 
 enum { X, WEIGHT, BIAS };
 
+bool sg_check_eps(sg_call call, double eps)
+{
+    return (eps >= 0 && eps < INFINITY) ||
+           SG_FAIL(call, "eps is %s, and must be finite and at least 0",
+                   sg_number_text('g', 6, eps).text);
+}
+
 bool sg_prepare_norm(sg_call call, sg_norm_saved *saved, double eps, sg_dtype type, int64_t rows,
                      int64_t width)
 {
-    if (!(eps >= 0 && eps < INFINITY))
-        return SG_FAIL(call, "eps is %s, and must be finite and at least 0",
-                       sg_number_text('g', 6, eps).text);
-    return sg_allocate(call, SG_FOR_STEP, &saved->z, type, &SG_SHAPE(rows, width)) &&
+    return sg_check_eps(call, eps) &&
+           sg_allocate(call, SG_FOR_STEP, &saved->z, type, &SG_SHAPE(rows, width)) &&
            sg_allocate(call, SG_FOR_STEP, &saved->means, SG_F64, &SG_SHAPE(rows)) &&
            sg_allocate(call, SG_FOR_STEP, &saved->variances, SG_F64, &SG_SHAPE(rows));
 }
 
-static bool ends_with(const sg_shape *whole, const sg_shape *end)
+bool sg_check_norm_weight(sg_call call, const sg_shape *x, const sg_shape *weight)
 {
-    bool same = end->rank > 0 && end->rank <= whole->rank;
-    for (int place = 1; same && place <= end->rank; place++)
-        same = sg_size_from_end(whole, place) == sg_size_from_end(end, place);
-    return same;
+    bool fits = weight->rank > 0 && weight->rank <= x->rank;
+    for (int place = 1; fits && place <= weight->rank; place++)
+        fits = sg_size_from_end(x, place) == sg_size_from_end(weight, place);
+    return fits || SG_FAIL(call,
+                           "input %s and weight %s do not fit: the weight has the shape of the "
+                           "input's last axis, or axes",
+                           sg_shape_text(x).text, sg_shape_text(weight).text);
 }
 
 static bool layer_norm_infer(sg_call call, sg_tensor *y)
@@ -34,13 +42,8 @@ static bool layer_norm_infer(sg_call call, sg_tensor *y)
     const double *eps = sg_attributes(y);
     const sg_array *x = sg_input_array(y, X);
     const sg_shape *weight = &sg_input_array(y, WEIGHT)->shape;
-    if (!sg_check_operands(call, y))
+    if (!sg_check_operands(call, y) || !sg_check_norm_weight(call, &x->shape, weight))
         return false;
-    if (!ends_with(&x->shape, weight))
-        return SG_FAIL(call,
-                       "input %s and weight %s do not fit: the weight has the shape of the input's "
-                       "last axis, or axes",
-                       sg_shape_text(&x->shape).text, sg_shape_text(weight).text);
     if (y->node.input_count > BIAS && !sg_same_shape(&sg_input_array(y, BIAS)->shape, weight))
         return SG_FAIL(call, "weight %s and bias %s must have the same shape",
                        sg_shape_text(weight).text,

@@ -1,8 +1,12 @@
-/* What layer norm and batch norm share. */
+/* What the normalization ops and their layers share. */
 #ifndef SG_TENSOR_OPS_NORM_H
 #define SG_TENSOR_OPS_NORM_H
 
 #include "tensor/tensor.h"
+
+bool sg_check_eps(sg_call call, double eps);
+bool sg_check_norm_weight(sg_call call, const sg_shape *x, const sg_shape *weight);
+bool sg_check_norm_groups(sg_call call, int64_t groups, int64_t channels);
 
 /* Checks eps, and allocates the saved arrays for an input (rows, width). */
 bool sg_prepare_norm(sg_call call, sg_norm_saved *saved, double eps, sg_dtype type, int64_t rows,
