@@ -72,6 +72,26 @@ static double tiny(int64_t steps)
     return 0;
 }
 
+/* Each layer has 4 MB of weights. */
+static double parameters(int64_t layers)
+{
+    sg_graph *g = sg_graph_new();
+    sg_grad_enabled(g, false);
+    sg_tensor *x = sg_randn(g, SG_SHAPE(1, 1000), SG_F32);
+    for (int64_t i = 0; i < layers; i++)
+        x = sg_apply(sg_linear_layer(g, NULL, 1000, 1000), x);
+    return 0;
+}
+
+static double attention(int64_t length)
+{
+    sg_graph *g = sg_graph_new();
+    sg_shape shape = SG_SHAPE(12, length, 64);
+    sg_attention(sg_rand(g, shape, SG_F32), sg_rand(g, shape, SG_F32), sg_rand(g, shape, SG_F32),
+                 true);
+    return 0;
+}
+
 static double fashion(int64_t unused)
 {
     (void)unused;
@@ -128,6 +148,8 @@ int main(int argc, char **argv)
     show_scaling("elements", elementwise, 10000000);
     printf("tiny peaks at %.2f MB after 100 steps, and at %.2f MB after 100,000\n",
            cost_of(tiny, 100).bytes / 1e6, cost_of(tiny, 100000).bytes / 1e6);
+    printf("100 MB of parameters peak at %.0f MB\n", cost_of(parameters, 25).bytes / 1e6);
+    printf("causal attention peaks at %.0f MB\n", cost_of(attention, 4096).bytes / 1e6);
     printf("fashion peaks at %.0f MB\n", cost_of(fashion, 0).bytes / 1e6);
     return 0;
 }

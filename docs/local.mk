@@ -14,6 +14,7 @@ nobase_dist_doc_DATA = \
     docs/grading.md \
     docs/inspect.md \
     docs/lessons.md \
+    docs/memory.md \
     docs/moons.svg \
     docs/networks.md \
     docs/page.png \

@@ -80,18 +80,29 @@ static struct {
 } calls[MOST_CALLS];
 static int call_count;
 
+/* In a struct of options, as in (sg_conv_options){.groups = bad.size}, the first one counts. */
+static const char *value_of(const char *item)
+{
+    return starts_with(item, "(sg_") && strstr(item, "= ") ? strstr(item, "= ") + 2 : item;
+}
+
+static bool is_bad(const char *item)
+{
+    return starts_with(value_of(item), "NULL") || starts_with(value_of(item), "bad.");
+}
+
 /* Returns the text from the first bad argument on. */
 static const char *list_call(const char *function, const char *arguments)
 {
     int place = 0;
     const char *item = arguments;
-    for (; item && !starts_with(item, "NULL") && !starts_with(item, "bad."); item = after(item))
+    for (; item && !is_bad(item); item = after(item))
         place++;
     ck_assert_msg(item && call_count < MOST_CALLS, "%s(%s) has no bad argument", function,
                   arguments);
     calls[call_count].function = function;
     calls[call_count++].place = place;
-    return item;
+    return value_of(item);
 }
 
 static const char *cause_for(const char *argument)

@@ -1,5 +1,6 @@
 /* Calls to public functions with one bad argument each, and the list of those that have been made.
- * An argument counts as bad if it is written NULL, or as a field of `bad`. */
+ * An argument counts as bad if it is written NULL, or as a field of `bad`, or if it is a struct of
+ * options that holds one of these. */
 #ifndef TESTS_FAULTS_CALLS_H
 #define TESTS_FAULTS_CALLS_H
 
