@@ -19,7 +19,7 @@ not() {
 
 build() {
     ./configure --prefix="$1" --enable-werror --with-blas --with-openmp --with-zlib --with-libzip \
-        --with-jansson --with-libcsv --with-cuda --with-cuda-arch=90 --without-emulation CFLAGS=-O2 &&
+        --with-jansson --with-libcsv --with-libpng --with-cuda --with-cuda-arch=90 --without-emulation CFLAGS=-O2 &&
         make all bench/steps bench/saves bench/streams
 }
 

@@ -1,3 +1,5 @@
 # Sources of the library
 lib_libparts_la_SOURCES += \
-    lib/io/fit.c
+    lib/io/fit.c \
+    lib/io/png.c \
+    lib/nn/flat.c

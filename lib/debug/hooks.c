@@ -49,6 +49,12 @@ static void hold_at_reset(sg_graph *g)
         sg_hold_dropped_memory(g);
 }
 
+static void note_cleared_grads(sg_graph *g)
+{
+    sg_note_zero_grad(g);
+    g->debugger->loop.updated_count = 0;
+}
+
 /* The stepper runs the backward pass. It pauses for STEPGRAD_STEP, and checks each step for
  * STEPGRAD_CHECK. */
 static bool stepped_backward(sg_call call)
@@ -70,7 +76,7 @@ static const sg_hooks debugger_hooks = {
     .use_node = check_at_use,
     .use_memory = check_at_read,
     .before_reset = hold_at_reset,
-    .before_zero_grad = sg_note_zero_grad,
+    .before_zero_grad = note_cleared_grads,
     .name_not_found = sg_note_missing_name,
 };
 

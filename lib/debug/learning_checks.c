@@ -107,7 +107,7 @@ bool sg_check_learning_at_backward(sg_call call)
 static const char *why_no_gradient(const sg_graph *g, sg_update_plan plan)
 {
     const sg_learning_checks *learning = &g->debugger->learning;
-    if (!learning->had_backward)
+    if (!learning->had_backward && plan.count == 0) /* sg_set_grads needs no backward pass */
         return "call sg_backward on the loss in every step";
     if (plan.count == 0 && learning->cleared)
         return "sg_zero_grad has cleared it: call sg_zero_grad, then sg_backward, then sg_update";

@@ -92,10 +92,10 @@ const char *sg_format_name(sg_format format)
     return names[format];
 }
 
-bool sg_lacks_library(sg_call call, const char *path, sg_format format, const char *package)
+bool sg_lacks_library(sg_call call, const char *path, const char *format, const char *package)
 {
     return SG_FAIL(call,
                    "%s: this stepgrad was built without %s files: install %s and build again (for "
                    "stepgrad.c, see docs/two-files.md)",
-                   path ? path : "NULL", sg_format_name(format), package);
+                   path ? path : "NULL", format, package);
 }

@@ -13,7 +13,7 @@ bool sg_starts_as_npy(const sg_reader *r);
 const char *sg_utf16_order(const sg_reader *r); /* "UTF-16LE", "UTF-16BE" or NULL */
 
 /* Reports that this build lacks the library for a format. It always returns false. */
-bool sg_lacks_library(sg_call call, const char *path, sg_format format, const char *package);
+bool sg_lacks_library(sg_call call, const char *path, const char *format, const char *package);
 
 static inline bool sg_is_json_blank(int c)
 {

@@ -140,7 +140,7 @@ bool sg_list_npz(sg_file *file)
 
 bool sg_list_npz(sg_file *file)
 {
-    return sg_lacks_library(file->reader.call, file->reader.path, SG_NPZ, "libzip-dev");
+    return sg_lacks_library(file->reader.call, file->reader.path, "NPZ", "libzip-dev");
 }
 
 #endif

@@ -266,7 +266,7 @@ bool sg_list_safetensors(sg_file *file)
 
 bool sg_list_safetensors(sg_file *file)
 {
-    return sg_lacks_library(file->reader.call, file->reader.path, SG_SAFETENSORS, "libjansson-dev");
+    return sg_lacks_library(file->reader.call, file->reader.path, "safetensors", "libjansson-dev");
 }
 
 #endif

@@ -176,7 +176,7 @@ bool sg_write_safetensors(sg_call call, const char *path, sg_named_arrays arrays
                           const char *const *metadata)
 {
     (void)arrays, (void)metadata;
-    return sg_lacks_library(call, path, SG_SAFETENSORS, "libjansson-dev");
+    return sg_lacks_library(call, path, "safetensors", "libjansson-dev");
 }
 
 #endif

@@ -9,7 +9,8 @@ SG_PUBLIC_BEGIN_
 
 int64_t sg_flat_count(const sg_graph *g); /* the length of the vector */
 
-/* The vector is a float32 or float64 array of that many elements, in host memory. */
+/* The vector is a contiguous float32 or float64 array of that many elements, in host memory. A
+ * frozen parameter has its place in it, but its gradient reads as zeros and cannot be set. */
 int sg_graph_get_params(sg_graph *g, sg_array vector, sg_site site);
 int sg_graph_set_params(sg_graph *g, sg_array vector, sg_site site);
 int sg_graph_get_grads(sg_graph *g, sg_array vector, sg_site site);

@@ -25,6 +25,15 @@ int sg_save_named(const char *path, const char *const *names, const sg_array *ar
 int sg_save_named_at(const char *path, const char *const *names, const sg_array *arrays,
                      int64_t count, const char *const *metadata, sg_site site);
 
+typedef struct sg_image_options {
+    int64_t columns;  /* images in each row of the grid; 0 makes the grid about square */
+    double low, high; /* the numbers for black and white; a `high` of 0 means 1, or 255 for uint8 */
+} sg_image_options;
+
+/* Saves images (count, channels, height, width) as one grid in a PNG file. There must be 1 channel
+ * for grey, or 3 for red, green and blue. */
+int sg_array_save_png(sg_array images, const char *path, sg_image_options options, sg_site site);
+
 /* Save or load a graph's parameters and named buffers, as safetensors. A file that is refused
  * changes nothing. */
 int sg_save_params(sg_graph *g, const char *path);

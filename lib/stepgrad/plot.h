@@ -25,14 +25,5 @@ int sg_plot_regions(sg_plot *plot, const char *(*classify)(double x, double y, v
 int sg_plot_log_y(sg_plot *plot, bool on); /* a log axis leaves out points with y <= 0 */
 int sg_plot_save_at(const sg_plot *plot, const char *path, sg_site site);
 
-typedef struct sg_image_options {
-    int64_t columns;  /* images in each row of the grid; 0 makes the grid about square */
-    double low, high; /* the numbers for black and white; by default 0 and 1, or 255 for uint8 */
-} sg_image_options;
-
-/* Saves images (count, channels, height, width) as one grid in a PNG file. There must be 1 channel
- * for grey, or 3 for red, green and blue. */
-int sg_array_save_png(sg_array images, const char *path, sg_image_options options, sg_site site);
-
 SG_PUBLIC_END_
 #endif

@@ -124,7 +124,7 @@ bool sg_split_cells(sg_call call, sg_table *t, const char *text, int64_t size,
         result = sg_split_rows(cells, text, size, INT64_MAX, &line);
     }
     if (result == SG_NO_LIBCSV)
-        return sg_lacks_library(call, t->path, SG_CSV, "libcsv-dev");
+        return sg_lacks_library(call, t->path, "CSV", "libcsv-dev");
     if (result == SG_NO_MEMORY)
         return SG_FAIL(call, "%s: out of memory", t->path);
     if (result != SG_SPLIT)

@@ -6,7 +6,7 @@ set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd) jobs=${JOBS:-$(getconf _NPROCESSORS_ONLN)}
 mkdir -p "$1" && cd "$1"
 [ -f Makefile ] || "$root/configure" --disable-static --without-cuda --with-emulation --with-zlib \
-    --with-libzip --with-jansson --with-libcsv CC=gcc CXX=g++ CFLAGS="-O0 --coverage" \
+    --with-libzip --with-jansson --with-libcsv --with-libpng CC=gcc CXX=g++ CFLAGS="-O0 --coverage" \
     CXXFLAGS="-O0 --coverage" >configure.log
 
 # shellcheck source=tests/gpu/suite.sh
