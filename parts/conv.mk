@@ -1,1 +1,2 @@
 # Tests, examples and pages
+unit_tests += tests/nn/test_convolution

@@ -12,28 +12,39 @@ static __device__ int64_t pop_axis(int64_t *index, int64_t size)
     return position;
 }
 
+/* The position of element j of window i. */
+static __device__ int64_t position_of(const sg_window_axis &axis, int64_t i, int64_t j)
+{
+    return i * axis.stride + j * axis.dilation - axis.padding;
+}
+
 template <class real>
 static __global__ void unfold(real *columns, const real *x, sg_windows w, int64_t count)
 {
     for (int64_t i = first_item(); i < count; i += grid_size()) {
-        int64_t plane = i, out_column = pop_axis(&plane, w.out_width),
-                out_row = pop_axis(&plane, w.out_height);
-        int64_t column = out_column * w.stride + pop_axis(&plane, w.kernel_width) - w.padding;
-        int64_t row = out_row * w.stride + pop_axis(&plane, w.kernel_height) - w.padding;
-        bool inside = row >= 0 && row < w.height && column >= 0 && column < w.width;
-        columns[i] = inside ? x[(plane * w.height + row) * w.width + column] : 0;
+        int64_t plane = i, out_column = pop_axis(&plane, w.columns.count),
+                out_row = pop_axis(&plane, w.rows.count);
+        int64_t column = position_of(w.columns, out_column, pop_axis(&plane, w.columns.size));
+        int64_t row = position_of(w.rows, out_row, pop_axis(&plane, w.rows.size));
+        bool inside = row >= 0 && row < w.rows.length && column >= 0 && column < w.columns.length;
+        columns[i] = inside ? x[(plane * w.rows.length + row) * w.columns.length + column] : 0;
     }
 }
 
-/* The first and the last window that cover a position, along one axis. */
-struct cover {
-    int64_t first, last;
-};
-
-static __device__ cover cover_of(int64_t position, int64_t size, int64_t stride, int64_t windows)
+/* Calls visit(i, j) for each window i whose element j is at this position. */
+template <class Visit>
+static __device__ void each_window_over(const sg_window_axis &axis, int64_t position, Visit visit)
 {
-    return {position < size ? 0 : (position - size) / stride + 1,
-            sg_smaller(position / stride, windows - 1)};
+    int64_t padded = position + axis.padding, span = (axis.size - 1) * axis.dilation + 1;
+    int64_t first = padded < span ? 0 : (padded - span) / axis.stride + 1,
+            last = sg_smaller(padded / axis.stride, axis.count - 1);
+    for (int64_t i = first; i <= last; i++) {
+        int64_t offset = padded - i * axis.stride;
+        if (axis.dilation == 1) /* the usual case needs no division, which is slow on a GPU */
+            visit(i, offset);
+        else if (offset % axis.dilation == 0)
+            visit(i, offset / axis.dilation);
+    }
 }
 
 /* For each pixel, sums contribution(plane, window, row, column) over the windows that cover it.
@@ -42,17 +53,16 @@ template <class real, class Contribution>
 static __device__ void collect(real *dx, const sg_windows &w, sg_mode mode,
                                Contribution contribution)
 {
-    for (int64_t i = first_item(); i < w.planes * w.height * w.width; i += grid_size()) {
-        int64_t plane = i, column = pop_axis(&plane, w.width) + w.padding,
-                row = pop_axis(&plane, w.height) + w.padding;
-        cover out_rows = cover_of(row, w.kernel_height, w.stride, w.out_height),
-              out_columns = cover_of(column, w.kernel_width, w.stride, w.out_width);
+    for (int64_t i = first_item(); i < w.planes * w.rows.length * w.columns.length;
+         i += grid_size()) {
+        int64_t plane = i, column = pop_axis(&plane, w.columns.length),
+                row = pop_axis(&plane, w.rows.length);
         real sum = 0;
-        for (int64_t out_row = out_rows.first; out_row <= out_rows.last; out_row++)
-            for (int64_t out_column = out_columns.first; out_column <= out_columns.last;
-                 out_column++)
-                sum += contribution(plane, out_row * w.out_width + out_column,
-                                    row - out_row * w.stride, column - out_column * w.stride);
+        each_window_over(w.rows, row, [&](int64_t out_row, int64_t down) {
+            each_window_over(w.columns, column, [&](int64_t out_column, int64_t right) {
+                sum += contribution(plane, out_row * w.columns.count + out_column, down, right);
+            });
+        });
         store(dx + i, sum, mode);
     }
 }
@@ -61,8 +71,8 @@ template <class real>
 static __global__ void fold(real *dx, const real *columns, sg_windows w, sg_mode mode)
 {
     collect(dx, w, mode, [&](int64_t plane, int64_t window, int64_t row, int64_t column) {
-        return columns[((plane * w.kernel_height + row) * w.kernel_width + column) * w.out_height *
-                           w.out_width +
+        return columns[((plane * w.rows.size + row) * w.columns.size + column) * w.rows.count *
+                           w.columns.count +
                        window];
     });
 }
@@ -72,20 +82,22 @@ static __global__ void fold(real *dx, const real *columns, sg_windows w, sg_mode
 template <class real>
 static __global__ void pool(real *y, int32_t *argmax, const real *x, sg_windows w)
 {
-    for (int64_t i = first_item(); i < w.planes * w.out_height * w.out_width; i += grid_size()) {
-        int64_t plane = i, out_column = pop_axis(&plane, w.out_width),
-                out_row = pop_axis(&plane, w.out_height), best = 0;
-        const real *corner =
-            x + (plane * w.height + out_row * w.stride) * w.width + out_column * w.stride;
-        real maximum = *corner;
+    for (int64_t i = first_item(); i < w.planes * w.rows.count * w.columns.count;
+         i += grid_size()) {
+        int64_t plane = i, width = w.columns.length;
+        sg_window columns = sg_window_at(&w.columns, pop_axis(&plane, w.columns.count));
+        sg_window rows = sg_window_at(&w.rows, pop_axis(&plane, w.rows.count));
+        int64_t corner = (plane * w.rows.length + rows.start) * width + columns.start;
+        int64_t best = rows.first * width + columns.first;
+        real maximum = x[corner + best];
         double total = 0;
-        for (int64_t row = 0; row < w.kernel_height; row++)
-            for (int64_t at = row * w.width; at < row * w.width + w.kernel_width; at++)
+        for (int64_t row = rows.first; row < rows.end; row++)
+            for (int64_t at = row * width + columns.first; at < row * width + columns.end; at++)
                 if (!argmax)
-                    total += corner[at];
-                else if (corner[at] > maximum || isnan(corner[at]))
-                    maximum = corner[best = at];
-        y[i] = argmax ? maximum : (real)(total / (double)(w.kernel_height * w.kernel_width));
+                    total += x[corner + at];
+                else if (x[corner + at] > maximum || isnan(x[corner + at]))
+                    maximum = x[corner + (best = at)];
+        y[i] = argmax ? maximum : (real)(total / (double)(w.rows.size * w.columns.size));
         if (argmax)
             argmax[i] = (int32_t)best;
     }
@@ -96,10 +108,10 @@ static __global__ void pool_grad(real *dx, const real *dy, const int32_t *argmax
                                  sg_mode mode)
 {
     collect(dx, w, mode, [&](int64_t plane, int64_t window, int64_t row, int64_t column) -> real {
-        int64_t k = plane * w.out_height * w.out_width + window;
+        int64_t k = plane * w.rows.count * w.columns.count + window;
         if (!argmax)
-            return dy[k] / (real)(w.kernel_height * w.kernel_width);
-        return argmax[k] == row * w.width + column ? dy[k] : 0;
+            return dy[k] / (real)(w.rows.size * w.columns.size);
+        return argmax[k] == row * w.columns.length + column ? dy[k] : 0;
     });
 }
 

@@ -71,13 +71,32 @@ typedef struct sg_param_update {
     double correction1, correction2; /* Adam's bias corrections, 1 - beta^steps */
 } sg_param_update;
 
-/* The sliding windows of a convolution or a pooling layer. A plane is one channel of one image. The
- * windows are `stride` apart, and each plane has `padding` zeros on every side. */
+/* The sliding windows of a convolution or a pooling layer, along one axis of `length` elements.
+ * Element j of window i is at the position i * stride + j * dilation - padding, for i below `count`
+ * and j below `size`. A position outside the axis is in the padding. */
+typedef struct sg_window_axis {
+    int64_t length, count, size, stride, dilation, padding;
+} sg_window_axis;
+
+/* A plane is one channel of one image. A signal is an image with one row. */
 typedef struct sg_windows {
-    int64_t planes, height, width;
-    int64_t kernel_height, kernel_width, stride, padding;
-    int64_t out_height, out_width; /* how many windows fit along each axis */
+    int64_t planes;
+    sg_window_axis rows, columns;
 } sg_windows;
+
+/* Window i starts at `start`, and its elements from `first` up to `end` are not in the padding.
+ * This is for pooling, where the dilation is 1. */
+typedef struct sg_window {
+    int64_t start, first, end;
+} sg_window;
+
+SG_SHARED sg_window sg_window_at(const sg_window_axis *axis, int64_t i)
+{
+    int64_t start = i * axis->stride - axis->padding;
+    sg_window window = {start, start < 0 ? -start : 0,
+                        sg_smaller(axis->size, axis->length - start)};
+    return window;
+}
 
 /* What layer norm and batch norm save for backward. */
 typedef struct sg_norm_saved {
@@ -153,14 +172,15 @@ typedef struct sg_kernels {
                          double cost);
 
     /* unfold, also known as im2col, copies each window of x (planes, height, width) into columns
-     * (planes, kernel_height, kernel_width, out_height, out_width). fold is its gradient, and may
-     * overwrite `columns`. */
+     * (planes, kernel_height, kernel_width, out_height, out_width). The padding is zeros. fold is
+     * its gradient, and may overwrite `columns`. */
     bool (*unfold)(sg_call call, const sg_array *columns, const sg_array *x, const sg_windows *w);
     bool (*fold)(sg_call call, const sg_array *dx, const sg_array *columns, const sg_windows *w,
                  sg_mode mode);
 
     /* Max pooling, or average pooling if argmax is NULL. argmax (int32) holds the offset of each
-     * maximum from the first element of its window. */
+     * maximum from the corner of its window. The padding counts as zeros in an average, and is
+     * never a maximum. */
     bool (*pool)(sg_call call, const sg_array *y, const sg_array *argmax, const sg_array *x,
                  const sg_windows *w);
     bool (*pool_grad)(sg_call call, const sg_array *dx, const sg_array *dy, const sg_array *argmax,

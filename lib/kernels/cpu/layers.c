@@ -12,8 +12,8 @@ static bool each_plane(sg_call call, sg_worker *worker, const sg_windows_job *jo
 {
     const sg_windows *w = job->windows;
     sg_cpu_parallel_for(call, worker, job, w->planes,
-                        3 * (double)(w->planes * w->out_height * w->out_width) *
-                            (double)(w->kernel_height * w->kernel_width));
+                        3 * (double)(w->planes * w->rows.count * w->columns.count) *
+                            (double)(w->rows.size * w->columns.size));
     return true;
 }
 

@@ -5,151 +5,183 @@
  *     fan_in = in * kernel_height * kernel_width           positions = out_height * out_width
  *     y = weight columns        dweight = dy columns^T        dx = fold(weight^T dy)
  *
+ * With groups, each group of channels has such a product of its own. A transposed convolution
+ * exchanges the roles of x and y: its forward pass is the formula for dx, and its dx is the formula
+ * for y. So below, the `image` is the side that has the windows, and the `features` are the side
+ * that has one position for each window.
+ *
  * The columns are many times larger than the image. So they are computed for a few images at a
  * time, which keeps them in the cache, and backward computes them again. */
 #include "kernels/tiles.h"
-#include "tensor/ops/windows.h"
+#include "tensor/ops/conv_sizes.h"
 
 enum { X, WEIGHT, BIAS };
 
 typedef struct {
-    int64_t stride, padding;
+    sg_conv_transpose_options options; /* these include all the options of a convolution */
+    bool is_transposed, is_2d;
 } conv_attributes;
 
-/* The sizes that infer computes, and saves for forward and backward. */
-typedef struct {
-    sg_windows windows;
-    int64_t images, in, out, fan_in, positions;
-} conv_sizes;
+static bool check_conv_bias(sg_call call, const sg_tensor *y, int64_t channels)
+{
+    const sg_shape *bias = y->node.input_count > BIAS ? &sg_input_array(y, BIAS)->shape : NULL;
+    return !bias || sg_same_shape(bias, &SG_SHAPE(channels)) ||
+           SG_FAIL(call, "weight %s and bias %s do not fit: the bias must be (%" PRId64 ",)",
+                   sg_shape_text(&sg_input_array(y, WEIGHT)->shape).text, sg_shape_text(bias).text,
+                   channels);
+}
 
 static bool conv_infer(sg_call call, sg_tensor *y)
 {
-    const conv_attributes *attributes = sg_attributes(y);
-    conv_sizes *c = sg_saved(y);
+    const conv_attributes *a = sg_attributes(y);
     const sg_shape *x = &sg_input_array(y, X)->shape, *weight = &sg_input_array(y, WEIGHT)->shape;
+    sg_shape shape;
     if (!sg_check_operands(call, y))
         return false;
-    if (weight->rank != 4)
+    if (a->is_2d && weight->rank != 4)
         return SG_FAIL(call, "the weight is %s, and must be (out, in, kernel_height, kernel_width)",
                        sg_shape_text(weight).text);
-    if (x->rank >= 3 && weight->dim[1] != sg_size_from_end(x, 3))
-        return SG_FAIL(call,
-                       "input %s and weight %s do not fit: their channels, %" PRId64 " and %" PRId64
-                       ", differ in (batch, in, height, width) "
-                       "and (out, in, kernel_height, kernel_width)",
-                       sg_shape_text(x).text, sg_shape_text(weight).text, sg_size_from_end(x, 3),
-                       weight->dim[1]);
-    c->windows = (sg_windows){.kernel_height = weight->dim[2],
-                              .kernel_width = weight->dim[3],
-                              .stride = attributes->stride,
-                              .padding = attributes->padding};
-    sg_shape shape;
-    if (!sg_check_bias(call, y, BIAS, weight) || !sg_fit_windows(call, x, &c->windows, &shape) ||
-        !sg_check_shape(call, &SG_SHAPE(weight->dim[1], weight->dim[2], weight->dim[3],
-                                        c->windows.out_height, c->windows.out_width)))
-        return false;
-    c->images = sg_size_from_end(x, 4);
-    c->out = shape.dim[shape.rank - 3] = weight->dim[0];
-    c->in = weight->dim[1];
-    c->fan_in = c->in * weight->dim[2] * weight->dim[3];
-    c->positions = c->windows.out_height * c->windows.out_width;
-    return sg_result(call, y, sg_input_array(y, X)->dtype, &shape);
+    return sg_fit_conv(call, sg_saved(y), &a->options, a->is_transposed, x, weight, &shape) &&
+           check_conv_bias(call, y, sg_size_from_end(&shape, weight->rank - 1)) &&
+           sg_result(call, y, sg_input_array(y, X)->dtype, &shape);
 }
 
-/* The arrays of one forward or backward pass, as matrices. The first axis of x and y counts the
- * images. columns and partial_sums are scratch arrays for the images of a tile. */
+/* The arrays of one forward or backward pass. columns and partial_sums are scratch arrays for the
+ * images of a tile. */
 typedef struct {
-    const conv_sizes *c;
-    sg_array x, weight, y, columns, partial_sums;
-    const sg_array *bias;
+    const sg_conv_sizes *c;
+    sg_array image;        /* (images, groups * in, height, width) */
+    sg_array weight;       /* (groups, out, fan_in) */
+    sg_array features;     /* (images, groups, out, positions) */
+    sg_array columns;      /* (a few images, groups, fan_in, positions) */
+    sg_array partial_sums; /* (a few images, groups, fan_in, out) */
+    const sg_array *bias;  /* (groups, out, 1), or NULL */
     sg_mode mode;
     sg_tiling tiling;
 } pass;
 
-static bool scratch_for(sg_call call, const pass *p, sg_array *out, int64_t rows, int64_t columns)
+static bool scratch_for(sg_call call, const pass *p, sg_array *out, int64_t columns)
 {
-    sg_shape shape = SG_SHAPE(p->tiling.chunks * p->tiling.tile_size, rows, columns);
-    return sg_check_shape(call, &shape) && sg_scratch(call, out, p->x.dtype, &shape);
+    sg_shape shape =
+        SG_SHAPE(p->tiling.chunks * p->tiling.tile_size, p->c->groups, p->c->fan_in, columns);
+    return sg_check_shape(call, &shape) && sg_scratch(call, out, p->image.dtype, &shape);
 }
 
-static bool prepare(sg_call call, const sg_tensor *y, const sg_array *x, const sg_array *result,
-                    pass *p)
+static bool view_as(sg_call call, sg_array *x, const sg_shape *shape)
 {
-    const conv_sizes *c = sg_saved(y);
-    *p = (pass){.c = c, .x = *x, .weight = *sg_input_array(y, WEIGHT)};
-    if (!sg_make_contiguous(call, &p->x, x->dtype) ||
-        !sg_make_contiguous(call, &p->weight, x->dtype))
+    if (!sg_make_contiguous(call, x, x->dtype))
         return false;
-    p->x = sg_reshaped(&p->x, &SG_SHAPE(c->images, c->in, c->windows.height, c->windows.width));
-    p->weight = sg_reshaped(&p->weight, &SG_SHAPE(c->out, c->fan_in));
-    p->y = sg_reshaped(result, &SG_SHAPE(c->images, c->out, c->positions));
-    int64_t bytes_each = c->fan_in * (c->positions + c->out) * (int64_t)sg_dtype_size(x->dtype);
-    p->tiling = sg_plan_tiles(call, c->images, bytes_each,
-                              (double)(c->fan_in * c->positions) * (1 + (double)c->out / 8));
-    return scratch_for(call, p, &p->columns, c->fan_in, c->positions);
+    *x = sg_reshaped(x, shape);
+    return true;
+}
+
+/* `input` is x or dx, and `output` is y or dy. */
+static bool prepare(sg_call call, const sg_tensor *y, const sg_array *input, const sg_array *output,
+                    sg_mode mode, pass *p)
+{
+    const conv_attributes *a = sg_attributes(y);
+    const sg_conv_sizes *c = sg_saved(y);
+    *p = (pass){.c = c,
+                .image = a->is_transposed ? *output : *input,
+                .weight = *sg_input_array(y, WEIGHT),
+                .features = a->is_transposed ? *input : *output,
+                .mode = mode};
+    int64_t rows = c->groups * c->fan_in, size = (int64_t)sg_dtype_size(input->dtype);
+    p->tiling = sg_plan_tiles(call, c->images, rows * (c->positions + c->out) * size,
+                              (double)(rows * c->positions) * (1 + (double)c->out / 8));
+    return view_as(call, &p->image,
+                   &SG_SHAPE(c->images, c->groups * c->in, c->windows.rows.length,
+                             c->windows.columns.length)) &&
+           view_as(call, &p->weight, &SG_SHAPE(c->groups, c->out, c->fan_in)) &&
+           view_as(call, &p->features, &SG_SHAPE(c->images, c->groups, c->out, c->positions)) &&
+           scratch_for(call, p, &p->columns, c->positions);
 }
 
 /* The tile's part of a pass. */
 typedef struct {
-    sg_array x, y, columns;
+    sg_array image, features, columns;
     sg_windows windows;
 } pass_tile;
 
 static pass_tile tile_of(const pass *p, const sg_tile *t)
 {
-    pass_tile part = {sg_items_of(&p->x, t), sg_items_of(&p->y, t), sg_scratch_of(&p->columns, t),
-                      p->c->windows};
-    part.windows.planes = t->count * p->c->in;
+    pass_tile part = {sg_items_of(&p->image, t), sg_items_of(&p->features, t),
+                      sg_scratch_of(&p->columns, t), p->c->windows};
+    part.windows.planes = t->count * p->image.shape.dim[1];
     return part;
 }
 
-static bool forward_tile(const void *job, const sg_tile *t)
+/* features = weight unfold(image) + bias */
+static bool features_tile(const void *job, const sg_tile *t)
 {
     const pass *p = job;
     pass_tile part = tile_of(p, t);
-    return t->kernels->unfold(t->call, &part.columns, &part.x, &part.windows) &&
-           sg_affine(t->kernels, t->call, &part.y, &p->weight, &part.columns, p->bias);
-}
-
-static bool conv_forward(sg_call call, sg_tensor *y)
-{
-    bool has_bias = y->node.input_count > BIAS;
-    sg_array bias = has_bias ? sg_unsqueezed(sg_input_array(y, BIAS), 1) : SG_NO_ARRAY;
-    pass p;
-    if (!prepare(call, y, sg_input_array(y, X), &y->data, &p))
+    if (!t->kernels->unfold(t->call, &part.columns, &part.image, &part.windows))
         return false;
-    p.bias = has_bias ? &bias : NULL;
-    return sg_each_tile(call, &p.tiling, forward_tile, &p);
+    return p->bias
+               ? sg_affine(t->kernels, t->call, &part.features, &p->weight, &part.columns, p->bias)
+               : t->kernels->matmul(t->call, &part.features, &p->weight, &part.columns, p->mode);
 }
 
-/* In the backward functions below, p->y is dy. In input_tile, p->x is dx. */
-static bool input_tile(const void *job, const sg_tile *t)
+/* image = fold(weight^T features) */
+static bool image_tile(const void *job, const sg_tile *t)
 {
     const pass *p = job;
     pass_tile part = tile_of(p, t);
     sg_array transposed = sg_matrix_transposed(&p->weight);
-    return t->kernels->matmul(t->call, &part.columns, &transposed, &part.y, SG_WRITE) &&
-           t->kernels->fold(t->call, &part.x, &part.columns, &part.windows, p->mode);
+    return t->kernels->matmul(t->call, &part.columns, &transposed, &part.features, SG_WRITE) &&
+           t->kernels->fold(t->call, &part.image, &part.columns, &part.windows, p->mode);
 }
 
-static bool grad_of_input(sg_call call, const sg_tensor *y, sg_edge edge)
-{
-    pass p;
-    if (!prepare(call, y, edge.dx, &y->grad, &p))
-        return false;
-    p.mode = edge.mode;
-    return sg_each_tile(call, &p.tiling, input_tile, &p);
-}
-
+/* partial_sums += unfold(image) features^T */
 static bool weight_tile(const void *job, const sg_tile *t)
 {
     const pass *p = job;
     pass_tile part = tile_of(p, t);
     sg_array partial_sums = sg_scratch_of(&p->partial_sums, t),
-             transposed = sg_matrix_transposed(&part.y);
-    return t->kernels->unfold(t->call, &part.columns, &part.x, &part.windows) &&
+             transposed = sg_matrix_transposed(&part.features);
+    return t->kernels->unfold(t->call, &part.columns, &part.image, &part.windows) &&
            t->kernels->matmul(t->call, &partial_sums, &part.columns, &transposed,
                               t->starts_chunk ? SG_WRITE : SG_ADD);
+}
+
+static bool conv_forward(sg_call call, sg_tensor *y)
+{
+    pass p;
+    sg_array bias;
+    if (!prepare(call, y, sg_input_array(y, X), &y->data, SG_WRITE, &p))
+        return false;
+    if (y->node.input_count > BIAS) {
+        bias = *sg_input_array(y, BIAS);
+        if (!view_as(call, &bias, &SG_SHAPE(p.c->groups, p.c->out, 1)))
+            return false;
+        p.bias = &bias;
+    }
+    return sg_each_tile(call, &p.tiling, features_tile, &p);
+}
+
+/* y starts as the bias, and each window adds to it. */
+static bool conv_transpose_forward(sg_call call, sg_tensor *y)
+{
+    pass p;
+    if (!prepare(call, y, sg_input_array(y, X), &y->data, SG_WRITE, &p))
+        return false;
+    if (y->node.input_count > BIAS) {
+        sg_array bias = *sg_input_array(y, BIAS);
+        if (!view_as(call, &bias, &SG_SHAPE(bias.shape.dim[0], 1, 1)) ||
+            !sg_copy(call, &p.image, &bias, SG_WRITE))
+            return false;
+        p.mode = SG_ADD;
+    }
+    return sg_each_tile(call, &p.tiling, image_tile, &p);
+}
+
+static bool grad_of_input(sg_call call, const sg_tensor *y, sg_edge edge)
+{
+    const conv_attributes *a = sg_attributes(y);
+    pass p;
+    return prepare(call, y, edge.dx, &y->grad, edge.mode, &p) &&
+           sg_each_tile(call, &p.tiling, a->is_transposed ? features_tile : image_tile, &p);
 }
 
 /* All images use the same weight, so its gradient is the sum of their contributions. Each one is
@@ -157,12 +189,12 @@ static bool weight_tile(const void *job, const sg_tile *t)
  * smaller than the columns. */
 static bool grad_of_weight(sg_call call, const sg_tensor *y, sg_edge edge)
 {
-    const conv_sizes *c = sg_saved(y);
-    sg_array total, dx = sg_reshaped(edge.dx, &SG_SHAPE(c->out, c->fan_in)),
+    const sg_conv_sizes *c = sg_saved(y);
+    sg_array total, dx = sg_reshaped(edge.dx, &SG_SHAPE(c->groups, c->out, c->fan_in)),
                     transposed = sg_matrix_transposed(&dx);
     pass p;
-    return prepare(call, y, sg_input_array(y, X), &y->grad, &p) &&
-           scratch_for(call, &p, &p.partial_sums, c->fan_in, c->out) &&
+    return prepare(call, y, sg_input_array(y, X), &y->grad, edge.mode, &p) &&
+           scratch_for(call, &p, &p.partial_sums, c->out) &&
            sg_scratch(call, &total, dx.dtype, &transposed.shape) &&
            sg_each_tile(call, &p.tiling, weight_tile, &p) &&
            sg_unbroadcast(call, &total, &p.partial_sums, SG_WRITE) &&
@@ -173,22 +205,47 @@ static bool conv_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
     if (edge.input != BIAS)
         return edge.input == X ? grad_of_input(call, y, edge) : grad_of_weight(call, y, edge);
-    const conv_sizes *c = sg_saved(y);
-    sg_array dx = sg_reshaped(edge.dx, &SG_SHAPE(c->out, 1, 1));
+    sg_shape shape = SG_SHAPE(edge.dx->shape.dim[0], 1, 1);
+    shape.rank = sg_input_array(y, WEIGHT)->shape.rank - 1; /* a 1 for each spatial axis */
+    sg_array dx = sg_reshaped(edge.dx, &shape);
     return sg_unbroadcast(call, &dx, &y->grad, edge.mode);
+}
+
+#define CONV_OP(name, formula, forward_pass)                                                 \
+    {                                                                                        \
+        .op = {SG_TENSOR_OP(name, formula)}, .attributes_size = sizeof(conv_attributes),     \
+        .saved_size = sizeof(sg_conv_sizes), .infer = conv_infer, .forward = (forward_pass), \
+        .backward = conv_backward                                                            \
+    }
+
+static const char conv_formula[] =
+    "y = W @ windows(x) + b, dx = fold(W^T @ dy), dW = dy @ windows(x)^T";
+
+sg_tensor *sg_tensor_conv(sg_tensor *x, sg_tensor *weight, sg_tensor *bias, sg_conv_options options,
+                          sg_site site)
+{
+    static const sg_tensor_op op = CONV_OP("conv", conv_formula, conv_forward);
+    conv_attributes a = {.options = {.stride = options.stride,
+                                     .padding = options.padding,
+                                     .dilation = options.dilation,
+                                     .groups = options.groups}};
+    return sg_apply_with_bias(&op, x, weight, bias, &a, site);
 }
 
 sg_tensor *sg_tensor_conv2d(sg_tensor *x, sg_tensor *weight, sg_tensor *bias, int64_t stride,
                             int64_t padding, sg_site site)
 {
-    static const sg_tensor_op op = {
-        .op = {SG_TENSOR_OP("conv2d",
-                            "y = W @ windows(x) + b, dx = fold(W^T @ dy), dW = dy @ windows(x)^T")},
-        .attributes_size = sizeof(conv_attributes),
-        .saved_size = sizeof(conv_sizes),
-        .infer = conv_infer,
-        .forward = conv_forward,
-        .backward = conv_backward,
-    };
-    return sg_apply_with_bias(&op, x, weight, bias, &(conv_attributes){stride, padding}, site);
+    static const sg_tensor_op op = CONV_OP("conv2d", conv_formula, conv_forward);
+    conv_attributes a = {{.stride = SG_SHAPE(stride), .padding = SG_SHAPE(padding)}, .is_2d = true};
+    return sg_apply_with_bias(&op, x, weight, bias, &a, site);
+}
+
+sg_tensor *sg_tensor_conv_transpose(sg_tensor *x, sg_tensor *weight, sg_tensor *bias,
+                                    sg_conv_transpose_options options, sg_site site)
+{
+    static const sg_tensor_op op = CONV_OP(
+        "conv_transpose", "y = fold(W^T @ x) + b, dx = W @ windows(dy), dW = x @ windows(dy)^T",
+        conv_transpose_forward);
+    conv_attributes a = {options, .is_transposed = true};
+    return sg_apply_with_bias(&op, x, weight, bias, &a, site);
 }

@@ -3,8 +3,9 @@
 #include "tensor/ops/windows.h"
 
 typedef struct {
-    int64_t size, stride;
+    sg_pool_options options;
     bool is_max;
+    bool is_2d; /* if so, the batch axis is optional. If not, x's rank gives the number of axes. */
 } pool_attributes;
 
 typedef struct {
@@ -12,20 +13,50 @@ typedef struct {
     sg_array argmax; /* for max pooling only */
 } pool_saved;
 
+/* Each window must hold at least one element of x. The limit on the padding is PyTorch's. */
+static bool check_pool_padding(sg_call call, const sg_shape *x, const sg_window_axis *axis)
+{
+    if (axis->padding > axis->size / 2)
+        return SG_FAIL(call,
+                       "the padding is %" PRId64
+                       ", and may be at most half of the window's size, %" PRId64,
+                       axis->padding, axis->size);
+    return axis->length > 0 || SG_FAIL(call, "the input is %s, so its windows hold only padding",
+                                       sg_shape_text(x).text);
+}
+
+static bool fit_pool(sg_call call, const pool_attributes *a, const sg_shape *x, sg_windows *w,
+                     sg_shape *y)
+{
+    const sg_pool_options *o = &a->options;
+    int axes = a->is_2d ? 2 : x->rank - 2;
+    if (!(a->is_2d ? sg_check_spatial_axes(call, x, 2) : sg_check_batched(call, x)))
+        return false;
+    if (o->size.rank == 0)
+        return SG_FAIL(call,
+                       "the size of the window is missing: give it as in .size = SG_SHAPE(2)");
+    for (int i = 0; !a->is_2d && i < o->size.rank && i < axes; i++)
+        if (o->size.dim[i] < 1) /* here, so that the error is not about the default stride */
+            return SG_FAIL(call, "the size of the window is %" PRId64 ", and must be at least 1",
+                           o->size.dim[i]);
+    if (!sg_set_windows(call, w, axes, &o->size, o->stride.rank ? &o->stride : &o->size,
+                        &o->padding, &SG_SCALAR) ||
+        !sg_fit_windows(call, w, axes, x, y) || !check_pool_padding(call, x, &w->rows) ||
+        !check_pool_padding(call, x, &w->columns))
+        return false;
+    /* An argmax is an int32. */
+    return w->rows.size <= (INT32_MAX - w->columns.padding) / w->columns.length ||
+           SG_FAIL(call, "the windows of %s span 2^31 elements or more", sg_shape_text(x).text);
+}
+
 static bool pool_infer(sg_call call, sg_tensor *y)
 {
     const pool_attributes *a = sg_attributes(y);
     pool_saved *saved = sg_saved(y);
     const sg_array *x = sg_input_array(y, 0);
     sg_shape shape;
-    saved->windows =
-        (sg_windows){.kernel_height = a->size, .kernel_width = a->size, .stride = a->stride};
-    if (!sg_check_operands(call, y) || !sg_fit_windows(call, &x->shape, &saved->windows, &shape))
-        return false;
-    if (a->size * saved->windows.width > INT32_MAX)
-        return SG_FAIL(call, "the windows of %s span 2^31 elements or more",
-                       sg_shape_text(&x->shape).text);
-    return sg_result(call, y, x->dtype, &shape) &&
+    return sg_check_operands(call, y) && fit_pool(call, a, &x->shape, &saved->windows, &shape) &&
+           sg_result(call, y, x->dtype, &shape) &&
            (!a->is_max || sg_allocate(call, SG_FOR_STEP, &saved->argmax, SG_I32, &shape));
 }
 
@@ -47,28 +78,39 @@ static bool pool_backward(sg_call call, const sg_tensor *y, sg_edge edge)
         call, edge.dx, &y->grad, a->is_max ? &saved->argmax : NULL, &saved->windows, edge.mode);
 }
 
+#define POOL_OP(name, formula)                                                           \
+    {                                                                                    \
+        .op = {SG_TENSOR_OP(name, formula)}, .attributes_size = sizeof(pool_attributes), \
+        .saved_size = sizeof(pool_saved), .infer = pool_infer, .forward = pool_forward,  \
+        .backward = pool_backward                                                        \
+    }
+
+static const char max_pool_formula[] = "y = the first largest of each window, which gets dy";
+static const char avg_pool_formula[] = "y = the mean of each window, dx = dy / its area";
+
+sg_tensor *sg_tensor_max_pool(sg_tensor *x, sg_pool_options options, sg_site site)
+{
+    static const sg_tensor_op op = POOL_OP("max_pool", max_pool_formula);
+    return sg_tensor_apply(&op, &x, 1, &(pool_attributes){options, .is_max = true}, site);
+}
+
+sg_tensor *sg_tensor_avg_pool(sg_tensor *x, sg_pool_options options, sg_site site)
+{
+    static const sg_tensor_op op = POOL_OP("avg_pool", avg_pool_formula);
+    return sg_tensor_apply(&op, &x, 1, &(pool_attributes){options, .is_max = false}, site);
+}
+
 sg_tensor *sg_tensor_max_pool2d(sg_tensor *x, int64_t size, int64_t stride, sg_site site)
 {
-    static const sg_tensor_op op = {
-        .op = {SG_TENSOR_OP("max_pool2d", "y = the first largest of each window, which gets dy")},
-        .attributes_size = sizeof(pool_attributes),
-        .saved_size = sizeof(pool_saved),
-        .infer = pool_infer,
-        .forward = pool_forward,
-        .backward = pool_backward,
-    };
-    return sg_tensor_apply(&op, &x, 1, &(pool_attributes){size, stride, .is_max = true}, site);
+    static const sg_tensor_op op = POOL_OP("max_pool2d", max_pool_formula);
+    pool_attributes a = {
+        {.size = SG_SHAPE(size), .stride = SG_SHAPE(stride)}, .is_max = true, .is_2d = true};
+    return sg_tensor_apply(&op, &x, 1, &a, site);
 }
 
 sg_tensor *sg_tensor_avg_pool2d(sg_tensor *x, int64_t size, int64_t stride, sg_site site)
 {
-    static const sg_tensor_op op = {
-        .op = {SG_TENSOR_OP("avg_pool2d", "y = the mean of each window, dx = dy / its area")},
-        .attributes_size = sizeof(pool_attributes),
-        .saved_size = sizeof(pool_saved),
-        .infer = pool_infer,
-        .forward = pool_forward,
-        .backward = pool_backward,
-    };
-    return sg_tensor_apply(&op, &x, 1, &(pool_attributes){size, stride, .is_max = false}, site);
+    static const sg_tensor_op op = POOL_OP("avg_pool2d", avg_pool_formula);
+    pool_attributes a = {{.size = SG_SHAPE(size), .stride = SG_SHAPE(stride)}, .is_2d = true};
+    return sg_tensor_apply(&op, &x, 1, &a, site);
 }

@@ -13,10 +13,11 @@ typedef struct {
 
 SG_INLINE tap tap_at(const sg_windows *w, int64_t row, int64_t column)
 {
-    tap t = {row - w->padding, column - w->padding, 0, w->out_width};
-    while (t.first < t.end && t.first * w->stride + t.right < 0)
+    tap t = {row * w->rows.dilation - w->rows.padding,
+             column * w->columns.dilation - w->columns.padding, 0, w->columns.count};
+    while (t.first < t.end && t.first * w->columns.stride + t.right < 0)
         t.first++;
-    while (t.end > t.first && (t.end - 1) * w->stride + t.right >= w->width)
+    while (t.end > t.first && (t.end - 1) * w->columns.stride + t.right >= w->columns.length)
         t.end--;
     return t;
 }
@@ -25,11 +26,11 @@ SG_INLINE tap tap_at(const sg_windows *w, int64_t row, int64_t column)
 SG_INLINE void clear_sides(real *line, const sg_windows *w, tap t)
 {
     for (int64_t j = 0; j < t.first; j++)
-        for (int64_t i = 0; i < w->out_height; i++)
-            line[i * w->out_width + j] = 0;
-    for (int64_t j = t.end; j < w->out_width; j++)
-        for (int64_t i = 0; i < w->out_height; i++)
-            line[i * w->out_width + j] = 0;
+        for (int64_t i = 0; i < w->rows.count; i++)
+            line[i * w->columns.count + j] = 0;
+    for (int64_t j = t.end; j < w->columns.count; j++)
+        for (int64_t i = 0; i < w->rows.count; i++)
+            line[i * w->columns.count + j] = 0;
 }
 
 /* When unfolding, copies `count` numbers to the line. When folding, adds them to the plane. */
@@ -51,21 +52,23 @@ SG_INLINE void transfer_run(real *line, real *plane, int64_t count, int64_t stri
 SG_INLINE void transfer_rows(real *line, real *plane, const sg_windows *w, tap t, bool folding)
 {
     if (!folding)
-        memset(line, 0, w->out_height * w->out_width * sizeof(real));
-    for (int64_t i = 0, row = t.down; i < w->out_height && t.first < t.end; i++, row += w->stride)
-        if (row >= 0 && row < w->height)
-            transfer_run(line + i * w->out_width + t.first,
-                         plane + row * w->width + t.first * w->stride + t.right, t.end - t.first,
-                         w->stride, folding);
+        memset(line, 0, w->rows.count * w->columns.count * sizeof(real));
+    for (int64_t i = 0, row = t.down; i < w->rows.count && t.first < t.end;
+         i++, row += w->rows.stride)
+        if (row >= 0 && row < w->rows.length)
+            transfer_run(line + i * w->columns.count + t.first,
+                         plane + row * w->columns.length + t.first * w->columns.stride + t.right,
+                         t.end - t.first, w->columns.stride, folding);
 }
 
 /* If the stride is 1 and the output is as wide as the image, all rows form one long run. Elements
  * that wrap around from one row into the next belong to the padding, and are zeroed. */
 SG_INLINE void transfer_shifted(real *line, real *plane, const sg_windows *w, tap t, bool folding)
 {
-    int64_t positions = w->out_height * w->out_width, shift = t.down * w->width + t.right;
+    int64_t positions = w->rows.count * w->columns.count,
+            shift = t.down * w->columns.length + t.right;
     int64_t start = sg_smaller(shift < 0 ? -shift : 0, positions),
-            stop = sg_smaller(positions, w->height * w->width - shift);
+            stop = sg_smaller(positions, w->rows.length * w->columns.length - shift);
     stop = stop < start ? start : stop;
     if (folding)
         clear_sides(line, w, t);
@@ -81,14 +84,16 @@ SG_INLINE void transfer_shifted(real *line, real *plane, const sg_windows *w, ta
 SG_INLINE void transfer_planes(const sg_windows_job *job, int64_t start, int64_t stop, bool folding)
 {
     const sg_windows w = *job->windows;
-    int64_t area = w.height * w.width, positions = w.out_height * w.out_width;
-    real *line = (real *)job->results + start * w.kernel_height * w.kernel_width * positions;
+    int64_t area = w.rows.length * w.columns.length, positions = w.rows.count * w.columns.count;
+    bool is_one_run =
+        w.rows.stride == 1 && w.columns.stride == 1 && w.columns.count == w.columns.length;
+    real *line = (real *)job->results + start * w.rows.size * w.columns.size * positions;
     for (real *plane = (real *)job->planes + start * area; start < stop; start++, plane += area) {
         if (folding && job->mode == SG_WRITE)
             memset(plane, 0, area * sizeof(real));
-        for (int64_t row = 0; row < w.kernel_height; row++)
-            for (int64_t column = 0; column < w.kernel_width; column++, line += positions)
-                if (w.stride == 1 && w.out_width == w.width)
+        for (int64_t row = 0; row < w.rows.size; row++)
+            for (int64_t column = 0; column < w.columns.size; column++, line += positions)
+                if (is_one_run)
                     transfer_shifted(line, plane, &w, tap_at(&w, row, column), folding);
                 else
                     transfer_rows(line, plane, &w, tap_at(&w, row, column), folding);
@@ -105,34 +110,32 @@ SG_VECTORISED static void fold_planes(const void *job, int64_t start, int64_t st
     transfer_planes(job, start, stop, true);
 }
 
-/* Max pooling for one row of `count` windows. Only a larger number or a NaN replaces the maximum,
- * so a NaN in the input reaches the output. */
-SG_INLINE void max_pool_row(real *y, int32_t *argmax, const real *x, int64_t count, int32_t width,
-                            int32_t size, int64_t stride)
+/* These pool one window. x is the start of the plane. Only a larger number or a NaN replaces the
+ * maximum, so a NaN in the input reaches the output. */
+SG_INLINE real window_max(int32_t *argmax, const real *x, int64_t width, sg_window rows,
+                          sg_window columns)
 {
-    for (int64_t k = 0; k < count; k++) {
-        real maximum = x[k * stride];
-        int32_t best = 0;
-        for (int32_t i = 0; i < size; i++)
-            for (int32_t j = 0; j < size; j++) {
-                real next = x[k * stride + (i * width + j)];
-                bool is_larger = next > maximum || isnan(next);
-                maximum = is_larger ? next : maximum;
-                best = is_larger ? i * width + j : best;
-            }
-        y[k] = maximum;
-        argmax[k] = best;
-    }
+    int64_t corner = rows.start * width + columns.start,
+            best = corner + rows.first * width + columns.first;
+    real maximum = x[best];
+    for (int64_t i = rows.first; i < rows.end; i++)
+        for (int64_t j = columns.first; j < columns.end; j++) {
+            int64_t at = corner + i * width + j;
+            bool is_larger = x[at] > maximum || isnan(x[at]);
+            maximum = is_larger ? x[at] : maximum;
+            best = is_larger ? at : best;
+        }
+    *argmax = (int32_t)(best - corner);
+    return maximum;
 }
 
-SG_INLINE void average_pool_row(real *y, const real *x, const sg_windows *w)
+SG_INLINE double window_sum(const real *x, int64_t width, sg_window rows, sg_window columns)
 {
-    for (int64_t k = 0; k < w->out_width; k++) {
-        double total = 0;
-        for (int64_t i = 0; i < w->kernel_height; i++)
-            total += row_sum(x + i * w->width + k * w->stride, w->kernel_width);
-        y[k] = (real)(total / (double)(w->kernel_height * w->kernel_width));
-    }
+    int64_t left = columns.start + columns.first;
+    double total = 0;
+    for (int64_t i = rows.first; i < rows.end; i++)
+        total += row_sum(x + ((rows.start + i) * width + left), columns.end - columns.first);
+    return total;
 }
 
 /* Max pooling for the usual windows, 2 x 2 with a stride of 2. A branch on the data would often be
@@ -169,50 +172,62 @@ SG_INLINE void max_pool_row_2x2(real *y, int32_t *argmax, const real *x, int64_t
     }
 }
 
+SG_INLINE bool is_halved(const sg_window_axis *axis)
+{
+    return axis->size == 2 && axis->stride == 2 && axis->padding == 0;
+}
+
 SG_VECTORISED static void pool_planes(const void *data, int64_t start, int64_t stop)
 {
     const sg_windows_job *job = data;
     const sg_windows w = *job->windows;
+    int64_t width = w.columns.length, count = w.columns.count;
+    bool is_2x2 = job->argmax && is_halved(&w.rows) && is_halved(&w.columns) && count >= LANES;
     for (int64_t plane = start; plane < stop; plane++)
-        for (int64_t i = 0; i < w.out_height; i++) {
-            const real *x = (const real *)job->planes + (plane * w.height + i * w.stride) * w.width;
-            int64_t first = (plane * w.out_height + i) * w.out_width;
+        for (int64_t i = 0; i < w.rows.count; i++) {
+            const real *x = (const real *)job->planes + plane * w.rows.length * width;
+            int64_t first = (plane * w.rows.count + i) * count;
             real *y = (real *)job->results + first;
-            if (!job->argmax)
-                average_pool_row(y, x, &w);
-            else if (w.kernel_height == 2 && w.stride == 2 && w.out_width >= LANES)
-                max_pool_row_2x2(y, job->argmax + first, x, w.out_width, (int32_t)w.width);
+            sg_window rows = sg_window_at(&w.rows, i);
+            if (is_2x2)
+                max_pool_row_2x2(y, job->argmax + first, x + 2 * i * width, count, (int32_t)width);
+            else if (job->argmax)
+                for (int64_t j = 0; j < count; j++)
+                    y[j] = window_max(job->argmax + first + j, x, width, rows,
+                                      sg_window_at(&w.columns, j));
             else
-                max_pool_row(y, job->argmax + first, x, w.out_width, (int32_t)w.width,
-                             (int32_t)w.kernel_height, w.stride);
+                for (int64_t j = 0; j < count; j++)
+                    y[j] = (real)(window_sum(x, width, rows, sg_window_at(&w.columns, j)) /
+                                  (double)(w.rows.size * w.columns.size));
         }
 }
 
-SG_INLINE void average_pool_grad(real *corner, real dy, const sg_windows *w)
+SG_INLINE void add_to_window(real *dx, real term, int64_t width, sg_window rows, sg_window columns)
 {
-    real dy_each = dy / (real)(w->kernel_height * w->kernel_width);
-    for (int64_t i = 0; i < w->kernel_height; i++)
-        for (int64_t j = 0; j < w->kernel_width; j++)
-            corner[i * w->width + j] += dy_each;
+    for (int64_t i = rows.first; i < rows.end; i++)
+        for (int64_t j = columns.first; j < columns.end; j++)
+            dx[(rows.start + i) * width + columns.start + j] += term;
 }
 
 static void pool_grad_planes(const void *data, int64_t start, int64_t stop)
 {
     const sg_windows_job *job = data;
     const sg_windows w = *job->windows;
-    const real *dy = job->results;
+    const real *dy = job->results, area = (real)(w.rows.size * w.columns.size);
     const int32_t *argmax = job->argmax;
-    for (int64_t plane = start, k = start * w.out_height * w.out_width; plane < stop; plane++) {
-        real *dx = (real *)job->planes + plane * w.height * w.width;
+    int64_t width = w.columns.length;
+    for (int64_t plane = start, k = start * w.rows.count * w.columns.count; plane < stop; plane++) {
+        real *dx = (real *)job->planes + plane * w.rows.length * width;
         if (job->mode == SG_WRITE)
-            memset(dx, 0, w.height * w.width * sizeof(real));
-        for (int64_t i = 0; i < w.out_height; i++)
-            for (int64_t j = 0; j < w.out_width; j++, k++) {
-                real *corner = dx + (i * w.width + j) * w.stride;
-                if (argmax)
-                    corner[argmax[k]] += dy[k];
-                else
-                    average_pool_grad(corner, dy[k], &w);
-            }
+            memset(dx, 0, w.rows.length * width * sizeof(real));
+        for (int64_t i = 0; i < w.rows.count; i++) {
+            sg_window rows = sg_window_at(&w.rows, i);
+            if (argmax)
+                for (int64_t j = 0; j < w.columns.count; j++, k++)
+                    dx[rows.start * width + sg_window_at(&w.columns, j).start + argmax[k]] += dy[k];
+            else
+                for (int64_t j = 0; j < w.columns.count; j++, k++)
+                    add_to_window(dx, dy[k] / area, width, rows, sg_window_at(&w.columns, j));
+        }
     }
 }
