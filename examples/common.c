@@ -13,6 +13,8 @@ static void print_help(FILE *file, options o)
     fprintf(file, "  --epochs N   passes over the data (%" PRId64 ")\n", o.epochs);
     fprintf(file, "  --seed N     the seed of the random numbers (%" PRId64 ")\n", o.seed);
     fprintf(file, "  --plot FILE  the SVG file for a plot of the loss (%s)\n", o.plot);
+    if (o.output)
+        fprintf(file, "  --out FILE   %s (%s)\n", o.output_is, o.output);
     fprintf(file, "\nSTEPGRAD_DEVICE=cuda moves tensors to a GPU.\n");
 }
 
@@ -38,6 +40,7 @@ options read_options(int argc, char **argv, options defaults)
     static const struct option known[] = {{"epochs", required_argument, NULL, 'e'},
                                           {"seed", required_argument, NULL, 's'},
                                           {"plot", required_argument, NULL, 'p'},
+                                          {"out", required_argument, NULL, 'o'},
                                           {0}};
     options o = defaults;
     while (optind < argc) {
@@ -53,6 +56,8 @@ options read_options(int argc, char **argv, options defaults)
             o.seed = whole_number(o, word, optarg, 0);
         } else if (found == 'p') {
             o.plot = optarg;
+        } else if (found == 'o' && o.output) {
+            o.output = optarg;
         } else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
             print_help(stdout, defaults);
             exit(EXIT_SUCCESS);

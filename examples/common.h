@@ -9,6 +9,7 @@ typedef struct {
     const char *file_is; /* the help text for FILE, or NULL if the program takes no file */
     const char *file, *plot;
     int64_t epochs, seed;
+    const char *output, *output_is; /* the file for a result, and its help text, or NULL */
 } options;
 
 /* Returns the defaults, changed by the command line. --help or a mistake ends the program. */

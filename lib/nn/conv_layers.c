@@ -23,3 +23,85 @@ sg_layer *sg_layer_conv2d(sg_graph *g, const char *name, int64_t inputs, int64_t
     return sg_make_affine_layer(call, name, body, SG_SHAPE(outputs, inputs, size, size), outputs,
                                 (sg_layer_options){0});
 }
+
+static sg_tensor *apply_conv(const sg_layer_body *layer, sg_tensor *x, sg_site site)
+{
+    const sg_conv_layer_options *o = &layer->conv;
+    return sg_tensor_conv(x, layer->params.weight, layer->params.bias,
+                          (sg_conv_options){o->stride, o->padding, o->dilation, o->groups}, site);
+}
+
+static sg_tensor *apply_conv_transpose(const sg_layer_body *layer, sg_tensor *x, sg_site site)
+{
+    const sg_conv_layer_options *o = &layer->conv;
+    sg_conv_transpose_options options = {o->stride, o->padding, o->output_padding, o->dilation,
+                                         o->groups};
+    return sg_tensor_conv_transpose(x, layer->params.weight, layer->params.bias, options, site);
+}
+
+/* An option has no size, one size for all the axes, or one size for each. */
+static bool check_axis_sizes(sg_call call, const char *what, const sg_shape *sizes, int axes,
+                             int least)
+{
+    bool fits = sizes->rank >= 0 && sizes->rank <= axes;
+    for (int i = 0; fits && i < sizes->rank; i++)
+        fits = sizes->dim[i] >= least;
+    return fits ||
+           SG_FAIL(call, "the %s is %s, and must have %s of at least %d", what,
+                   sg_shape_text(sizes).text, axes == 1 ? "one size" : "one or two sizes", least);
+}
+
+static bool check_conv_layer(sg_call call, int64_t inputs, int64_t outputs, const sg_shape *kernel,
+                             const sg_conv_layer_options *o)
+{
+    if (kernel->rank != 1 && kernel->rank != 2)
+        return SG_FAIL(call,
+                       "the kernel is %s, and must be (size,) for signals or (height, width) for "
+                       "images",
+                       sg_shape_text(kernel).text);
+    if (o->groups < 1 || inputs % o->groups != 0 || outputs % o->groups != 0)
+        return SG_FAIL(call,
+                       "%" PRId64 " input and %" PRId64 " output channels cannot be divided into "
+                       "%" PRId64 " equal groups",
+                       inputs, outputs, o->groups);
+    return check_axis_sizes(call, "kernel", kernel, kernel->rank, 1) &&
+           check_axis_sizes(call, "stride", &o->stride, kernel->rank, 1) &&
+           check_axis_sizes(call, "padding", &o->padding, kernel->rank, 0) &&
+           check_axis_sizes(call, "dilation", &o->dilation, kernel->rank, 1) &&
+           check_axis_sizes(call, "output_padding", &o->output_padding, kernel->rank, 0);
+}
+
+/* The weight is (outputs, inputs / groups, kernel...). A transposed convolution swaps the roles of
+ * the inputs and the outputs. PyTorch takes the fan-in from axis 1 in both cases. */
+static sg_layer *conv_layer(sg_call call, const char *name, int64_t inputs, int64_t outputs,
+                            sg_shape kernel, sg_conv_layer_options o, bool transposed)
+{
+    o.groups = o.groups == 0 ? 1 : o.groups;
+    if (!check_conv_layer(call, inputs, outputs, &kernel, &o))
+        return NULL;
+    sg_shape weight = {2 + kernel.rank,
+                       {transposed ? inputs : outputs, (transposed ? outputs : inputs) / o.groups}};
+    for (int i = 0; i < kernel.rank; i++)
+        weight.dim[2 + i] = kernel.dim[i];
+    sg_layer_body body = {.apply = transposed ? apply_conv_transpose : apply_conv, .conv = o};
+    return sg_make_affine_layer(call, name, body, weight, outputs,
+                                (sg_layer_options){o.no_bias, o.dtype});
+}
+
+sg_layer *sg_layer_conv(sg_graph *g, const char *name, int64_t inputs, int64_t outputs,
+                        sg_shape kernel, sg_conv_layer_options options, sg_site site)
+{
+    sg_call call = {g, site, "conv_layer"};
+    if (options.output_padding.rank != 0) {
+        sg_report(call, "only a transposed convolution has .output_padding");
+        return NULL;
+    }
+    return conv_layer(call, name, inputs, outputs, kernel, options, false);
+}
+
+sg_layer *sg_layer_conv_transpose(sg_graph *g, const char *name, int64_t inputs, int64_t outputs,
+                                  sg_shape kernel, sg_conv_layer_options options, sg_site site)
+{
+    return conv_layer((sg_call){g, site, "conv_transpose_layer"}, name, inputs, outputs, kernel,
+                      options, true);
+}

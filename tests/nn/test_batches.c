@@ -97,8 +97,55 @@ START_TEST(invalid_batches_are_errors)
 }
 END_TEST
 
+START_TEST(drop_last_leaves_out_only_a_smaller_batch)
+{
+    sg_batches *b = batches_of(ROWS, SIZE, true), *exact = batches_of(ROWS, ROWS, true);
+    ck_assert_int_eq(sg_batches_drop_last(b, true), 0);
+    ck_assert_int_eq(sg_batch_count(b), 2);
+    for (int epoch = 0; epoch < 2; epoch++) {
+        char order[ROWS + 1] = "";
+        for (sg_tensor *x, *y; sg_next_batch(b, &x, &y);)
+            note_rows(order, x, y);
+        ck_assert_int_eq(strlen(order), 8);
+    }
+    sg_batches_drop_last(b, false);
+    run_epoch(b, (char[ROWS + 1]){""});
+    ck_assert_int_eq(sg_batches_drop_last(exact, true), 0);
+    ck_assert_int_eq(sg_batch_count(exact), 1);
+
+    sg_batches *few = batches_of(3, SIZE, true);
+    assert_error(sg_batches_drop_last(few, true), "3 rows cannot fill one batch of 4");
+    ck_assert_int_eq(sg_batch_count(few), 1);
+}
+END_TEST
+
+#if HAVE_JANSSON
+START_TEST(a_checkpoint_resumes_an_epoch_that_drops_its_last_batch)
+{
+    sg_batches *b = batches_of(ROWS, SIZE, true);
+    sg_batches_drop_last(b, true);
+    sg_tensor *x, *y;
+    sg_next_batch(b, &x, &y);
+    sg_save_checkpoint(g, scratch_path("checkpoint"));
+    char orders[2][ROWS + 1] = {"", ""};
+    for (int i = 0; i < 2; i++) {
+        while (sg_next_batch(b, &x, &y))
+            note_rows(orders[i], x, y);
+        sg_next_batch(b, &x, &y); /* shuffles again */
+        sg_load_checkpoint(g, scratch_path("checkpoint"));
+    }
+    ck_assert_int_eq(strlen(orders[0]), SIZE);
+    ck_assert_str_eq(orders[1], orders[0]);
+}
+END_TEST
+#endif
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, drop_last_leaves_out_only_a_smaller_batch);
+#if HAVE_JANSSON
+    tcase_add_test(tests, a_checkpoint_resumes_an_epoch_that_drops_its_last_batch);
+#endif
     tcase_add_test(tests, each_epoch_has_every_row_once_in_an_order_that_the_seed_decides);
     tcase_add_test(tests, every_order_is_equally_likely);
     tcase_add_test(tests, refilling_skips_the_short_batch_and_changes_the_leaves);
