@@ -102,6 +102,14 @@
     _Static_assert(SG_IS_NUMBER_(v) | SG_IS_(v, sg_array),                                         \
                    "stepgrad: a leaf holds a number or an sg_array")
 
+/* In this statement, a pointer of the wrong type is an error, where C would only warn. */
+#define SG_STRICTLY_(...)                                                                          \
+    _Pragma("GCC diagnostic push")                                                                 \
+    _Pragma("GCC diagnostic error \"-Wincompatible-pointer-types\"")                               \
+    _Pragma("GCC diagnostic error \"-Wint-conversion\"")                                           \
+    __VA_ARGS__;                                                                                   \
+    _Pragma("GCC diagnostic pop")
+
 /* A macro's arguments are expanded before it passes them on, which turns __COUNTER__ into digits
  * that the next macro can paste into names. */
 #define SG_NAMED_(body, id, ...)                                                                   \
@@ -124,16 +132,20 @@
 #define SG_CALL7_BODY_(a, b, c, d, f, A, t, B, u, C, v, D, w, E, x, F, y, G, z)                    \
     A(a, t); B(b, u); C(c, v); D(d, w); E(a##e, x); F(b##e, y); G(c##e, z);                        \
     f(a, b, c, d, a##e, b##e, c##e, SG_HERE)
-#define SG_PAIR_(f, a, b) SG_CALL2_(__COUNTER__, f, SG_TENSOR_, a, SG_TENSOR_, b)
-#define SG_ALONG_(f, x, axis) SG_CALL2_(__COUNTER__, f, SG_TENSOR_, x, SG_INT_, axis)
 
 /* A call with options. `...` is the last required argument, and then up to 8 options. An option such
- * as .stride = s becomes the assignment o.stride = s, to a copy o of the defaults. */
+ * as .stride = s becomes the assignment o.stride = s, to a copy o of the defaults. An initializer
+ * would take .stride = 2 for the rank of a shape. But only an initializer refuses an option with no
+ * value, so the options are also put in one, which is not evaluated. */
+#define SG_DEFAULTS_(type, ...) ((type){__VA_ARGS__})
 #define SG_ZEROS_(type) ((type){0})
 #define SG_HEAD_(x, ...) x
+#define SG_TAIL_(x, ...) __VA_ARGS__
 #define SG_OPTIONS_(o, defaults, ...) SG_ANY_(o, defaults);                                        \
-    SG_ASSIGN_(o, __VA_ARGS__, , , , , , , , , )
-#define SG_ASSIGN_(o, last, a, b, c, d, e, f, g, h, ...)                                           \
+    SG_STRICTLY_(SG_ASSIGN_(o, __VA_ARGS__, , , , , , , , , , ))                                   \
+    (void)(0 ? (__typeof__(o)){SG_TAIL_(__VA_ARGS__, )} : o)
+#define SG_ASSIGN_(o, last, a, b, c, d, e, f, g, h, more, ...)                                     \
+    _Static_assert(sizeof #more == 1, "stepgrad: there are too many options");                     \
     (void)(o a); (void)(o b); (void)(o c); (void)(o d); (void)(o e); (void)(o f); (void)(o g); (void)(o h)
 #define SG_WITH1_(id, ...) SG_NAMED_(SG_WITH1_BODY_, id, __VA_ARGS__)
 #define SG_WITH1_BODY_(a, b, c, d, f, defaults, A, ...)                                            \
@@ -256,13 +268,9 @@
         sg_value_custom_(b##size, (const void *)a, (const void *)b, c, SG_HERE))
 
 /* A list of nodes may be a compound literal, so these leave it to an initializer to tell the
- * arguments apart. A list of the wrong type is made an error, where C would only warn. */
+ * arguments apart. */
 #define SG_LIST_(v, fields, ...)                                                                   \
-    _Pragma("GCC diagnostic push")                                                                 \
-    _Pragma("GCC diagnostic error \"-Wincompatible-pointer-types\"")                               \
-    _Pragma("GCC diagnostic error \"-Wint-conversion\"")                                           \
-    struct { fields; sg_site site_; } v = {__VA_ARGS__, SG_HERE};                                  \
-    _Pragma("GCC diagnostic pop")
+    SG_STRICTLY_(struct { fields; sg_site site_; } v = {__VA_ARGS__, SG_HERE})
 /* Both sizes are upper bounds. The first needs optimization, but is known for a literal too. */
 #define SG_LIST_SIZE_(field, i, n, ...)                                                            \
     sg_smaller_size_(SG_SIZE_(field), SG_SIZE_AT_(i, n, __VA_ARGS__, 0))
@@ -283,13 +291,16 @@
 #define SG_STACK_BODY_(a, b, c, d, ...)                                                            \
     SG_LIST_(a, sg_tensor *const *x_; int64_t n_; int axis_, __VA_ARGS__)                          \
     sg_tensor_stack_(SG_LIST_SIZE_(a.x_, 1, 4, __VA_ARGS__), a.x_, a.n_, a.axis_, a.site_)
+#ifdef __clang__ /* which counts a lost const among the incompatible types */
+#define SG_KEEPING_CONST_
+#else
+#define SG_KEEPING_CONST_ _Pragma("GCC diagnostic error \"-Wdiscarded-qualifiers\"")
+#endif
 #define SG_RESET_EXCEPT_(id, ...) SG_NAMED_(SG_RESET_EXCEPT_BODY_, id, __VA_ARGS__)
 #define SG_RESET_EXCEPT_BODY_(a, b, c, d, g, ...)                                                  \
     SG_GRAPH_(a, g);                                                                               \
-    _Pragma("GCC diagnostic push")                                                                 \
-    _Pragma("GCC diagnostic error \"-Wincompatible-pointer-types\"")                               \
-    sg_tensor **const b[] = {__VA_ARGS__};                                                         \
-    _Pragma("GCC diagnostic pop")                                                                  \
+    SG_STRICTLY_(SG_KEEPING_CONST_ sg_tensor **const b[] = {__VA_ARGS__})                          \
+    _Static_assert(sizeof b > 0, "stepgrad: name the tensors to keep, as in &h");                  \
     sg_graph_reset_except_list(a, b, (int64_t)(sizeof b / sizeof *b), SG_HERE)
 #define SG_TO_TENSOR_(id, ...) SG_NAMED_(SG_TO_TENSOR_BODY_, id, __VA_ARGS__)
 #define SG_TO_TENSOR_BODY_(a, b, c, d, ...)                                                        \

@@ -1,6 +1,6 @@
-/* The names that C programs use. Each is a macro that adds the caller's file and line, and where
- * values and tensors both have the op, chooses by type as <tgmath.h> does. dispatch.h shows how.
- * The functions behind them are declared, and explained, in the other headers. */
+/* The names that programs use. Each is a macro that adds the caller's file and line, and where
+ * values and tensors both have the op, chooses by type as <tgmath.h> does. dispatch.h shows how,
+ * and dispatch.hpp for C++. The functions behind them are explained in the other headers. */
 #ifndef STEPGRAD_SHORT_NAMES_H
 #define STEPGRAD_SHORT_NAMES_H
 
@@ -39,8 +39,16 @@
 #define sg_batches_drop_last(...) sg_batches_drop_last_at(__VA_ARGS__, SG_HERE)
 #define sg_plot_save(...) sg_plot_save_at(__VA_ARGS__, SG_HERE)
 
-#ifndef __cplusplus /* the rest needs _Generic, so C++ calls the functions */
+#ifndef __cplusplus
 #include "dispatch.h"
+#endif
+#endif
+
+/* C++ gets the rest only from stepgrad.hpp, which includes this file again. */
+#if !defined(__cplusplus) || defined(STEPGRAD_HPP)
+
+#define SG_PAIR_(f, a, b) SG_CALL2_(__COUNTER__, f, SG_TENSOR_, a, SG_TENSOR_, b)
+#define SG_ALONG_(f, x, axis) SG_CALL2_(__COUNTER__, f, SG_TENSOR_, x, SG_INT_, axis)
 
 /* Leaves. If x is a number, the leaf is a value. If x is an array, it is a tensor. */
 #define sg_const(g, ...) SG_CONST_(__COUNTER__, g, (__VA_ARGS__))
@@ -199,7 +207,7 @@
               SG_TENSOR_, logits, SG_TENSOR_, __VA_ARGS__)
 #define sg_sample_with(...) \
     SG_WITH1_(__COUNTER__, sg_tensor_sample_with, SG_SAMPLE_DEFAULTS_, SG_TENSOR_, __VA_ARGS__)
-#define SG_SAMPLE_DEFAULTS_ ((sg_sample_options){1, 0, 0})
+#define SG_SAMPLE_DEFAULTS_ SG_DEFAULTS_(sg_sample_options, 1, 0, 0)
 
 /* Files */
 #define sg_params_from_file(g, path) \
@@ -291,5 +299,4 @@
 #define sg_init_kaiming_normal(leaf) \
     SG_CALL1_(__COUNTER__, sg_tensor_init_kaiming_normal, SG_TENSOR_, leaf)
 
-#endif
 #endif

@@ -38,6 +38,21 @@ refuses() {
     check "$1 is one error" is_refused "$1" "$2"
 }
 
+# The same, for a mistake that the compiler may report more than once.
+gives_an_error() {
+    program "$1"
+    ! compile -fsyntax-only >"$scratch/output" && grep 'error: ' "$scratch/output" | grep "$2"
+}
+
+rejects() {
+    check "$1 is an error" gives_an_error "$1" "$2"
+}
+
+# ccache and distcc preprocess a file first, which may move a _Pragma.
+survives_preprocessing() {
+    program "$1" && compile -E -o "$scratch/program.i" && $CC -std=c11 -Wall -Werror -fsyntax-only "$scratch/program.i"
+}
+
 nested() {
     call=v
     for _ in $(seq "$1"); do
@@ -54,7 +69,8 @@ grows_linearly() {
 }
 
 works_in_cxx() {
-    program 'sg_graph_use(g, "cpu"); sg_tensor_full(g, SG_SHAPE(2, 3), SG_F32, 0, SG_HERE)'
+    program 'sg_graph_use(g, "cpu"); sg_tensor_full(g, SG_SHAPE(2, 3), SG_F32, 0, SG_HERE);
+        void sg_add(int); void sg_backward(); /* stepgrad.h leaves these names to the program */'
     c++ -x c++ -std=c++11 -Wall -Wextra -Wpedantic -Werror -I"$top_srcdir/lib" -fsyntax-only "$scratch/program.c"
 }
 
@@ -72,6 +88,16 @@ check "compound literals are arguments" is_silent '
 check "results may go unused, and const nodes be read" is_silent '
     const sg_value *c = v;
     sg_label(v, "v"); sg_label(sg_input(t, 0), NULL); sg_item(c); sg_print(c); sg_print(t->grad)'
+check "layers need no options" is_silent '
+    sg_linear_layer(g, "a", 1, 2); sg_embedding_layer(g, NULL, 1u, sizeof(int));
+    sg_layer_norm_layer(g, "a", v ? 1 : 2); sg_batch_norm_layer(g, "a", (int)v->data)'
+with_options='
+    sg_conv(t, t, NULL, .groups = t->node.input_count++, .stride = SG_SHAPE(1, 2)); sg_sample_with(t);
+    sg_relu(sg_apply(sg_linear_layer(g, "a", 1, 2, .no_bias = true), t));
+    sg_attention_with(t, t, t, .mask = sg_attention_with(t, t, sg_concat(&t, 1, 0), .mask = NULL));
+    sg_grad_enabled(g, sg_graph_reset_except(g, &t, &t))'
+check "options come in any order, and nest" is_silent "$with_options"
+check "also when the preprocessor runs alone" survives_preprocessing "$with_options"
 
 refuses 'sg_backward(sg_tanh(sg_add(v, t)))' "two values, two tensors"
 refuses 'sg_mul(1, 2)' "two values, two tensors"
@@ -92,6 +118,25 @@ refuses 'sg_set(v, t->data)' "holds a number"
 refuses 'sg_view((short[]){1}, SG_SHAPE(1))' "pointer to float, double"
 refuses 'sg_print(1)' "a value, a tensor or an array"
 refuses 'sg_sum_of(&t, 1)' "incompatible pointer type"
+refuses 'sg_stack(&v, 1, 0)' "incompatible pointer type"
+refuses 'sg_recur(NULL, t, t, NULL)' "of type sg_tensor"
+refuses 'sg_graph_reset_except(g, t)' "incompatible pointer type"
+refuses 'sg_graph_reset_except(g, &t, &v)' "incompatible pointer type"
+refuses 'sg_graph_reset_except(g, 1)' "integer"
+refuses 'sg_tensor *const c = t; sg_graph_reset_except(g, &c)' "discards"
+
+rejects 'sg_graph_reset_except(g)' "name the tensors to keep"
+rejects 'sg_stack(&t, 1)' "integer"
+rejects 'sg_conv(t, t, NULL, .strid = SG_SHAPE(2))' "no member named .*strid"
+rejects 'sg_conv(t, t, NULL, .stride = 2)' "sg_shape"
+rejects 'sg_conv(t, t, NULL, .groups = t)' "integer"
+rejects 'sg_conv(t, t, NULL, .groups == 2)' "expected .*="
+rejects 'sg_conv(t, t, NULL, 2)' "expected"
+rejects 'sg_conv(t, t, .groups = 2)' "expected expression"
+rejects 'sg_conv(t, t)' "expected expression"
+rejects 'sg_linear_layer(g, "a", 1, 2, .no_bias)' "expected .*="
+rejects 'sg_attention_with(t, t, t, .mask = v)' "incompatible pointer type"
+rejects "sg_sample_with(t$(printf ', .top_k = %s' 1 2 3 4 5 6 7 8 9))" "too many options"
 
 if command -v c++ >/dev/null; then
     check "C++ can call the functions" works_in_cxx
