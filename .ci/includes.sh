@@ -4,7 +4,7 @@ cd "$1" || exit 1
 
 # A layer, and then the other layers that it may include. "c11" is the headers of standard C, and
 # "system" is every other header from outside. "public" is lib/stepgrad.h, and "wiring" is lib/*.c.
-# "cli" is the files directly in cli/. A path allows that one header.
+# "hpp" is the headers for C++, and "cli" the files directly in cli/. A path allows that one header.
 allowed='
 base     c11 system
 graph    c11 base
@@ -21,6 +21,7 @@ table    c11 system base runtime array kernels io
 debug    c11 system base graph scalar runtime array kernels tensor autodiff io/writer.h
 plot     c11 system base runtime array io/writer.h stepgrad/inspect.h
 public   c11 base graph scalar runtime array tensor nn io debug plot
+hpp      system scalar tensor public
 wiring   c11 system base graph scalar runtime array kernels tensor nn io debug public
 common   c11 system base public cli
 course   c11 system base public common cli
@@ -39,13 +40,14 @@ c11='assert ctype errno fenv float inttypes limits locale math setjmp signal std
 public_headers='linkage=base node=base graph=base value=scalar elementwise=scalar array=array tensor=tensor
     convolution=tensor custom=tensor nn=nn flat=nn io=io inspect=debug plot=plot bounds=public dispatch=public short_names=public'
 
-find lib cli examples -type f \( -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' \) | sort |
+find lib cli examples -type f \( -name '*.[ch]' -o -name '*.hpp' -o -name '*.cu' -o -name '*.cuh' \) | sort |
     allowed=$allowed c11=$c11 public_headers=$public_headers awk '
     function layer_of(path,   part, parts) {
         parts = split(path, part, "/")
+        if (path ~ /^lib\/stepgrad.*\.hpp$/) return "hpp"
         if (path == "lib/stepgrad.h") return "public"
         if (path ~ /^lib\/stepgrad\//) return owner[part[3]]
-        if (parts == 2) return part[1] == "lib" ? "wiring" : part[1]
+        if (parts == 2 || part[1] == "examples") return part[1] == "lib" ? "wiring" : part[1]
         return part[2]
     }
     # As the compiler looks: beside the file, and then in lib/. "" for a header from outside.

@@ -25,7 +25,7 @@ from pages import Fault, read_pages
 
 # The programs that the checks run, and Debian's package for each.
 TOOLS = {"cmark-gfm": "cmark-gfm", "mandoc": "mandoc", "ctags": "universal-ctags", "pkg-config": "pkg-config",
-         "gcc": "gcc", "g++": "g++", "clang": "clang"}
+         "gcc": "gcc", "g++": "g++", "clang": "clang", "cmake": "cmake"}
 
 
 def checks(prefix: Path, scratch: Path) -> dict[str, Iterator[str]]:

@@ -22,7 +22,7 @@ from pathlib import Path
 from pages import ROOT, Fault, Page, run, text_of
 
 ONLY_SHOWN = {"text", "sh", "python", "dockerfile", "yaml", "gdb"}
-COMPILERS = {"c": ["clang -std=c11", "gcc -std=c11"], "cpp": ["clang++ -std=c++11", "g++ -std=c++11"]}
+COMPILERS = {"c": ["clang -std=c11", "gcc -std=c11"], "cpp": ["clang++ -std=c++17", "g++ -std=c++17"]}
 WARNINGS = "-O2 -Wall -Wextra -Wpedantic -Wshadow -Werror"
 
 # A copy of the source leaves out the git history and the results of builds.

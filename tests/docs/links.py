@@ -51,7 +51,7 @@ def pages_are_listed(pages: list[Page], prefix: Path) -> Iterator[str]:
 def exists(path: str) -> bool:
     """A program counts as existing if its source file exists."""
     path = path.rstrip("./")
-    return path == "cli/stepgrad" or any(ROOT.glob(path)) or any(ROOT.glob(f"{path}.c"))
+    return path in ("cli/stepgrad", "examples/gpt2/gpt2") or any(ROOT.glob(path)) or any(ROOT.glob(f"{path}.c"))
 
 
 def paths_exist(pages: list[Page]) -> Iterator[str]:
