@@ -10,8 +10,8 @@ mkdir -p "$1" && work=$(cd "$1" && pwd) && root=$(cd "$2" && pwd) && full=${3:-}
 two="$work/two files" amalgamate=$root/tools/amalgamate.sh
 warnings='-Wall -Wextra -Wpedantic -Werror'
 all_flags="-DSTEPGRAD_WITH_BLAS -DSTEPGRAD_WITH_LIBMVEC -DSTEPGRAD_WITH_ZLIB -DSTEPGRAD_WITH_LIBZIP
-    -DSTEPGRAD_WITH_JANSSON -DSTEPGRAD_WITH_LIBCSV -fopenmp"
-all_libraries='-lopenblas -lmvec -lz -lzip -ljansson -lcsv'
+    -DSTEPGRAD_WITH_JANSSON -DSTEPGRAD_WITH_LIBCSV -DSTEPGRAD_WITH_LIBPNG -fopenmp"
+all_libraries='-lopenblas -lmvec -lz -lzip -ljansson -lcsv -lpng'
 cd "$work" || exit 1
 
 # The script
@@ -25,7 +25,7 @@ refuses() {
 same_with() {
     mkdir "$scratch/$1" && ln -s "$(command -v "$1")" "$scratch/$1/awk" &&
         PATH=$scratch/$1:$PATH sh "$amalgamate" "$scratch/$1" &&
-        cmp "$two/stepgrad.c" "$scratch/$1/stepgrad.c" && cmp "$two/stepgrad.h" "$scratch/$1/stepgrad.h"
+        diff -r -x awk "$two" "$scratch/$1"
 }
 
 has_each_public_header_once() {
@@ -122,11 +122,15 @@ names_what_is_missing() {
     data=$root/tests/data/files
     $1 -std=c++11 $warnings -I"$two" -x c++ "$root/tests/two_files/missing.c" -x none library.o -o missing &&
         ./missing "$data/zeros.npy.gz" "$data/types.npz" "$data/types.safetensors" "$data/shop.csv" >errors &&
-        cat errors && for part in zlib libzip libjansson libcsv CUDA; do grep -q "$part" errors || return 1; done
+        cat errors && for part in zlib libzip libjansson libcsv libpng CUDA; do grep -q "$part" errors || return 1; done
+}
+
+runs_cpp() {
+    $1 -std=c++17 $warnings -Wshadow -I"$two" "$root/tests/programs/cpp.cc" library.o -pthread -o cpp && ./cpp
 }
 
 uses_every_library() {
-    nm -u library.o >undefined && for name in cblas_sgemm GOMP_parallel gzread zip_ json_ csv_parse "$@"; do
+    nm -u library.o >undefined && for name in cblas_sgemm GOMP_parallel gzread zip_ json_ csv_parse png_ "$@"; do
         grep -q "$name" undefined || { echo "$name is not called" && return 1; }
     done
 }
@@ -142,6 +146,7 @@ check "the library is built from its separate files" build_reference
 start gcc 'gcc -std=c11 -g'
 check "gcc: the bits are the library's" has_the_same_bits
 check "gcc: C++ can call it, and a missing feature is an error" names_what_is_missing g++
+check "gcc: stepgrad.hpp works" runs_cpp g++
 run_tests graph scalar runtime
 
 # With -march=native the CPU's fused multiply-add is available, and must not be used. clang would use
@@ -149,6 +154,7 @@ run_tests graph scalar runtime
 start clang 'clang -march=native'
 check "clang: the bits are the library's" has_the_same_bits
 check "clang: C++ can call it, and a missing feature is an error" names_what_is_missing clang++
+check "clang: stepgrad.hpp works" runs_cpp clang++
 run_tests scalar autodiff plot
 
 start native 'gcc -O2 -march=native'

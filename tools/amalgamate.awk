@@ -1,4 +1,4 @@
-# Prints stepgrad.h (-v output=header) or stepgrad.c (-v output=source). amalgamate.sh runs it.
+# Prints stepgrad.c, stepgrad.h or stepgrad.hpp, for -v output=c, h or hpp. amalgamate.sh runs it.
 #
 # A unit is one .c file with the headers that it includes. The units are read into one list of
 # tokens. A header with a guard is shared: it is copied once, and its names never change. All other
@@ -21,8 +21,8 @@ BEGIN {
     print " *\n *     cc net.c stepgrad.c -lm\n *"
     print " * tools/amalgamate.sh made this file from the sources in lib/. Make your changes there.\n"
     print text_of("LICENSE") "*/"
-    if (output == "header") {
-        read_unit("lib/stepgrad.h", 1)
+    if (output != "c") {
+        read_unit("lib/stepgrad." output, 1)
     } else {
         print "\n#define PACKAGE_VERSION \"" version "\""
         read_unit("tools/two_files_config.h", 1)
@@ -103,7 +103,7 @@ function read_file(path, text, is_shared, conditions,    lines, count, i, line, 
                 banner(path ", continued")
         } else if (line ~ /^#include </) {
             add(line "\n")
-        } else if (line !~ /^#pragma GCC system_header/ || output == "header") {
+        } else if (line !~ /^#pragma GCC system_header/ || output != "c") {
             read_line(line "\n", is_shared)
         }
 
@@ -150,7 +150,7 @@ function include(name, from, is_shared, conditions,    path, text, line) {
 }
 
 function has_guard(text) {
-    return text ~ /(^|\n)#ifndef [A-Z0-9_]+_H\n#define [A-Z0-9_]+_H\n/
+    return text ~ /(^|\n)#ifndef [A-Z0-9_]+_H(PP)?\n#define [A-Z0-9_]+_H(PP)?\n/
 }
 
 function read_line(line, is_shared,    is_directive, size, word) {

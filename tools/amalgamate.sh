@@ -1,10 +1,11 @@
 #!/bin/sh
-# Writes the whole library as two files, DIR/stepgrad.c and DIR/stepgrad.h. See docs/two-files.md.
+# Writes the whole library as two files, DIR/stepgrad.c and DIR/stepgrad.h, and adds
+# DIR/stepgrad.hpp for C++. See docs/two-files.md.
 set -eu
 
 if [ $# -ne 1 ] || [ -z "$1" ] || [ "${1#-}" != "$1" ]; then
     echo "usage: sh tools/amalgamate.sh DIR" >&2
-    echo "Writes stepgrad.c and stepgrad.h into the folder DIR, and makes it if it is missing." >&2
+    echo "Writes stepgrad.c, stepgrad.h and stepgrad.hpp into the folder DIR, and makes it if it is missing." >&2
     exit 2
 fi
 
@@ -17,12 +18,14 @@ if [ "$folder" = "$root/lib" ]; then
     exit 2
 fi
 
-# Each file gets its real name only when both are complete.
+# Each file gets its real name only when all are complete.
 partial=$folder/.stepgrad.$$
-trap 'rm -f "$partial.c" "$partial.h"' EXIT
+trap 'rm -f "$partial.c" "$partial.h" "$partial.hpp"' EXIT
 trap 'exit 1' HUP INT TERM
 cd "$root"
-LC_ALL=C awk -v output=header -f tools/amalgamate.awk >"$partial.h"
-LC_ALL=C awk -v output=source -f tools/amalgamate.awk >"$partial.c"
-mv "$partial.h" "$folder/stepgrad.h"
-mv "$partial.c" "$folder/stepgrad.c"
+for ending in h hpp c; do
+    LC_ALL=C awk -v output=$ending -f tools/amalgamate.awk >"$partial.$ending"
+done
+for ending in h hpp c; do
+    mv "$partial.$ending" "$folder/stepgrad.$ending"
+done

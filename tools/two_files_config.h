@@ -28,6 +28,9 @@
 #ifdef STEPGRAD_WITH_LIBCSV /* -lcsv */
 #define HAVE_LIBCSV 1
 #endif
+#ifdef STEPGRAD_WITH_LIBPNG /* -lpng */
+#define HAVE_LIBPNG 1
+#endif
 
 /* On x86-64, the program chooses its vector instructions when it runs. */
 #ifdef __x86_64__
