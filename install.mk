@@ -22,15 +22,26 @@ lib_LTLIBRARIES = lib/libstepgrad.la
 bin_PROGRAMS = cli/stepgrad
 endif
 
+# What CMake's find_package(stepgrad) reads.
+cmakedir = $(libdir)/cmake/stepgrad
+cmake_DATA = stepgrad-config.cmake stepgrad-config-version.cmake
+stepgrad-config.cmake: tools/stepgrad-config.cmake.in
+stepgrad-config-version.cmake: tools/stepgrad-config-version.cmake.in
+$(cmake_DATA): config.status
+	$(AM_V_GEN)$(SHELL) ./config.status -q --file=$@:tools/$@.in
+EXTRA_DIST += tools/stepgrad-config.cmake.in tools/stepgrad-config-version.cmake.in
+CLEANFILES += $(cmake_DATA)
+
 uninstall-hook:
 if PREFIX_HAS_SPACE
 	rm -f '$(DESTDIR)$(bindir)'/stepgrad '$(DESTDIR)$(libdir)'/libstepgrad.a \
 	    '$(DESTDIR)$(libdir)'/libstepgrad.so*
 endif
-	rm -f '$(DESTDIR)$(pkgdatadir)/stepgrad.c' '$(DESTDIR)$(pkgdatadir)/stepgrad.h'
+	rm -f '$(DESTDIR)$(pkgdatadir)/stepgrad.c' '$(DESTDIR)$(pkgdatadir)/stepgrad.h' \
+	    '$(DESTDIR)$(pkgdatadir)/stepgrad.hpp'
 	for folder in '$(DESTDIR)$(pkgincludedir)' '$(DESTDIR)$(pkglibdir)' '$(DESTDIR)$(pkgdatadir)' \
 	    '$(DESTDIR)$(docdir)/tutorials/01-slope' '$(DESTDIR)$(docdir)/tutorials' \
-	    '$(DESTDIR)$(docdir)/docs' '$(DESTDIR)$(docdir)'; do \
+	    '$(DESTDIR)$(docdir)/docs' '$(DESTDIR)$(docdir)' '$(DESTDIR)$(cmakedir)'; do \
 	    rmdir "$$folder" 2>/dev/null || true; \
 	done
 

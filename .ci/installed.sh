@@ -4,7 +4,7 @@ prefix=$1 root=$2
 # shellcheck source=tests/support/checks.sh
 . "$root/tests/support/checks.sh"
 export PKG_CONFIG_PATH="$prefix/lib/pkgconfig"
-library=$prefix/lib/libstepgrad.so
+library=$prefix/lib/libstepgrad.so moved="$scratch/moved here"
 
 # with_flags OPTION COMMAND...   Adds pkg-config's flags, where a backslash escapes each space.
 with_flags() {
@@ -69,6 +69,43 @@ trains_and_predicts() (
         awk '{ print } NR == 2 && ($1 - 4) ^ 2 < 0.04 { good = 1 } END { exit !good }'
 )
 
+# cmake_builds PREFIX TARGET [VERSION]   Builds a C program and a C++ program in $scratch/cmake.
+cmake_builds() {
+    rm -rf "$scratch/cmake" && mkdir "$scratch/cmake" && cat >"$scratch/cmake/CMakeLists.txt" <<EOF &&
+cmake_minimum_required(VERSION 3.19)
+project(user C CXX)
+find_package(stepgrad ${3:-} REQUIRED)
+find_package(stepgrad REQUIRED) # as a second folder of the project would
+link_libraries($2)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Werror -DREADS_NPZ)
+add_executable(user "$root/.ci/user.c")
+add_executable(cpp "$root/tests/programs/cpp.cc")
+EOF
+        cmake -S "$scratch/cmake" -B "$scratch/cmake" -DCMAKE_PREFIX_PATH="$1" -DCMAKE_CXX_COMPILER=clang++ &&
+        cmake --build "$scratch/cmake" && (cd "$scratch/cmake" && ./user "$root/tests/data/files" && ./cpp)
+}
+
+cmake_links_shared() {
+    cmake_builds "$1" stepgrad::stepgrad 0.1 && ldd "$scratch/cmake/user" | grep -F "$1/lib/libstepgrad.so.0"
+}
+
+cmake_links_static() {
+    cmake_builds "$@" && ! readelf -d "$scratch/cmake/user" | grep 'NEEDED.*libstepgrad'
+}
+
+cmake_follows_a_move() {
+    mkdir "$moved" && cp -RP "$prefix/lib" "$prefix/include" "$moved" && cmake_links_shared "$moved" &&
+        grep -F "$moved/include" "$scratch/cmake/CMakeFiles/user.dir/flags.make"
+}
+
+cmake_does_without_shared() {
+    rm "$moved"/lib/libstepgrad.so* && cmake_links_static "$moved" stepgrad::stepgrad 0.1...9
+}
+
+cmake_refuses_version() {
+    ! cmake_builds "$prefix" stepgrad::stepgrad "$1" >"$scratch/output" 2>&1 && grep 'requested version' "$scratch/output"
+}
+
 check "a C program uses the versioned library" with_flags '' works 'NEEDED.*\[libstepgrad\.so\.0\]' \
     gcc -DREADS_NPZ "$root/.ci/user.c"
 for compiler in g++ clang++; do
@@ -77,6 +114,13 @@ for compiler in g++ clang++; do
 done
 check "a static program works" with_flags --static works 'no dynamic section' gcc -static "$root/.ci/user.c"
 check "with -lzip, the static library reads NPZ" archive_reads_npz
+check "CMake links the shared library" cmake_links_shared "$prefix"
+check "and the static one" cmake_links_static "$prefix" stepgrad::static
+check "and a copy in another folder" cmake_follows_a_move
+check "which may have only the static library" cmake_does_without_shared
+for version in 0.99 9 '0.0...<0.1'; do
+    check "CMake knows that this is not version $version" cmake_refuses_version "$version"
+done
 check "stepgrad train learns y = 3x + 1" trains_and_predicts
 check "stepgrad learn finds its lessons, and the library" prints '^ok .*own-op' "$prefix/bin/stepgrad" learn verify own-op
 check "the installed CUDA module is found, and loads" \
