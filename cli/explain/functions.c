@@ -22,6 +22,7 @@ static const function functions[] = {
 #define UNARY(id, ...) {#id, ONE, .value_of_one = sg_value_##id, .tensor_of_one = sg_tensor_##id},
 #define BINARY(id, ...) {#id, TWO, .value_of_two = sg_value_##id, .tensor_of_two = sg_tensor_##id},
 #include "scalar/rules.h"
+    {"clamp", BOUNDS, .value_of_two = sg_value_clamp_min, .tensor_of_two = sg_tensor_clamp_min},
     {"detach", ONE, .value_of_one = sg_value_detach, .tensor_of_one = sg_tensor_detach},
     {"ln", ONE, .value_of_one = sg_value_log, .tensor_of_one = sg_tensor_log},
     {"max", TWO, .value_of_two = sg_value_maximum, .tensor_of_two = sg_tensor_maximum},
@@ -52,8 +53,11 @@ static bool needs_arrays(const function *f)
 
 static void list_some(FILE *file, bool for_arrays, int per_line)
 {
-    static const char *const shown[] = {
-        [ONE] = "x", [TWO] = "a,b", [AXIS] = "x[,axis]", [LABELS] = "logits,labels"};
+    static const char *const shown[] = {[ONE] = "x",
+                                        [TWO] = "a,b",
+                                        [BOUNDS] = "x,low,high",
+                                        [AXIS] = "x[,axis]",
+                                        [LABELS] = "logits,labels"};
     int listed = 0;
     for (const function *f = functions; f < functions + FUNCTION_COUNT; f++)
         if (needs_arrays(f) == for_arrays)
@@ -70,16 +74,21 @@ void list_functions(FILE *file)
     list_some(file, true, 4);
 }
 
-static sg_value *on_values(const function *f, sg_value *a, sg_value *b)
+/* As in the library, clamp is clamp_min and then clamp_max. */
+static sg_value *on_values(const function *f, operands x)
 {
-    return f->takes == ONE ? f->value_of_one(a, NULL) : f->value_of_two(a, b, NULL);
+    sg_value *a = (sg_value *)x.a, *b = (sg_value *)x.b;
+    sg_value *y = f->takes == ONE ? f->value_of_one(a, NULL) : f->value_of_two(a, b, NULL);
+    return x.high ? sg_value_clamp_max(y, (sg_value *)x.high, NULL) : y;
 }
 
-static sg_tensor *on_tensors(const function *f, sg_tensor *a, sg_tensor *b, int axis)
+static sg_tensor *on_tensors(const function *f, operands x)
 {
-    return f->takes == ONE    ? f->tensor_of_one(a, NULL)
-           : f->takes == AXIS ? f->tensor_along(a, axis, NULL)
-                              : f->tensor_of_two(a, b, NULL);
+    sg_tensor *a = (sg_tensor *)x.a, *b = (sg_tensor *)x.b;
+    sg_tensor *y = f->takes == ONE    ? f->tensor_of_one(a, NULL)
+                   : f->takes == AXIS ? f->tensor_along(a, x.axis, NULL)
+                                      : f->tensor_of_two(a, b, NULL);
+    return x.high ? sg_tensor_clamp_max(y, (sg_tensor *)x.high, NULL) : y;
 }
 
 sg_node *apply(scope *s, const char *place, const function *f, operands x)
@@ -87,8 +96,8 @@ sg_node *apply(scope *s, const char *place, const function *f, operands x)
     if (!s->tensors && needs_arrays(f))
         return mistake(s, place, "%s is for arrays: give one, as in x=[1,2,3]", f->name);
     if (!s->tensors)
-        return (sg_node *)on_values(f, (sg_value *)x.a, (sg_value *)x.b);
-    sg_tensor *y = on_tensors(f, (sg_tensor *)x.a, (sg_tensor *)x.b, x.axis);
+        return (sg_node *)on_values(f, x);
+    sg_tensor *y = on_tensors(f, x);
     if (!y)
         s->place = place; /* the library has said why */
     return (sg_node *)y;

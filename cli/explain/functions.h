@@ -4,8 +4,9 @@
 
 #include "scope.h"
 
-/* The arguments that a function takes: (x), (a, b), (x) or (x, axis), and (logits, labels). */
-typedef enum { ONE, TWO, AXIS, LABELS } signature;
+/* The arguments that a function takes: (x), (a, b), (x, low, high), (x) or (x, axis), and (logits,
+ * labels). */
+typedef enum { ONE, TWO, BOUNDS, AXIS, LABELS } signature;
 
 /* For a function that only works on arrays, value_of_one and value_of_two are NULL. */
 typedef struct {
@@ -19,7 +20,7 @@ typedef struct {
 } function;
 
 typedef struct {
-    sg_node *a, *b;
+    sg_node *a, *b, *high;
     int axis;
 } operands;
 

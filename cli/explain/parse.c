@@ -6,8 +6,8 @@
  *     product  =  signed (("*" | "/" | "@") signed)*
  *     signed   =  ("-" | "+") signed | power
  *     power    =  atom ["^" signed]          so 2^3^2 is 2^9, and -x^2 is -(x^2)
- *     atom     =  number | name | name "(" sum ["," second] ")" | "(" sum ")"
- *     second   =  sum | axis | labels        as the function asks
+ *     atom     =  number | name | name "(" sum ("," operand)* ")" | "(" sum ")"
+ *     operand  =  sum | axis | labels        as the function asks
  */
 #include "parse.h"
 
@@ -128,19 +128,31 @@ static sg_node *labels(parser *p)
 static sg_node *sum(parser *p);
 static sg_node *signed_term(parser *p);
 
-static bool second_operand(parser *p, const function *f, operands *x)
+static sg_node *wrong_count(parser *p, const function *f)
+{
+    return mistake(p->scope, p->at, "%s takes %s", f->name,
+                   f->takes == ONE      ? "one argument"
+                   : f->takes == BOUNDS ? "three arguments"
+                                        : "two arguments");
+}
+
+static sg_node *next_operand(parser *p, const function *f)
+{
+    if (*p->at == ')')
+        return wrong_count(p, f);
+    return !accept(p, ',') ? missing(p, "a comma") : f->takes == LABELS ? labels(p) : sum(p);
+}
+
+static bool other_operands(parser *p, const function *f, operands *x)
 {
     if (f->takes == AXIS)
         return !accept(p, ',') || read_axis(p, &x->axis);
-    if (*p->at == (f->takes == ONE ? ',' : ')')) {
-        mistake(p->scope, p->at, "%s takes %s", f->name,
-                f->takes == ONE ? "one argument" : "two arguments");
-        return false;
-    }
     if (f->takes == ONE)
-        return true;
-    x->b = !accept(p, ',') ? missing(p, "a comma") : f->takes == LABELS ? labels(p) : sum(p);
-    return x->b != NULL;
+        return *p->at != ',' || wrong_count(p, f);
+    x->b = next_operand(p, f);
+    if (x->b && f->takes == BOUNDS)
+        x->high = next_operand(p, f);
+    return f->takes == BOUNDS ? x->high != NULL : x->b != NULL;
 }
 
 static sg_node *call(parser *p, const char *name, int length)
@@ -151,7 +163,7 @@ static sg_node *call(parser *p, const char *name, int length)
                        length > 40 ? 40 : length, name,
                        find_name(p->scope, name, length) ? ". To multiply, write *" : "");
     operands x = {.a = sum(p), .axis = SG_ALL};
-    if (!x.a || !second_operand(p, f, &x))
+    if (!x.a || !other_operands(p, f, &x))
         return NULL;
     if (!accept(p, ')'))
         return missing(p, "a closing )");

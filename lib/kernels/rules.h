@@ -21,6 +21,22 @@ SG_SHARED real squared_error_backward(int input, real a, real b, real y, real dy
     return input == 0 ? dy * (2 * (a - b)) : dy * (2 * (b - a));
 }
 
+/* Huber's loss for an error a. It is quadratic up to |a| = b, and linear from there. */
+SG_SHARED real huber_forward(real a, real b)
+{
+    return fabs(a) < b ? a * a / 2 : b * (fabs(a) - b / 2);
+}
+SG_SHARED real huber_backward(int input, real a, real b, real y, real dy)
+{
+    return dy * (input == 0 ? (fabs(a) > b ? copysign(b, a) : a) : relu_forward(fabs(a) - b));
+}
+
+/* A term of logsumexp, shifted by the maximum b. An infinite b is left out, as inf - inf is NaN. */
+SG_SHARED real shifted_exp_forward(real a, real b)
+{
+    return exp(a - (fabs(b) == (real)INFINITY ? 0 : b));
+}
+
 /* a times a weight b. A weight of 0 removes a, even if a is infinite or NaN. */
 SG_SHARED real weighted_forward(real a, real b)
 {
@@ -75,11 +91,13 @@ SG_SHARED real gumbel_forward(real a, real b)
 #else
 /* clang-format off */
 BINARY(squared_error, )
+BINARY(huber, )
 BINARY(logistic_loss, )
 BINARY(nll, )
 
 /* These have two inputs, and no backward. */
 FORWARD_ONLY(equal)
+FORWARD_ONLY(shifted_exp)
 FORWARD_ONLY(keep)
 FORWARD_ONLY(masked)
 FORWARD_ONLY(gumbel)

@@ -86,6 +86,27 @@ SG_SHARED real log_backward(real x, real y, real dy)
     return dy / x;
 }
 
+/* For a tiny x, the sum 1 + x loses the digits of x. The next two ops keep them. */
+static const char log1p_formula[] = "y = log(1 + x), dy/dx = 1 / (1 + x)";
+SG_SHARED real log1p_forward(real x)
+{
+    return log1p(x);
+}
+SG_SHARED real log1p_backward(real x, real y, real dy)
+{
+    return dy / (1 + x);
+}
+
+static const char expm1_formula[] = "y = exp(x) - 1, dy/dx = exp(x)";
+SG_SHARED real expm1_forward(real x)
+{
+    return expm1(x);
+}
+SG_SHARED real expm1_backward(real x, real y, real dy)
+{
+    return dy * exp(x);
+}
+
 static const char sin_formula[] = "y = sin(x), dy/dx = cos(x)";
 SG_SHARED real sin_forward(real x)
 {
@@ -132,6 +153,54 @@ SG_SHARED real softplus_forward(real x)
 SG_SHARED real softplus_backward(real x, real y, real dy)
 {
     return dy * sigmoid_forward(x);
+}
+
+/* x times a factor that goes to 0 faster than x grows. So the product is 0 at infinity, not NaN. */
+SG_SHARED real times_decaying(real x, real factor)
+{
+    return factor == 0 ? 0 : x * factor;
+}
+
+static const char silu_formula[] = "y = x * s, dy/dx = s + x * s * (1 - s), where s = sigmoid(x)";
+SG_SHARED real silu_forward(real x)
+{
+    return times_decaying(x, sigmoid_forward(x));
+}
+/* With e = exp(-|x|), s and 1 - s are 1 / (1 + e) and e / (1 + e), in one order or the other. */
+SG_SHARED real silu_backward(real x, real y, real dy)
+{
+    real e = exp(-fabs(x)), larger = 1 / (1 + e), smaller = e * larger;
+    return dy * ((x > 0 ? larger : smaller) + times_decaying(x, larger * smaller));
+}
+
+static const real erf_slope = (real)1.1283791670955126; /* 2 / sqrt(pi) */
+static const char erf_formula[] = "y = erf(x), dy/dx = 2 / sqrt(pi) * exp(-x^2)";
+SG_SHARED real erf_forward(real x)
+{
+    return erf(x);
+}
+SG_SHARED real erf_backward(real x, real y, real dy)
+{
+    return dy * (erf_slope * exp(-x * x));
+}
+
+/* The standard normal distribution has the density exp(-x^2 / 2) / sqrt(2 pi). Its cumulative
+ * distribution function is (1 + erf(x / sqrt(2))) / 2, and erfc keeps the digits of its tail. */
+static const real normal_peak = (real)0.3989422804014327, sqrt_half = (real)0.7071067811865476;
+SG_SHARED real normal_cdf(real x)
+{
+    return erfc(-x * sqrt_half) / 2;
+}
+
+static const char gelu_exact_formula[] =
+    "y = x * cdf(x), dy/dx = cdf(x) + x * pdf(x), for the standard normal distribution";
+SG_SHARED real gelu_exact_forward(real x)
+{
+    return times_decaying(x, normal_cdf(x));
+}
+SG_SHARED real gelu_exact_backward(real x, real y, real dy)
+{
+    return dy * (normal_cdf(x) + times_decaying(x, normal_peak * exp(-x * x / 2)));
 }
 
 /* The exp of a lower number underflows, and is many times slower to compute. */
@@ -198,6 +267,52 @@ SG_SHARED real minimum_backward(int input, real a, real b, real y, real dy)
     return loses ? 0 : a == b ? dy / 2 : dy;
 }
 
+/* These two are maximum and minimum, except that in a tie the bound b gets the whole gradient. */
+static const char clamp_min_formula[] = "y = a if a > b, else b, with derivative 1 for that input";
+SG_SHARED real clamp_min_forward(real a, real b)
+{
+    return maximum_forward(a, b);
+}
+SG_SHARED real clamp_min_backward(int input, real a, real b, real y, real dy)
+{
+    return (input == 0 ? a > b : a <= b) ? dy : 0;
+}
+
+static const char clamp_max_formula[] = "y = a if a < b, else b, with derivative 1 for that input";
+SG_SHARED real clamp_max_forward(real a, real b)
+{
+    return minimum_forward(a, b);
+}
+SG_SHARED real clamp_max_backward(int input, real a, real b, real y, real dy)
+{
+    return (input == 0 ? a < b : a >= b) ? dy : 0;
+}
+
+static const char leaky_relu_formula[] =
+    "y = a if a > 0, else b * a, dy/da = 1 or b, dy/db = 0 or a";
+SG_SHARED real leaky_relu_forward(real a, real b)
+{
+    return a > 0 ? a : b * a;
+}
+SG_SHARED real leaky_relu_backward(int input, real a, real b, real y, real dy)
+{
+    return input == 0 ? (a > 0 ? dy : dy * b) : (a > 0 ? 0 : dy * a);
+}
+
+/* A vectorised loop computes both choices. With -|a| in place of a, exp cannot overflow. */
+static const char elu_formula[] =
+    "y = a if a > 0, else b * (exp(a) - 1), dy/da = 1 or b * exp(a), dy/db = 0 or exp(a) - 1";
+SG_SHARED real elu_forward(real a, real b)
+{
+    real below = b * expm1(-fabs(a));
+    return a > 0 ? a : below;
+}
+SG_SHARED real elu_backward(int input, real a, real b, real y, real dy)
+{
+    real below = dy * (input == 0 ? b * exp(-fabs(a)) : expm1(-fabs(a)));
+    return a > 0 ? (input == 0 ? dy : 0) : below;
+}
+
 /* A step function is constant on both sides of the step. */
 static const char less_formula[] = "y = 1 if a < b, else 0, dy/da = 0, dy/db = 0";
 SG_SHARED real less_forward(real a, real b)
@@ -232,6 +347,10 @@ SG_SHARED real threshold_backward(int input, real a, real b, real y, real dy)
 /* 1 if low < high, else 0, and the sign of a - b. No gradient flows through either. */
 #define STEP(low, high) OP(detach, OP(less, low, high))
 #define SIGN(a, b) OP(sub, STEP(b, a), STEP(a, b))
+#define AT_MOST(a, b) OP(sub, NUM(1), STEP(b, a))
+#define BELOW_0(x) OP(clamp_max, NUM(0), x)
+#define BELL(x) OP(exp, OP(neg, OP(square, x)))
+#define GELU_Z OP(mul, NUM(sqrt_half), x)
 #define GELU_U OP(mul, x, OP(add, NUM(gelu_linear), OP(mul, NUM(gelu_cubic), OP(square, x))))
 #define GELU_DU OP(add, NUM(gelu_linear), OP(mul, NUM(3 * gelu_cubic), OP(square, x)))
 
@@ -253,15 +372,27 @@ UNARY(square, OP(mul, NUM(2), x))
 UNARY(sqrt, OP(div, NUM(0.5), y))
 UNARY(exp, y)
 UNARY(log, OP(div, NUM(1), x))
+UNARY(log1p, OP(div, NUM(1), OP(add, NUM(1), x)))
+UNARY(expm1, OP(exp, x))
 UNARY(sin, OP(cos, x))
 UNARY(cos, OP(neg, OP(sin, x)))
 UNARY(sigmoid, OP(mul, y, OP(sigmoid, OP(neg, x))))
 UNARY(softplus, OP(sigmoid, x))
+UNARY(silu, OP(add, OP(sigmoid, x), OP(mul, y, OP(sigmoid, OP(neg, x)))))
+UNARY(erf, OP(mul, NUM(erf_slope), BELL(x)))
+UNARY(gelu_exact, OP(add, OP(div, OP(add, NUM(1), OP(erf, GELU_Z)), NUM(2)),
+                          OP(mul, x, OP(mul, NUM(normal_peak), BELL(GELU_Z)))))
 UNARY(gelu, OP(add, OP(sigmoid, GELU_U),
                     OP(mul, OP(mul, y, OP(sigmoid, OP(neg, GELU_U))), GELU_DU)))
 UNARY(relu, STEP(NUM(0), x))
 BINARY(maximum, OP(div, OP(add, NUM(1), SIGN(x, i == 0 ? b : a)), NUM(2)))
 BINARY(minimum, OP(div, OP(sub, NUM(1), SIGN(x, i == 0 ? b : a)), NUM(2)))
+BINARY(clamp_min, i == 0 ? STEP(b, a) : AT_MOST(a, b))
+BINARY(clamp_max, i == 0 ? STEP(a, b) : AT_MOST(b, a))
+BINARY(leaky_relu, i == 0 ? OP(add, STEP(NUM(0), a), OP(mul, AT_MOST(a, NUM(0)), b)) : BELOW_0(a))
+BINARY(elu, i == 0
+    ? OP(add, STEP(NUM(0), a), OP(mul, AT_MOST(a, NUM(0)), OP(mul, b, OP(exp, BELOW_0(a)))))
+    : OP(expm1, BELOW_0(a)))
 BINARY(less, NUM(0))
 BINARY(threshold, NUM(0))
 
@@ -278,11 +409,18 @@ CAUSES(sqrt, .nan = "the square root of a negative number",
        .gradient = "the derivative of the square root is infinite at 0")
 CAUSES(log, .nan = "the log of a negative number", .infinity = "the log of zero",
        .gradient = "the derivative of the log overflows so near to 0")
+CAUSES(log1p, .nan = "x is below -1, so this is the log of a negative number",
+       .infinity = "x is -1, so this is the log of zero")
+CAUSES(expm1, .infinity = "exp overflows above 88.7 in float32, and above 709.7 in float64")
 CAUSES(exp, .infinity = "exp overflows above 88.7 in float32, and above 709.7 in float64")
 #endif
 
 #undef STEP
 #undef SIGN
+#undef AT_MOST
+#undef BELOW_0
+#undef BELL
+#undef GELU_Z
 #undef GELU_U
 #undef GELU_DU
 /* clang-format on */

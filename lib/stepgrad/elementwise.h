@@ -28,6 +28,14 @@ sg_value *sg_value_less(sg_value *a, sg_value *b, sg_site site);
 sg_tensor *sg_tensor_less(sg_tensor *a, sg_tensor *b, sg_site site);
 sg_value *sg_value_threshold(sg_value *a, sg_value *b, sg_site site);
 sg_tensor *sg_tensor_threshold(sg_tensor *a, sg_tensor *b, sg_site site);
+sg_value *sg_value_clamp_min(sg_value *x, sg_value *low, sg_site site);
+sg_tensor *sg_tensor_clamp_min(sg_tensor *x, sg_tensor *low, sg_site site);
+sg_value *sg_value_clamp_max(sg_value *x, sg_value *high, sg_site site);
+sg_tensor *sg_tensor_clamp_max(sg_tensor *x, sg_tensor *high, sg_site site);
+sg_value *sg_value_leaky_relu(sg_value *x, sg_value *slope, sg_site site);
+sg_tensor *sg_tensor_leaky_relu(sg_tensor *x, sg_tensor *slope, sg_site site);
+sg_value *sg_value_elu(sg_value *x, sg_value *alpha, sg_site site);
+sg_tensor *sg_tensor_elu(sg_tensor *x, sg_tensor *alpha, sg_site site);
 sg_value *sg_value_neg(sg_value *x, sg_site site);
 sg_tensor *sg_tensor_neg(sg_tensor *x, sg_site site);
 sg_value *sg_value_abs(sg_value *x, sg_site site);
@@ -54,12 +62,23 @@ sg_value *sg_value_softplus(sg_value *x, sg_site site);
 sg_tensor *sg_tensor_softplus(sg_tensor *x, sg_site site);
 sg_value *sg_value_gelu(sg_value *x, sg_site site);
 sg_tensor *sg_tensor_gelu(sg_tensor *x, sg_site site);
+sg_value *sg_value_log1p(sg_value *x, sg_site site);
+sg_tensor *sg_tensor_log1p(sg_tensor *x, sg_site site);
+sg_value *sg_value_expm1(sg_value *x, sg_site site);
+sg_tensor *sg_tensor_expm1(sg_tensor *x, sg_site site);
+sg_value *sg_value_silu(sg_value *x, sg_site site);
+sg_tensor *sg_tensor_silu(sg_tensor *x, sg_site site);
+sg_value *sg_value_erf(sg_value *x, sg_site site);
+sg_tensor *sg_tensor_erf(sg_tensor *x, sg_site site);
+sg_value *sg_value_gelu_exact(sg_value *x, sg_site site);
+sg_tensor *sg_tensor_gelu_exact(sg_tensor *x, sg_site site);
 
 SG_PUBLIC_END_
+#endif
 
 /* The names that C programs use. Each macro calls the first function for values and the second for
  * tensors, and adds the caller's line. Either operand of a binary op may be a plain number. */
-#ifndef __cplusplus
+#if !defined(__cplusplus) || defined(STEPGRAD_HPP) /* which includes this file again */
 #define sg_add(a, b) SG_BINARY_(__COUNTER__, sg_value_add, sg_tensor_add, a, b)
 #define sg_sub(a, b) SG_BINARY_(__COUNTER__, sg_value_sub, sg_tensor_sub, a, b)
 #define sg_mul(a, b) SG_BINARY_(__COUNTER__, sg_value_mul, sg_tensor_mul, a, b)
@@ -70,6 +89,14 @@ SG_PUBLIC_END_
 #define sg_less(a, b) SG_BINARY_(__COUNTER__, sg_value_less, sg_tensor_less, a, b)
 #define sg_threshold(x, alpha) \
     SG_BINARY_(__COUNTER__, sg_value_threshold, sg_tensor_threshold, x, alpha)
+#define sg_clamp_min(x, low) \
+    SG_BINARY_(__COUNTER__, sg_value_clamp_min, sg_tensor_clamp_min, x, low)
+#define sg_clamp_max(x, high) \
+    SG_BINARY_(__COUNTER__, sg_value_clamp_max, sg_tensor_clamp_max, x, high)
+#define sg_leaky_relu(x, slope) \
+    SG_BINARY_(__COUNTER__, sg_value_leaky_relu, sg_tensor_leaky_relu, x, slope)
+#define sg_elu(x, alpha) SG_BINARY_(__COUNTER__, sg_value_elu, sg_tensor_elu, x, alpha)
+#define sg_clamp(x, low, high) sg_clamp_max(sg_clamp_min(x, low), high)
 #define sg_neg(x) SG_UNARY_(__COUNTER__, sg_value_neg, sg_tensor_neg, x)
 #define sg_abs(x) SG_UNARY_(__COUNTER__, sg_value_abs, sg_tensor_abs, x)
 #define sg_square(x) SG_UNARY_(__COUNTER__, sg_value_square, sg_tensor_square, x)
@@ -83,6 +110,9 @@ SG_PUBLIC_END_
 #define sg_relu(x) SG_UNARY_(__COUNTER__, sg_value_relu, sg_tensor_relu, x)
 #define sg_softplus(x) SG_UNARY_(__COUNTER__, sg_value_softplus, sg_tensor_softplus, x)
 #define sg_gelu(x) SG_UNARY_(__COUNTER__, sg_value_gelu, sg_tensor_gelu, x)
-#endif
-
+#define sg_log1p(x) SG_UNARY_(__COUNTER__, sg_value_log1p, sg_tensor_log1p, x)
+#define sg_expm1(x) SG_UNARY_(__COUNTER__, sg_value_expm1, sg_tensor_expm1, x)
+#define sg_silu(x) SG_UNARY_(__COUNTER__, sg_value_silu, sg_tensor_silu, x)
+#define sg_erf(x) SG_UNARY_(__COUNTER__, sg_value_erf, sg_tensor_erf, x)
+#define sg_gelu_exact(x) SG_UNARY_(__COUNTER__, sg_value_gelu_exact, sg_tensor_gelu_exact, x)
 #endif

@@ -9,6 +9,7 @@ and "grad" (one for each float input, in order). A "text" line has "|" for each 
 """
 import itertools
 import math
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -31,6 +32,7 @@ UNARY: dict[str, Op] = {
     # By default PyTorch gives x itself above 20, which is not the nearest float64.
     "softplus": lambda x: F.softplus(x, threshold=40),
     "gelu": lambda x: F.gelu(x, approximate="tanh"),
+    "log1p": torch.log1p, "expm1": torch.expm1, "silu": F.silu, "erf": torch.erf, "gelu_exact": F.gelu,
 }
 
 
@@ -42,7 +44,24 @@ def step(a: Tensor, b: Tensor) -> Tensor:
 BINARY: dict[str, Op] = {
     "add": torch.add, "sub": torch.sub, "mul": torch.mul, "div": torch.div, "pow": torch.pow,
     "maximum": torch.maximum, "minimum": torch.minimum, "less": step, "threshold": step,
+    # These four give b a gradient too. activations() has PyTorch's own, where b is a plain number.
+    "clamp_min": lambda a, b: torch.where(a > b, a, torch.where(a <= b, b, NAN)),
+    "clamp_max": lambda a, b: torch.where(a < b, a, torch.where(a >= b, b, NAN)),
+    "leaky_relu": lambda a, b: torch.where(a > 0, 1, b) * a,
+    "elu": lambda a, b: torch.where(a > 0, 1, b) * F.elu(a),
 }
+
+
+def lowest(name: str) -> float:
+    """Where the inputs of a rule begin."""
+    return 0.125 if name in ("sqrt", "log", "pow") else -0.875 if name == "log1p" else -3
+
+
+def cross_entropy_with(x: Tensor, t: Tensor, smoothing: float, per_row: int, *weights: float) -> Tensor:
+    loss = F.cross_entropy(x.reshape(-1, x.shape[-1]), t.reshape(-1, x.shape[-1]) if t.is_floating_point()
+                           else t.flatten().long(), torch.tensor(weights, dtype=x.dtype) if weights else None,
+                           reduction="none" if per_row else "mean", label_smoothing=smoothing)
+    return loss.reshape(x.shape[:-1]) if per_row else loss
 
 
 def along(op: Op) -> Op:
@@ -51,9 +70,13 @@ def along(op: Op) -> Op:
 
 OPS: dict[str, Op] = {
     **UNARY, **BINARY,
+    "clamp": torch.clamp, "leaky_relu_number": F.leaky_relu, "elu_number": F.elu,
     "dot": torch.dot, "matmul": torch.matmul, "linear": F.linear,
     "sum": along(torch.sum), "mean": along(torch.mean), "max": along(torch.amax),
     "argmax": along(torch.argmax), "softmax": torch.softmax, "log_softmax": torch.log_softmax,
+    "min": along(torch.amin), "cumsum": torch.cumsum,
+    "logsumexp": lambda x, axis: x.flatten().logsumexp(0) if axis == ALL else x.logsumexp(axis),
+    "variance": lambda x, axis, correction: x.var(None if axis == ALL else axis, correction=correction),
     "reshape": lambda x, *shape: x.reshape(shape),
     "unsqueeze": torch.unsqueeze, "transpose": torch.transpose,
     "slice": lambda x, axis, start, stop: x.movedim(axis, 0)[start:stop].movedim(0, axis),
@@ -77,6 +100,8 @@ OPS: dict[str, Op] = {
         x, torch.full_like(w, 0.5).detach(), torch.full_like(w, 2).detach(), w, b, bool(training)),
     "attention": lambda q, k, v, causal: F.scaled_dot_product_attention(q, k, v, is_causal=bool(causal)),
     "mse": F.mse_loss, "binary_cross_entropy": F.binary_cross_entropy_with_logits,
+    "l1": F.l1_loss, "huber": lambda x, y, delta: F.huber_loss(x, y, delta=delta),
+    "cross_entropy_with": cross_entropy_with,
 }
 
 
@@ -120,16 +145,24 @@ def case(name: str, inputs: Sequence[Tensor], *arguments: float, ones: bool = Fa
 def elementwise() -> Iterator[str]:
     for name in UNARY:
         reseed(name)
-        yield case(name, [numbers((3, 6), 0.125 if name in ("sqrt", "log") else -3)])
+        yield case(name, [numbers((3, 6), lowest(name))])
     pairs: list[tuple[Shape, Shape]] = [((3, 6), (3, 6)), ((2, 1, 3), (2, 1)), ((), (3,))]
     for name, (a, b) in itertools.product(BINARY, pairs):
         reseed(f"{name} {a}")
-        yield case(name, [numbers(a, 0.125 if name == "pow" else -3),
+        yield case(name, [numbers(a, lowest(name)),
                           numbers(b, 0.125 if name == "div" else -3)])
     reseed("broadcasts")
     for a, b in [((2, 3, 2, 2), (3, 1, 2)), ((2, 1, 2, 1), (1, 2, 1, 3)), ((0, 3), (3,)),
                  ((2, 3), ()), ((1,), (2, 0))]:
         yield case("mul", [numbers(a), numbers(b)])
+
+
+def activations() -> Iterator[str]:
+    x = torch.tensor([-INF, -1000, -2, -1, -0.5, 0, 0.5, 1, 2, 1000, INF], dtype=torch.float64)
+    for bounds in [(-1, 0.5), (0, INF), (1, 1), (1, -1)]:
+        yield case("clamp", [x], *bounds)
+    yield case("leaky_relu_number", [x], 0.25)
+    yield case("elu_number", [x], 1.5)
 
 
 def products() -> Iterator[str]:
@@ -155,6 +188,16 @@ def reductions() -> Iterator[str]:
         for shape, axis in [((2, 3, 2), 0), ((2, 3, 2), 1), ((3, 4), -1), ((18,), 0), ((2, 0), 1),
                             ((3, 1), 0)]:
             yield case(name, [numbers(shape)], axis)
+
+
+def statistics() -> Iterator[str]:
+    for shape, axis in [((2, 3, 2), 0), ((2, 3, 2), 1), ((2, 3, 2), ALL), ((2, 11), -1), ((0, 2), 1)]:
+        yield case("min", [numbers(shape, 0, 0.25)], axis)  # few values, so there are ties
+        yield case("logsumexp", [numbers(shape)], axis)
+        yield case("variance", [numbers(shape)], axis, axis % 2)
+    yield case("variance", [numbers((4,))], 0, 1.5)
+    for shape, axis in [((3, 2), 0), ((2, 6, 2), 1), ((2, 8), -1), ((23,), 0), ((2, 1), 1), ((2, 0), 1), ((0, 2), 1)]:
+        yield case("cumsum", [numbers(shape)], axis)
 
 
 def rearrangements() -> Iterator[str]:
@@ -204,6 +247,18 @@ def losses() -> Iterator[str]:
         yield case("binary_cross_entropy", [numbers(shape, -9, 9), numbers(shape, 0, 1)])
 
 
+def loss_options() -> Iterator[str]:
+    for shape in [(3, 2), (18,), ()]:
+        yield case("l1", [numbers(shape, 0, 0.25), numbers(shape, 0, 0.25)])  # some errors are 0
+        yield case("huber", [numbers(shape), numbers(shape)], 1.5)
+    for options in [(0.25, 0), (0, 1), (0, 0, 0.5, 2, 1), (0.125, 0, 0.5, 0, 3), (0.5, 1, 2, 1, 0.25), (1, 0)]:
+        yield case("cross_entropy_with", [numbers((4, 3)), torch.tensor([2, -100, 0, 1])], *options)
+        yield case("cross_entropy_with", [numbers((2, 3)), numbers((2, 3), 0, 0.25)], *options)
+    for shape, dtype, per_row in [((2, 2, 3), torch.uint8, 1), ((2, 2, 3), torch.int32, 0), ((3,), torch.int64, 1),
+                                  ((0, 3), torch.int64, 1)]:
+        yield case("cross_entropy_with", [numbers(shape), indices(shape[:-1], 3, dtype)], 0.25, per_row, 1, 2, 0.5)
+
+
 def layers() -> Iterator[str]:
     x: Shape
     w: Shape
@@ -235,7 +290,7 @@ def edges() -> Iterator[str]:
     for dtype in [torch.float32, torch.float64]:
         wide = [-1000, -89, -21, -1, 0, 1, 21, 89, 1000, NAN]
         for name in UNARY:
-            infinities = [] if name == "gelu" else [-INF, INF]
+            infinities = [] if name in ("gelu", "gelu_exact", "silu") else [-INF, INF]
             yield case(name, [torch.tensor(wide + infinities, dtype=dtype)], ones=True)
         grid = torch.cartesian_prod(*[torch.tensor([-INF, -2, 0, 0.5, 2, INF, NAN], dtype=dtype)] * 2)
         for name in BINARY:
@@ -244,10 +299,22 @@ def edges() -> Iterator[str]:
                             dtype=dtype)
         for name in ["softmax", "log_softmax", "max", "argmax"]:
             yield case(name, [rows], 1, ones=True)
+        yield case("min", [-rows], 1, ones=True)
+        yield case("cumsum", [rows[[0, 1, 3]]], 1, ones=True)
+        for row in [[-INF, 0, 1000], [-INF, -INF], [INF, 0], [NAN, 0], []]:
+            yield case("logsumexp", [torch.tensor(row, dtype=dtype)], 0, ones=True)
+        for row in [[40000, 40001, 40002, 40004], [NAN, 0], [3], []]:
+            yield case("variance", [torch.tensor(row, dtype=dtype)], 0, 1, ones=True)
+        for errors in [[-1000, -2, 0, 2, 1000], [INF, -INF], [NAN], []]:
+            pair = [torch.tensor(errors, dtype=dtype), torch.zeros(len(errors), dtype=dtype)]
+            yield case("l1", pair, ones=True)
+            yield case("huber", pair, 2, ones=True)
         for logits, label in [([1e8, 1e8], 1), ([1000, 0], 1), ([-INF, 0], 1), ([-INF, -INF], 0),
                               ([1, 2], -100)]:
             yield case("cross_entropy", [torch.tensor([logits], dtype=dtype), torch.tensor([label])],
                        ones=True)
+            yield case("cross_entropy_with", [torch.tensor([logits], dtype=dtype), torch.tensor([label])],
+                       0, 0, 2, 3, ones=True)
         windows = torch.tensor([[[-INF, -INF, NAN, 1, 2, 2, 0, INF], [-INF, -INF, 3, 0, 2, 2, NAN, 0]]], dtype=dtype)
         for stride in [2, 1]:
             yield case("max_pool2d", [windows], 2, stride, ones=True)
@@ -312,7 +379,7 @@ def derivatives() -> Iterator[str]:
     """A row of "out" for each way of differentiating: by a, by a twice, and so on."""
     for name in [*UNARY, *BINARY]:
         reseed(name)
-        inputs = [numbers((4,), 0.125 if name in ("sqrt", "log", "pow") else -3)]
+        inputs = [numbers((4,), lowest(name))]
         inputs += [numbers((4,), 0.125)] if name in BINARY else []
         leaves = [x.clone().requires_grad_() for x in inputs]
         rows = []
@@ -366,11 +433,13 @@ def cases_of(*groups: Callable[[], Iterator[str]]) -> Iterator[str]:
 
 def main() -> None:
     files = {
-        "ops": cases_of(elementwise, products, reductions, rearrangements, losses, layers, shapes),
+        "ops": cases_of(elementwise, products, reductions, rearrangements, losses, layers, shapes, statistics,
+                        loss_options, activations),
         "edges": edges(), "casts": casts(), "optimizers": cases_of(optimizers), "printouts": printouts(),
         "derivatives": derivatives(), "sampling": cases_of(sampling),
     }
     origin = f"# From generate.py, with PyTorch {torch.__version__} and NumPy {np.__version__}"
+    warnings.filterwarnings("ignore", ".*degrees of freedom")
     with np.errstate(over="ignore"):
         for name, cases in files.items():
             Path(__file__).with_name(f"{name}.txt").write_text("\n".join([origin, *cases, ""]))

@@ -12,6 +12,26 @@ static sg_tensor *batch_norm(sg_tensor **x, bool training)
     return sg_batch_norm(x[0], mean, variance, x[1], x[2], 0.1, 1e-5);
 }
 
+/* The arguments are the smoothing, per_row, and then any class weights. */
+static sg_tensor *cross_entropy_with(const reference *c, sg_tensor **x)
+{
+    sg_tensor *weights = sg_const(g, sg_view(c->arguments + 2, SG_SHAPE(c->argument_count - 2)));
+    weights = c->argument_count > 2 ? sg_cast(weights, x[0]->data.dtype) : NULL;
+    return sg_cross_entropy_with(x[0], x[1], .label_smoothing = c->arguments[0],
+                                 .per_row = c->arguments[1] != 0, .class_weights = weights);
+}
+
+/* The cases whose result does not have the name of the case. For any other, this gives NULL. */
+static sg_tensor *build_composed(const reference *c, sg_tensor **x)
+{
+    const double *a = c->arguments;
+    return strcmp(c->name, "cross_entropy_with") == 0  ? cross_entropy_with(c, x)
+           : strcmp(c->name, "clamp") == 0             ? sg_clamp(x[0], a[0], a[1])
+           : strcmp(c->name, "leaky_relu_number") == 0 ? sg_leaky_relu(x[0], a[0])
+           : strcmp(c->name, "elu_number") == 0        ? sg_elu(x[0], a[0])
+                                                       : NULL;
+}
+
 static sg_tensor *build(const reference *c, sg_tensor **x)
 {
     int a[MOST_ARGUMENTS];
@@ -30,6 +50,10 @@ static sg_tensor *build(const reference *c, sg_tensor **x)
     OP(mean, x[0], a[0]);
     OP(max, x[0], a[0]);
     OP(argmax, x[0], a[0]);
+    OP(min, x[0], a[0]);
+    OP(logsumexp, x[0], a[0]);
+    OP(variance, x[0], a[0], c->arguments[1]);
+    OP(cumsum, x[0], a[0]);
     OP(softmax, x[0], a[0]);
     OP(log_softmax, x[0], a[0]);
     OP(reshape, x[0], shape);
@@ -46,6 +70,8 @@ static sg_tensor *build(const reference *c, sg_tensor **x)
     OP(gather, x[0], a[0], x[1]);
     OP(where, x[0], x[1], x[2]);
     OP(cross_entropy, x[0], x[1]);
+    OP(l1, x[0], x[1]);
+    OP(huber, x[0], x[1], c->arguments[0]);
     OP(mse, x[0], x[1]);
     OP(binary_cross_entropy, x[0], x[1]);
     OP(conv2d, x[0], x[1], x[2], a[0], a[1]);
@@ -99,9 +125,10 @@ static void check(const reference *c, sg_dtype type, bool use_views)
             sg_graph_device(g) == SG_CPU)
             memset(leaves[i]->grad.data, 0x7f, sg_count(c->in[i]) * sg_dtype_size(type));
     }
-    sg_tensor *y = build(c, x);
+    sg_tensor *composed = build_composed(c, x), *y = composed ? composed : build(c, x);
     ck_assert_msg(y, "%s: %.500s", c->where, last_error());
-    ck_assert_str_eq(sg_op_name(y), c->name);
+    if (!composed)
+        ck_assert_str_eq(sg_op_name(y), c->name);
     ck_assert_int_eq(y->data.dtype, is_float(c->out) ? type : c->out.dtype);
     assert_arrays(y->data, c->out, tolerance, c->where);
     for (int times = 1; times <= 2 && sg_array_ok(c->up); times++) {

@@ -1,6 +1,6 @@
 /* Loss functions. Each is a single node, and takes a mean, so that it does not grow with the batch
  * size. */
-#include "tensor/tensor.h"
+#include "tensor/ops/losses.h"
 
 enum { PREDICTION, TARGET };
 
@@ -75,6 +75,78 @@ sg_tensor *sg_tensor_binary_cross_entropy(sg_tensor *logits, sg_tensor *y, sg_si
                            site);
 }
 
+/* The L1 loss and Huber's loss are the mean of rule(error, delta), for the error x - t. */
+typedef struct {
+    sg_rule rule;
+    double delta;
+} error_loss;
+
+static bool huber_infer(sg_call call, sg_tensor *y)
+{
+    const error_loss *loss = sg_attributes(y);
+    if (!(loss->delta > 0))
+        return SG_FAIL(call, "delta is %s, and must be above 0",
+                       sg_number_text('g', 6, loss->delta).text);
+    return paired_infer(call, y);
+}
+
+/* The error is input i minus the other input. Both rules give the same loss for either sign. */
+static bool error_operands(sg_call call, const sg_tensor *y, int i, sg_array *error,
+                           sg_array *delta)
+{
+    const error_loss *loss = sg_attributes(y);
+    const sg_array *x = sg_input_array(y, i);
+    return sg_scratch_number(call, delta, x->dtype, loss->delta) &&
+           sg_scratch(call, error, x->dtype, &x->shape) &&
+           sg_map_binary(call, error, SG_RULE_sub, x, sg_input_array(y, 1 - i), SG_WRITE);
+}
+
+static bool error_loss_forward(sg_call call, sg_tensor *y)
+{
+    const error_loss *loss = sg_attributes(y);
+    sg_split all = {1, sg_shape_count(&sg_input_array(y, TARGET)->shape), 1};
+    sg_array terms, delta;
+    return error_operands(call, y, PREDICTION, &terms, &delta) &&
+           sg_map_binary(call, &terms, loss->rule, &terms, &delta, SG_WRITE) &&
+           sg_kernels_for(call)->sum(call, &y->data, &terms, all, (double)all.length, SG_WRITE);
+}
+
+static bool error_loss_backward(sg_call call, const sg_tensor *y, sg_edge edge)
+{
+    const error_loss *loss = sg_attributes(y);
+    sg_array error, delta, dy = y->grad;
+    sg_operands in = {.a = &error, .b = &delta, .dy = &dy};
+    return error_operands(call, y, edge.input, &error, &delta) &&
+           sg_divide(call, &dy, (double)sg_shape_count(&error.shape)) &&
+           sg_kernels_for(call)->map(call, edge.dx, loss->rule, SG_GRAD_A, &in, edge.mode);
+}
+
+sg_tensor *sg_tensor_l1(sg_tensor *x, sg_tensor *y, sg_site site)
+{
+    static const sg_tensor_op op = {
+        .op = {SG_TENSOR_OP("l1", "y = mean of |x - t|, dx = dy * sign(x - t) / n")},
+        .attributes_size = sizeof(error_loss),
+        .infer = paired_infer,
+        .forward = error_loss_forward,
+        .backward = error_loss_backward,
+    };
+    return sg_tensor_apply(&op, (sg_tensor *[]){x, y}, 2, &(error_loss){SG_RULE_abs, 0}, site);
+}
+
+sg_tensor *sg_tensor_huber(sg_tensor *x, sg_tensor *y, double delta, sg_site site)
+{
+    static const sg_tensor_op op = {
+        .op = {SG_TENSOR_OP("huber", "y = mean of c * (x - t - c / 2), dx = dy * c / n, "
+                                     "where c = clamp(x - t, -delta, delta)")},
+        .attributes_size = sizeof(error_loss),
+        .infer = huber_infer,
+        .forward = error_loss_forward,
+        .backward = error_loss_backward,
+    };
+    return sg_tensor_apply(&op, (sg_tensor *[]){x, y}, 2, &(error_loss){SG_RULE_huber, delta},
+                           site);
+}
+
 /* Cross-entropy is the negative log-likelihood: -log of the probability that softmax gives to the
  * correct class. As a single op, it never takes the log of a probability that has rounded to 0. Its
  * gradient is simple: the predicted probabilities minus the true ones. */
@@ -85,13 +157,13 @@ static sg_split rows_of(const sg_tensor *y)
     return sg_split_at(logits, logits->rank - 1, logits->rank);
 }
 
-static bool report_bad_targets(sg_call call, const sg_tensor *y)
+bool sg_check_targets(sg_call call, const sg_array *logits, const sg_array *targets)
 {
-    const sg_array *logits = sg_input_array(y, PREDICTION), *targets = sg_input_array(y, TARGET);
     if (logits->shape.rank == 0)
         return SG_FAIL(call, "the logits have rank 0, and need an axis of classes");
     sg_shape labels = sg_without_axis(logits->shape, logits->shape.rank - 1);
-    return SG_FAIL(call,
+    return sg_same_shape(&targets->shape, sg_is_float(targets->dtype) ? &logits->shape : &labels) ||
+           SG_FAIL(call,
                    "logits %s need integer labels %s or probabilities %s, not %s of shape %s%s",
                    sg_shape_text(&logits->shape).text, sg_shape_text(&labels).text,
                    sg_shape_text(&logits->shape).text, sg_dtype_name(targets->dtype),
@@ -103,11 +175,9 @@ static bool labels_infer(sg_call call, sg_tensor *y)
 {
     sg_cross_entropy_saved *saved = sg_saved(y);
     const sg_array *logits = sg_input_array(y, PREDICTION);
-    if (logits->shape.rank == 0)
-        return report_bad_targets(call, y);
-    sg_shape labels = sg_without_axis(logits->shape, logits->shape.rank - 1);
-    if (!sg_same_shape(&sg_input_array(y, TARGET)->shape, &labels))
-        return report_bad_targets(call, y);
+    if (!sg_check_targets(call, logits, sg_input_array(y, TARGET)))
+        return false;
+    sg_shape labels = sg_input_array(y, TARGET)->shape;
     bool saves_exps = sg_kernels_for(call)->saves_exps;
     saved->logits = *logits;
     return sg_check_arithmetic(call, logits->dtype) &&
@@ -142,10 +212,7 @@ static bool probabilities_infer(sg_call call, sg_tensor *y)
 {
     sg_array *log_p = sg_saved(y);
     const sg_array *logits = sg_input_array(y, PREDICTION);
-    if (logits->shape.rank == 0 ||
-        !sg_same_shape(&logits->shape, &sg_input_array(y, TARGET)->shape))
-        return report_bad_targets(call, y);
-    return paired_infer(call, y) &&
+    return sg_check_targets(call, logits, sg_input_array(y, TARGET)) && paired_infer(call, y) &&
            sg_allocate(call, SG_FOR_STEP, log_p, logits->dtype, &logits->shape);
 }
 

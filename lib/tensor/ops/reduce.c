@@ -1,4 +1,5 @@
-/* Reductions along one axis of x, or over all of it. Their attribute is the axis, or SG_ALL. */
+/* Reductions along one axis of x, or over all of it. Their first attribute is the axis, or
+ * SG_ALL. */
 #include "tensor/tensor.h"
 
 /* The sizes that infer computes, and saves for forward and backward. */
@@ -105,12 +106,12 @@ sg_tensor *sg_tensor_mean(sg_tensor *x, int axis, sg_site site)
     return sg_tensor_apply(&op, &x, 1, &axis, site);
 }
 
-static bool check_not_empty(sg_call call, const sg_tensor *y)
+static bool check_not_empty(sg_call call, const sg_tensor *y, const char *wanted)
 {
     const reduction *r = sg_saved(y);
-    return r->split.length > 0 ||
-           SG_FAIL(call, "shape %s is empty along axis %s, so it has no maximum",
-                   sg_shape_text(&sg_input_array(y, 0)->shape).text, sg_axis_text(axis_of(y)).text);
+    return r->split.length > 0 || SG_FAIL(call, "shape %s is empty along axis %s, so it has no %s",
+                                          sg_shape_text(&sg_input_array(y, 0)->shape).text,
+                                          sg_axis_text(axis_of(y)).text, wanted);
 }
 
 static bool find_largest(sg_call call, const sg_tensor *y, const sg_array *largest,
@@ -124,7 +125,7 @@ static bool find_largest(sg_call call, const sg_tensor *y, const sg_array *large
 
 static bool max_infer(sg_call call, sg_tensor *y)
 {
-    return reduce_infer(call, y) && check_not_empty(call, y);
+    return reduce_infer(call, y) && check_not_empty(call, y, "maximum");
 }
 
 static bool max_forward(sg_call call, sg_tensor *y)
@@ -132,16 +133,16 @@ static bool max_forward(sg_call call, sg_tensor *y)
     return find_largest(call, y, &y->data, NULL);
 }
 
-/* Tied maxima divide dy equally: mask = (x == y), and dx = mask * dy / sum(mask). */
-static bool max_backward(sg_call call, const sg_tensor *y, sg_edge edge)
+/* Tied maxima or minima divide dy equally: mask = (x == y), and dx = mask * dy / sum(mask). */
+static bool extreme_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
     const reduction *r = sg_saved(y);
     const sg_array *x = sg_input_array(y, 0);
-    sg_array largest = sg_reshaped(&y->data, &r->kept), dy = sg_reshaped(&y->grad, &r->kept);
+    sg_array extreme = sg_reshaped(&y->data, &r->kept), dy = sg_reshaped(&y->grad, &r->kept);
     sg_array mask, count;
     return sg_scratch(call, &mask, x->dtype, &x->shape) &&
            sg_scratch(call, &count, x->dtype, &r->kept) &&
-           sg_map_binary(call, &mask, SG_RULE_equal, x, &largest, SG_WRITE) &&
+           sg_map_binary(call, &mask, SG_RULE_equal, x, &extreme, SG_WRITE) &&
            sg_unbroadcast(call, &count, &mask, SG_WRITE) &&
            sg_map_binary(call, &mask, SG_RULE_weighted, &dy, &mask, SG_WRITE) &&
            sg_map_binary(call, edge.dx, SG_RULE_div, &mask, &count, edge.mode);
@@ -155,14 +156,44 @@ sg_tensor *sg_tensor_max(sg_tensor *x, int axis, sg_site site)
         .saved_size = sizeof(reduction),
         .infer = max_infer,
         .forward = max_forward,
-        .backward = max_backward,
+        .backward = extreme_backward,
+    };
+    return sg_tensor_apply(&op, &x, 1, &axis, site);
+}
+
+static bool min_infer(sg_call call, sg_tensor *y)
+{
+    return reduce_infer(call, y) && check_not_empty(call, y, "minimum");
+}
+
+/* min(x) = -max(-x) */
+static bool min_forward(sg_call call, sg_tensor *y)
+{
+    const reduction *r = sg_saved(y);
+    const sg_array *x = sg_input_array(y, 0);
+    sg_array negated;
+    return sg_scratch(call, &negated, x->dtype, &x->shape) &&
+           sg_map_binary(call, &negated, SG_RULE_neg, x, NULL, SG_WRITE) &&
+           sg_kernels_for(call)->max(call, &y->data, NULL, &negated, r->split) &&
+           sg_map_binary(call, &y->data, SG_RULE_neg, &y->data, NULL, SG_WRITE);
+}
+
+sg_tensor *sg_tensor_min(sg_tensor *x, int axis, sg_site site)
+{
+    static const sg_tensor_op op = {
+        .op = {SG_TENSOR_OP("min", "y = the smallest x[i], which gets dy; ties share it")},
+        .attributes_size = sizeof axis,
+        .saved_size = sizeof(reduction),
+        .infer = min_infer,
+        .forward = min_forward,
+        .backward = extreme_backward,
     };
     return sg_tensor_apply(&op, &x, 1, &axis, site);
 }
 
 static bool argmax_infer(sg_call call, sg_tensor *y)
 {
-    return reduce_to(call, y, SG_I64) && check_not_empty(call, y);
+    return reduce_to(call, y, SG_I64) && check_not_empty(call, y, "maximum");
 }
 
 static bool argmax_forward(sg_call call, sg_tensor *y)
@@ -180,4 +211,128 @@ sg_tensor *sg_tensor_argmax(sg_tensor *x, int axis, sg_site site)
         .forward = argmax_forward,
     };
     return sg_tensor_apply(&op, &x, 1, &axis, site);
+}
+
+/* exps = exp(x - largest) cannot overflow, and has the shape of x. The other two have y's. */
+typedef struct {
+    sg_array exps, largest, sums;
+} shifted_exps;
+
+static bool sum_shifted_exps(sg_call call, const sg_tensor *y, shifted_exps *s)
+{
+    const reduction *r = sg_saved(y);
+    const sg_array *x = sg_input_array(y, 0);
+    return sg_scratch(call, &s->exps, x->dtype, &x->shape) &&
+           sg_scratch(call, &s->largest, x->dtype, &r->kept) &&
+           sg_scratch(call, &s->sums, x->dtype, &r->kept) &&
+           (r->split.length > 0 ? find_largest(call, y, &s->largest, NULL)
+                                : sg_fill(call, &s->largest, -INFINITY)) &&
+           sg_map_binary(call, &s->exps, SG_RULE_shifted_exp, x, &s->largest, SG_WRITE) &&
+           sg_kernels_for(call)->sum(call, &s->sums, &s->exps, r->split, 1, SG_WRITE);
+}
+
+static bool logsumexp_forward(sg_call call, sg_tensor *y)
+{
+    const reduction *r = sg_saved(y);
+    sg_array out = sg_reshaped(&y->data, &r->kept);
+    shifted_exps s;
+    return sum_shifted_exps(call, y, &s) && sg_copy(call, &out, &s.largest, SG_WRITE) &&
+           sg_map_binary(call, &out, SG_RULE_log, &s.sums, NULL, SG_ADD);
+}
+
+/* The softmax is exps / sums. It also equals exp(x - y), but a large y has lost too many digits. */
+static bool logsumexp_backward(sg_call call, const sg_tensor *y, sg_edge edge)
+{
+    const reduction *r = sg_saved(y);
+    sg_array dy = sg_reshaped(&y->grad, &r->kept);
+    shifted_exps s;
+    return sum_shifted_exps(call, y, &s) &&
+           sg_map_binary(call, &s.sums, SG_RULE_div, &dy, &s.sums, SG_WRITE) &&
+           sg_map_binary(call, edge.dx, SG_RULE_mul, &s.exps, &s.sums, edge.mode);
+}
+
+sg_tensor *sg_tensor_logsumexp(sg_tensor *x, int axis, sg_site site)
+{
+    static const sg_tensor_op op = {
+        .op = {SG_TENSOR_OP("logsumexp", "y = log(sum of exp(x[i])), dx = dy * softmax(x)")},
+        .attributes_size = sizeof axis,
+        .saved_size = sizeof(reduction),
+        .infer = reduce_infer,
+        .forward = logsumexp_forward,
+        .backward = logsumexp_backward,
+    };
+    return sg_tensor_apply(&op, &x, 1, &axis, site);
+}
+
+typedef struct {
+    int axis;
+    double correction;
+} variance_attributes;
+
+static bool variance_infer(sg_call call, sg_tensor *y)
+{
+    const variance_attributes *given = sg_attributes(y);
+    if (!isfinite(given->correction))
+        return SG_FAIL(call, "the correction is %s, and must be finite",
+                       sg_number_text('g', 6, given->correction).text);
+    return reduce_infer(call, y);
+}
+
+static double degrees_of_freedom(const sg_tensor *y)
+{
+    const variance_attributes *given = sg_attributes(y);
+    const reduction *r = sg_saved(y);
+    return fmax(0, (double)r->split.length - given->correction);
+}
+
+/* d = x - mean(x). The second pass removes the error that comes from rounding the mean. */
+static bool find_deviations(sg_call call, const sg_tensor *y, sg_array *d)
+{
+    const reduction *r = sg_saved(y);
+    sg_array mean;
+    *d = *sg_input_array(y, 0);
+    bool done =
+        sg_copy_to_scratch(call, d, d->dtype) && sg_scratch(call, &mean, d->dtype, &r->kept);
+    for (int pass = 0; done && pass < 2; pass++)
+        done = sg_kernels_for(call)->sum(call, &mean, d, r->split, (double)r->split.length,
+                                         SG_WRITE) &&
+               sg_map_binary(call, d, SG_RULE_sub, d, &mean, SG_WRITE);
+    return done;
+}
+
+static bool variance_forward(sg_call call, sg_tensor *y)
+{
+    const reduction *r = sg_saved(y);
+    sg_array d;
+    return find_deviations(call, y, &d) &&
+           sg_map_binary(call, &d, SG_RULE_square, &d, NULL, SG_WRITE) &&
+           sg_kernels_for(call)->sum(call, &y->data, &d, r->split, degrees_of_freedom(y), SG_WRITE);
+}
+
+/* No gradient passes through the mean, because the deviations add up to 0. */
+static bool variance_backward(sg_call call, const sg_tensor *y, sg_edge edge)
+{
+    const reduction *r = sg_saved(y);
+    sg_array d, dy = sg_reshaped(&y->grad, &r->kept);
+    return find_deviations(call, y, &d) && sg_divide(call, &dy, degrees_of_freedom(y) / 2) &&
+           sg_map_binary(call, edge.dx, SG_RULE_mul, &d, &dy, edge.mode);
+}
+
+static const sg_causes variance_causes = {
+    .nan = "there are no more numbers than the correction, or one of them is infinite",
+    .infinity = "there are no more numbers than the correction, or a square overflows"};
+
+sg_tensor *sg_tensor_variance(sg_tensor *x, int axis, double correction, sg_site site)
+{
+    static const sg_tensor_op op = {
+        .op = {SG_TENSOR_OP("variance", "y = sum of d[i]^2 / m, dx = dy * 2 * d / m, "
+                                        "where d = x - mean(x) and m = n - correction")},
+        .causes = &variance_causes,
+        .attributes_size = sizeof(variance_attributes),
+        .saved_size = sizeof(reduction),
+        .infer = variance_infer,
+        .forward = variance_forward,
+        .backward = variance_backward,
+    };
+    return sg_tensor_apply(&op, &x, 1, &(variance_attributes){axis, correction}, site);
 }
