@@ -55,6 +55,7 @@ static gpt2 read_config(const char *file)
 
 typedef struct {
     sg_graph *g;
+    sg_dtype type;
     const char *path;
     const sg_file *file;
     const char *prefix; /* of every name in the file */
@@ -71,7 +72,7 @@ static sg_tensor *parameter(weights w, const char *layer, const char *part, sg_s
     if (entry->shape.rank != shape.rank ||
         memcmp(entry->shape.dim, shape.dim, (size_t)shape.rank * sizeof *shape.dim) != 0)
         fail("%s: the shape of %s does not fit the sizes in config.json", w.path, name);
-    sg_array zeros = sg_array_new(SG_F32, shape);
+    sg_array zeros = sg_array_new(w.type, shape);
     sg_tensor *made = sg_param(w.g, zeros, name + strlen(w.prefix));
     sg_array_free(zeros);
     return made;
@@ -107,7 +108,7 @@ static void make_parameters(gpt2 *net, weights w)
     net->norm = layer(w, "ln_f", SG_SHAPE(width));
 }
 
-gpt2 gpt2_load(const char *folder)
+gpt2 gpt2_load(const char *folder, sg_dtype type)
 {
     const path config = path_in(folder, "config.json"),
                model = path_in(folder, "model.safetensors");
@@ -115,7 +116,7 @@ gpt2 gpt2_load(const char *folder)
     net.g = sg_graph_new();
     sg_file *file = sg_file_open(model.text);
     const char *prefix = sg_file_find(file, "transformer.wte.weight") ? "transformer." : "";
-    make_parameters(&net, (weights){net.g, model.text, file, prefix});
+    make_parameters(&net, (weights){net.g, type, model.text, file, prefix});
     sg_file_close(file);
     /* The load is partial, because the file may also hold a causal mask for each block. */
     sg_load_params_with(net.g, model.text, .prefix = prefix, .partial = true);

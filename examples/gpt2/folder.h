@@ -4,7 +4,7 @@
 
 #include "model.h"
 
-gpt2 gpt2_load(const char *folder);
+gpt2 gpt2_load(const char *folder, sg_dtype type); /* the parameters are cast to the type */
 
 /* Writes the parameters into an empty folder, and copies the other files from the original. */
 void gpt2_save(const gpt2 *net, const char *original, const char *folder);

@@ -43,8 +43,8 @@ static void generate(const gpt2 *net, const tokenizer *t, tokens prompt, options
     for (int64_t i = 0; !o.ids && i < prompt.count; i++)
         write_token(t, prompt.ids[i], stdout);
     cache past = {0};
-    sg_tensor *features = NULL;
-    for (int64_t i = 0; i < prompt.count; i += CHUNK)
+    sg_tensor *features = read_chunk(net, &past, prompt.ids, smaller(CHUNK, prompt.count));
+    for (int64_t i = CHUNK; i < prompt.count; i += CHUNK)
         features = read_chunk(net, &past, prompt.ids + i, smaller(CHUNK, prompt.count - i));
 
     for (int64_t made = 1;; made++) {
@@ -75,14 +75,14 @@ static void score(const gpt2 *net, tokens text, options o)
         fail("the text is too short: a score needs at least 2 tokens");
     require_context(net, text);
     sg_array all =
-        o.logits ? sg_array_new(SG_F32, SG_SHAPE(text.count, net->vocabulary)) : SG_NO_ARRAY;
+        o.logits ? sg_array_new(o.type, SG_SHAPE(text.count, net->vocabulary)) : SG_NO_ARRAY;
     cache past = {0};
     double loss = 0;
     for (int64_t i = 0; i < text.count; i += CHUNK) {
         const int64_t count = smaller(CHUNK, text.count - i);
         sg_tensor *logits = gpt2_logits(net, read_chunk(net, &past, text.ids + i, count));
         if (o.logits)
-            sg_read(logits->data, SG_F32, sg_rows(all, i, count).data);
+            sg_read(logits->data, o.type, sg_rows(all, i, count).data);
         const int64_t known = smaller(count, text.count - 1 - i); /* the last token has no label */
         if (known == 0)
             break;
@@ -136,7 +136,7 @@ static void finetune(const gpt2 *net, tokens text, options o)
 
 static void run_model(const tokenizer *t, tokens text, options o)
 {
-    gpt2 net = gpt2_load(o.folder);
+    gpt2 net = gpt2_load(o.folder, o.type);
     for (int64_t i = 0; i < text.count; i++)
         if (text.ids[i] < 0 || text.ids[i] >= net.vocabulary)
             fail("%s: the tokenizer gives the id %" PRId32 ", which the model does not have",

@@ -16,9 +16,9 @@ static sg_tensor *normalize(const gpt2 *net, affine layer, sg_tensor *x)
 /* The queries are at the positions from `start` to `end`, and the keys at those from 0 to `end`.
  * The mask (queries, keys) hides each key that comes after its query. The option .causal cannot do
  * that here, because it takes the first query to be at position 0. */
-static sg_tensor *causal_mask(sg_graph *g, int64_t start, int64_t end)
+static sg_tensor *causal_mask(const gpt2 *net, int64_t start, int64_t end)
 {
-    sg_tensor *keys = sg_arange(g, end, SG_F32);
+    sg_tensor *keys = sg_arange(net->g, end, net->token->data.dtype);
     sg_tensor *queries = sg_unsqueeze(sg_slice(keys, 0, start, end), 1);
     return sg_where(sg_less(queries, keys), -INFINITY, 0);
 }
@@ -45,7 +45,7 @@ static sg_tensor *attend(const gpt2 *net, int64_t i, sg_tensor *x, sg_tensor *ma
 sg_tensor *gpt2_features(const gpt2 *net, sg_tensor *ids, cache *past)
 {
     const int64_t start = past->length, end = start + ids->data.shape.dim[1];
-    sg_tensor *mask = causal_mask(net->g, start, end);
+    sg_tensor *mask = causal_mask(net, start, end);
     sg_tensor *x = sg_add(sg_embedding(net->token, ids), sg_slice(net->position, 0, start, end));
     for (int64_t i = 0; i < net->depth; i++) {
         const block *b = &net->blocks[i];

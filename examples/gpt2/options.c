@@ -20,6 +20,7 @@ static const char help[] =
     "  --ids             prints the ids of the new tokens, instead of the text\n"
     "score               prints the loss and the perplexity of the text\n"
     "  --logits FILE     also saves the logits (tokens, vocabulary) as NPY\n"
+    "  --float64         computes in float64, instead of float32\n"
     "finetune            trains the model on the text, with Adam\n"
     "  --output FOLDER   a new or empty folder for the result (required)\n"
     "  --steps N         optimizer steps (100)\n"
@@ -108,11 +109,13 @@ options read_options(int argc, char **argv)
             fputs(help, stdout);
             exit(EXIT_SUCCESS);
         }
-    options o = {.tokens = 40, .steps = 100, .batch = 4, .length = 64, .lr = 5e-5};
+    options o = {.type = SG_F32, .tokens = 40, .steps = 100, .batch = 4, .length = 64, .lr = 5e-5};
     o.command = command_named(argc > 1 ? argv[1] : "");
     for (int i = 2; i < argc; i++) {
         if (o.command == GENERATE && is(argv[i], "--ids"))
             o.ids = true;
+        else if (o.command == SCORE && is(argv[i], "--float64"))
+            o.type = SG_F64;
         else if (strncmp(argv[i], "--", 2) == 0 && argv[i][2])
             read_option(&o, &argv[i++]);
         else if (!o.folder)

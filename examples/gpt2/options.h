@@ -12,6 +12,7 @@ typedef struct {
     const char *text, *file; /* exactly one of the two is given */
     const char *logits, *output;
     bool ids;
+    sg_dtype type;
     int64_t tokens, seed, steps, batch, length;
     double lr;
     sg_sample_options sampling;

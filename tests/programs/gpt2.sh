@@ -20,27 +20,18 @@ gives() {
     gpt2 "$@" >"$scratch/output" && diff "$expected" "$scratch/output"
 }
 
-# near FILE   The numbers on the standard input must be within 2e-5 of those in the file.
-near() {
-    xargs | cat "$1" - | awk '
-        NR == 1 { count = split($0, wanted); next }
-        { print; same = NF == count }
-        { for (i = 1; i <= NF; i++) if ($i !~ /[0-9]/ || ($i - wanted[i]) ^ 2 > 2e-5 ^ 2) same = 0 }
-        END { exit !same }'
-}
-
 # has_losses FILE ARGUMENT...
 has_losses() {
     expected=$1
     shift
-    gpt2 "$@" >"$scratch/output" && sed -n 's/.*loss \([^,]*\).*/\1/p' "$scratch/output" | near "$expected"
+    gpt2 "$@" >"$scratch/output" && sed -n 's/.*loss \([^,]*\).*/\1/p' "$scratch/output" | same_numbers "$expected"
 }
 
 # refuses PATTERN ARGUMENT...
 refuses() {
     pattern=$1
     shift
-    ! gpt2 "$@" >"$scratch/output" 2>&1 && grep -e "$pattern" "$scratch/output"
+    fails_with "$pattern" gpt2 "$@"
 }
 
 # edit FILE SCRIPT   Makes $copy a copy of the model, in which sed has changed one file.
@@ -61,12 +52,17 @@ gpt2 generate "$model" "$text" --tokens 1 >"$scratch/echoed"
 check "the tokens of a text spell it again" env LC_ALL=C grep -F -e "$text" "$scratch/echoed"
 
 # The network
+
+# last_logits BYTES [OPTION]   The last row is at the end of the NPY file.
 last_logits() {
-    gpt2 score "$model" --file "$story" --logits "$scratch/logits.npy" &&
-        tail -c $((4 * $(wc -w <"$data/last.logits"))) "$scratch/logits.npy" | od -An -v -tf4 | near "$data/last.logits"
+    bytes=$1
+    shift
+    gpt2 score "$model" --file "$story" --logits "$scratch/logits.npy" "$@" &&
+        tail -c $((bytes * $(wc -w <"$data/last.logits"))) "$scratch/logits.npy" | od -An -v -tf"$bytes" | same_numbers "$data/last.logits"
 }
-check "the last logits are those of transformers" last_logits
-check "so is the loss" has_losses "$data/story.loss" score "$model" --file "$story"
+check "the last logits are those of transformers" last_logits 4
+check "in float64 too" last_logits 8 --float64
+check "the loss is that of transformers" has_losses "$data/story.loss" score "$model" --file "$story"
 check "so are 40 greedy tokens" gives "$data/short.greedy" generate "$model" 'The loss' --ids
 check "a long prompt is continued to the end of the context" gives "$data/story.greedy" generate "$model" --file "$story" --ids
 gpt2 generate "$model" --file "$story" >/dev/null 2>"$scratch/note"
