@@ -28,12 +28,6 @@ include man/local.mk
 include tests/docs/local.mk
 include tools/local.mk
 include install.mk
-include parts/gpt2.mk
-include parts/cpp.mk
-include parts/loading.mk
-include parts/layers.mk
-include parts/ops.mk
-include parts/conv.mk
 
 # Automake's `all` starts a second make. In `make -j all TARGET`, both would build the same files at
 # once. With this rule, the first make does all the work. The variable avoids a warning from Automake.

@@ -82,8 +82,9 @@ build_support() {
     compile -O0 -c "$root"/tests/support/*.c && mkdir support && mv ./*.o support && mv support/library.o .
 }
 
+# The status 77 means that the test needs a library that this build lacks.
 unit_test() {
-    compile -O0 "$1" support/*.o library.o $check $libraries -o test && ./test
+    compile -O0 "$1" support/*.o library.o $check $libraries -o test && { ./test || [ $? -eq 77 ]; }
 }
 
 # run_tests FOLDER...   It leaves out the tests that need more than the public interface and

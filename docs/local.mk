@@ -6,10 +6,13 @@ nobase_dist_doc_DATA = \
     docs/api.md \
     docs/building.md \
     docs/checking.md \
+    docs/convolution.md \
     docs/course.md \
+    docs/cpp.md \
     docs/derivatives.md \
     docs/explain.md \
     docs/files.md \
+    docs/flat.md \
     docs/gpu.md \
     docs/grading.md \
     docs/inspect.md \
@@ -20,6 +23,7 @@ nobase_dist_doc_DATA = \
     docs/page.png \
     docs/performance.md \
     docs/porting.md \
+    docs/pretrained.md \
     docs/tanh.svg \
     docs/teaching.md \
     docs/tour.md \

@@ -1,5 +1,5 @@
 noinst_PROGRAMS = examples/neuron examples/xor examples/moons examples/fashion examples/cnn \
-    examples/rnn examples/gpt
+    examples/rnn examples/lstm examples/vae examples/gpt examples/resnet
 
 noinst_LTLIBRARIES += examples/libshared.la
 examples_libshared_la_SOURCES = \
@@ -17,4 +17,33 @@ examples_moons_LDADD = $(example_libraries)
 examples_fashion_LDADD = $(example_libraries)
 examples_cnn_LDADD = $(example_libraries)
 examples_rnn_LDADD = $(example_libraries)
+examples_lstm_LDADD = $(example_libraries)
+examples_vae_LDADD = $(example_libraries)
 examples_gpt_LDADD = $(example_libraries)
+examples_resnet_LDADD = lib/libstepgrad.la
+
+if HAVE_MPI
+noinst_PROGRAMS += examples/fashion_mpi
+endif
+examples_fashion_mpi_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CFLAGS)
+examples_fashion_mpi_LDADD = $(example_libraries) $(MPI_LIBS)
+
+if HAVE_JANSSON
+if HAVE_PCRE2
+noinst_PROGRAMS += examples/gpt2/gpt2
+endif
+endif
+examples_gpt2_gpt2_SOURCES = \
+    examples/gpt2/files.c \
+    examples/gpt2/files.h \
+    examples/gpt2/folder.c \
+    examples/gpt2/folder.h \
+    examples/gpt2/main.c \
+    examples/gpt2/model.c \
+    examples/gpt2/model.h \
+    examples/gpt2/options.c \
+    examples/gpt2/options.h \
+    examples/gpt2/tokenizer.c \
+    examples/gpt2/tokenizer.h
+examples_gpt2_gpt2_CFLAGS = $(AM_CFLAGS) $(FORMAT_CFLAGS) $(PCRE2_CFLAGS)
+examples_gpt2_gpt2_LDADD = lib/libstepgrad.la $(JANSSON_LIBS) $(PCRE2_LIBS)

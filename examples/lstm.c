@@ -6,7 +6,7 @@
 
 /* The training data is cut into STREAMS parts of LENGTH values, which are read side by side. */
 enum { STREAMS = 16, LENGTH = 1000, WINDOW = 50, HIDDEN = 48, TRAIN = STREAMS * LENGTH };
-enum { CONTEXT = 50, HORIZON = 80, TOTAL = TRAIN + 1 + CONTEXT + HORIZON };
+enum { CONTEXT = 50, HORIZON = 50, TOTAL = TRAIN + 1 + CONTEXT + HORIZON };
 
 /* The Mackey-Glass equation dx/dt = 0.2 x(t - 17) / (1 + x(t - 17)^10) - 0.1 x is chaotic: it never
  * repeats. Euler's method solves it here. The series is every fourth value, scaled and noisy. */

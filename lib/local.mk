@@ -1,13 +1,15 @@
-include_HEADERS = lib/stepgrad.h
+include_HEADERS = lib/stepgrad.h lib/stepgrad.hpp
 pkginclude_HEADERS = \
     lib/stepgrad/array.h \
     lib/stepgrad/bounds.h \
     lib/stepgrad/convolution.h \
     lib/stepgrad/custom.h \
     lib/stepgrad/dispatch.h \
+    lib/stepgrad/dispatch.hpp \
     lib/stepgrad/elementwise.h \
     lib/stepgrad/flat.h \
     lib/stepgrad/graph.h \
+    lib/stepgrad/handles.hpp \
     lib/stepgrad/inspect.h \
     lib/stepgrad/io.h \
     lib/stepgrad/linkage.h \
@@ -45,12 +47,6 @@ include lib/io/local.mk
 include lib/table/local.mk
 include lib/debug/local.mk
 include lib/plot/local.mk
-include parts/gpt2-lib.mk
-include parts/cpp-lib.mk
-include parts/loading-lib.mk
-include parts/layers-lib.mk
-include parts/ops-lib.mk
-include parts/conv-lib.mk
 
 # install.mk installs it, and docs/building.md says when its version changes.
 lib_libstepgrad_la_SOURCES =

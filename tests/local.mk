@@ -7,6 +7,7 @@ unit_tests = \
     tests/runtime/test_footprint \
     tests/runtime/test_nodes \
     tests/runtime/test_replay \
+    tests/scalar/test_activations \
     tests/scalar/test_values \
     tests/tensor/test_arrays \
     tests/tensor/test_casts \
@@ -14,26 +15,38 @@ unit_tests = \
     tests/tensor/test_edges \
     tests/tensor/test_large \
     tests/tensor/test_libraries \
+    tests/tensor/test_losses \
     tests/tensor/test_products \
     tests/tensor/test_random \
     tests/tensor/test_random_graphs \
+    tests/tensor/test_reductions \
     tests/tensor/test_reference \
     tests/tensor/test_refusals \
+    tests/tensor/test_shapes \
     tests/nn/test_attention \
     tests/nn/test_batches \
+    tests/nn/test_convolution \
+    tests/nn/test_flat \
+    tests/nn/test_layer_edges \
+    tests/nn/test_layer_reference \
     tests/nn/test_layers \
+    tests/nn/test_lstm_example \
     tests/nn/test_network_ops \
     tests/nn/test_networks \
     tests/nn/test_optimizers \
+    tests/nn/test_sampling \
     tests/nn/test_training \
+    tests/nn/test_vae_example \
     tests/table/test_csv \
     tests/io/test_damage \
     tests/io/test_idx \
     tests/io/test_limits \
     tests/io/test_npy \
     tests/io/test_params \
+    tests/io/test_png \
     tests/io/test_safetensors \
     tests/io/test_saves \
+    tests/io/test_weights \
     tests/debug/test_checks \
     tests/autodiff/test_derivatives \
     tests/debug/test_gradcheck \
@@ -54,6 +67,8 @@ script_tests = \
     tests/problems/answers.sh \
     tests/problems/command.sh \
     tests/programs/examples.sh \
+    tests/programs/cpp.sh \
+    tests/programs/lstm_and_vae.sh \
     tests/learn/workspace.sh \
     tests/learn/added.sh \
     tests/learn/export.sh \
@@ -62,11 +77,14 @@ script_tests = \
     tests/learn/words.sh \
     tests/programs/bounds.sh \
     tests/programs/explain.sh \
+    tests/programs/gpt2.sh \
     tests/programs/headers.sh \
     tests/programs/memory_limit.sh \
+    tests/programs/mpi.sh \
+    tests/programs/resnet.sh \
     tests/programs/tables.sh tests/programs/train.sh
 
-EXTRA_DIST += tests/programs/bounds.c tests/programs/product.c
+EXTRA_DIST += tests/programs/bounds.c tests/programs/cpp.cc tests/programs/product.c
 EXTRA_DIST += tests/problems/answers.py
 
 # make check-course
@@ -155,6 +173,7 @@ tests_faults_test_arguments_SOURCES = \
     tests/faults/calls.c \
     tests/faults/calls.h \
     tests/faults/file_arguments.c \
+    tests/faults/layer_arguments.c \
     tests/faults/network_arguments.c \
     tests/faults/test_arguments.c \
     tests/faults/tool_arguments.c
@@ -163,6 +182,10 @@ tests_io_test_damage_SOURCES = tests/io/test_damage.c tests/fuzz/targets.c tests
 EXTRA_DIST += tests/fuzz/commands.c tests/fuzz/commands.h tests/fuzz/fuzzer.c tests/fuzz/run.sh \
     tests/coverage/run.sh tests/faults/races.sh
 
+tests_io_test_png_CPPFLAGS = $(AM_CPPFLAGS) $(FORMAT_CFLAGS)
+tests_io_test_png_LDADD = $(LDADD) $(LIBPNG_LIBS)
+tests_nn_test_lstm_example_LDADD = examples/libshared.la $(LDADD)
+tests_nn_test_vae_example_LDADD = examples/libshared.la $(LDADD)
 tests_page_write_pages_LDADD = lib/libstepgrad.la
 
 tests_libsupport_la_SOURCES = \
@@ -174,6 +197,7 @@ tests_libsupport_la_SOURCES = \
     tests/support/moons.h \
     tests/support/networks.c \
     tests/support/networks.h \
+    tests/support/pytorch.h \
     tests/support/reference.c \
     tests/support/reference.h \
     tests/support/rules.c \

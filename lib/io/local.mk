@@ -3,6 +3,7 @@ lib_libparts_la_SOURCES += \
     lib/io/elements.h \
     lib/io/file.c \
     lib/io/file.h \
+    lib/io/fit.c \
     lib/io/format.c \
     lib/io/format.h \
     lib/io/idx.c \
@@ -11,6 +12,7 @@ lib_libparts_la_SOURCES += \
     lib/io/npz.c \
     lib/io/open.c \
     lib/io/params.c \
+    lib/io/png.c \
     lib/io/reader.c \
     lib/io/reader.h \
     lib/io/safetensors_read.c \

@@ -10,6 +10,7 @@
 #include "stepgrad/io.h"
 
 #if HAVE_LIBPNG
+#include <errno.h>
 #include <png.h>
 
 enum { GRID_GAP = 2, GAP_GREY = 128, LONGEST_SIDE = 1000000 /* libpng's limit */ };
@@ -105,8 +106,10 @@ static bool write_grid(sg_call call, const char *path, const image_grid *grid)
     sg_writer w;
     if (!sg_writer_open(&w, call, path))
         return false;
+    errno = 0;
     bool encoded = png_image_write_to_stdio(&png, w.file, 0, grid->pixels, 0, NULL) ||
-                   ferror(w.file) || SG_FAIL(call, "%s: libpng failed: %s", path, png.message);
+                   ferror(w.file) ||
+                   SG_FAIL(call, "%s: %s", path, errno == ENOMEM ? "out of memory" : png.message);
     return sg_writer_close(&w, encoded);
 }
 

@@ -1,5 +1,6 @@
 /* Convolutional layers, and transposed ones. */
 #include "nn/layer.h"
+#include "tensor/ops/windows.h"
 
 static sg_tensor *apply_conv2d(const sg_layer_body *layer, sg_tensor *x, sg_site site)
 {
@@ -39,36 +40,24 @@ static sg_tensor *apply_conv_transpose(const sg_layer_body *layer, sg_tensor *x,
     return sg_tensor_conv_transpose(x, layer->params.weight, layer->params.bias, options, site);
 }
 
-/* An option has no size, one size for all the axes, or one size for each. */
-static bool check_axis_sizes(sg_call call, const char *what, const sg_shape *sizes, int axes,
-                             int least)
-{
-    bool fits = sizes->rank >= 0 && sizes->rank <= axes;
-    for (int i = 0; fits && i < sizes->rank; i++)
-        fits = sizes->dim[i] >= least;
-    return fits ||
-           SG_FAIL(call, "the %s is %s, and must have %s of at least %d", what,
-                   sg_shape_text(sizes).text, axes == 1 ? "one size" : "one or two sizes", least);
-}
-
+/* The op checks these again, but this error names the line that has the mistake. */
 static bool check_conv_layer(sg_call call, int64_t inputs, int64_t outputs, const sg_shape *kernel,
                              const sg_conv_layer_options *o)
 {
-    if (kernel->rank != 1 && kernel->rank != 2)
+    if (kernel->rank < 1 || kernel->rank > 2 || kernel->dim[0] < 1 ||
+        kernel->dim[kernel->rank - 1] < 1)
         return SG_FAIL(call,
                        "the kernel is %s, and must be (size,) for signals or (height, width) for "
-                       "images",
+                       "images, with sizes of at least 1",
                        sg_shape_text(kernel).text);
     if (o->groups < 1 || inputs % o->groups != 0 || outputs % o->groups != 0)
         return SG_FAIL(call,
                        "%" PRId64 " input and %" PRId64 " output channels cannot be divided into "
                        "%" PRId64 " equal groups",
                        inputs, outputs, o->groups);
-    return check_axis_sizes(call, "kernel", kernel, kernel->rank, 1) &&
-           check_axis_sizes(call, "stride", &o->stride, kernel->rank, 1) &&
-           check_axis_sizes(call, "padding", &o->padding, kernel->rank, 0) &&
-           check_axis_sizes(call, "dilation", &o->dilation, kernel->rank, 1) &&
-           check_axis_sizes(call, "output_padding", &o->output_padding, kernel->rank, 0);
+    sg_windows w;
+    return sg_set_windows(call, &w, kernel->rank, kernel, &o->stride, &o->padding, &o->dilation) &&
+           sg_check_option(call, "output padding", &o->output_padding, kernel->rank);
 }
 
 /* The weight is (outputs, inputs / groups, kernel...). A transposed convolution swaps the roles of

@@ -89,8 +89,8 @@ sg_layer *sg_make_affine_layer(sg_call call, const char *name, sg_layer_body bod
         fan_in *= (double)weight.dim[axis];
     sg_draw draw = sg_initial_weights(fan_in);
     const sg_leaf_spec specs[SG_MAX_LAYER_LEAVES] = {
-        {"weight", SG_PARAM, weight, .draw = draw},
-        {options.no_bias ? NULL : "bias", SG_PARAM, SG_SHAPE(outputs), .draw = draw},
+        {"weight", SG_PARAM, .shape = weight, .draw = draw},
+        {options.no_bias ? NULL : "bias", SG_PARAM, .shape = SG_SHAPE(outputs), .draw = draw},
     };
     return sg_make_layer(call, name, body, options.dtype, specs);
 }
@@ -131,7 +131,7 @@ sg_layer *sg_layer_embedding_with(sg_graph *g, const char *name, int64_t rows, i
                                   sg_layer_options options, sg_site site)
 {
     const sg_leaf_spec specs[SG_MAX_LAYER_LEAVES] = {
-        {"weight", SG_PARAM, SG_SHAPE(rows, width), .draw = {.normal = true, .scale = 1}}};
+        {"weight", SG_PARAM, .shape = SG_SHAPE(rows, width), .draw = {.normal = true, .scale = 1}}};
     return sg_make_layer((sg_call){g, site, "embedding_layer"}, name,
                          (sg_layer_body){.apply = apply_embedding}, options.dtype, specs);
 }

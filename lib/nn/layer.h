@@ -22,9 +22,9 @@ typedef struct sg_layer_body {
 typedef struct sg_leaf_spec {
     const char *name; /* if it is NULL, the layer does not have this leaf */
     sg_role role;
+    bool is_counter; /* it is int64, and does not have the type of the layer */
     sg_shape shape;
     sg_draw draw;
-    bool is_counter; /* it is int64, and does not have the type of the layer */
 } sg_leaf_spec;
 
 /* Copies `body` into the graph, and gives it these leaves. SG_NO_DTYPE means float32. */

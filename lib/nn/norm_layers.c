@@ -15,12 +15,13 @@ static sg_layer *norm_layer(sg_call call, const char *name, sg_layer_body body, 
         return NULL;
     sg_shape shape = SG_SHAPE(size);
     sg_leaf_spec specs[SG_MAX_LAYER_LEAVES] = {
-        [WEIGHT] = {"weight", SG_PARAM, shape, .draw = {.shift = 1}},
+        [WEIGHT] = {"weight", SG_PARAM, .shape = shape, .draw = {.shift = 1}},
         [BIAS] = {options.no_bias ? NULL : "bias", SG_PARAM, .shape = shape},
     };
     if (has_buffers) {
         specs[MEAN] = (sg_leaf_spec){"running_mean", SG_BUFFER, .shape = shape};
-        specs[VARIANCE] = (sg_leaf_spec){"running_var", SG_BUFFER, shape, .draw = {.shift = 1}};
+        specs[VARIANCE] =
+            (sg_leaf_spec){"running_var", SG_BUFFER, .shape = shape, .draw = {.shift = 1}};
         specs[COUNT] = (sg_leaf_spec){"num_batches_tracked", SG_BUFFER, .is_counter = true};
     }
     return sg_make_layer(call, name, body, options.dtype, specs);

@@ -159,10 +159,12 @@ static sg_layer *recurrent_layer(sg_call call, const char *name, int gates, int6
     sg_draw draw = sg_initial_weights((double)hidden);
     int64_t rows = gates * hidden;
     const sg_leaf_spec specs[SG_MAX_LAYER_LEAVES] = {
-        [WEIGHT_IH] = {"weight_ih_l0", SG_PARAM, SG_SHAPE(rows, inputs), .draw = draw},
-        [WEIGHT_HH] = {"weight_hh_l0", SG_PARAM, SG_SHAPE(rows, hidden), .draw = draw},
-        [BIAS_IH] = {options.no_bias ? NULL : "bias_ih_l0", SG_PARAM, SG_SHAPE(rows), .draw = draw},
-        [BIAS_HH] = {options.no_bias ? NULL : "bias_hh_l0", SG_PARAM, SG_SHAPE(rows), .draw = draw},
+        [WEIGHT_IH] = {"weight_ih_l0", SG_PARAM, .shape = SG_SHAPE(rows, inputs), .draw = draw},
+        [WEIGHT_HH] = {"weight_hh_l0", SG_PARAM, .shape = SG_SHAPE(rows, hidden), .draw = draw},
+        [BIAS_IH] = {options.no_bias ? NULL : "bias_ih_l0", SG_PARAM, .shape = SG_SHAPE(rows),
+                     .draw = draw},
+        [BIAS_HH] = {options.no_bias ? NULL : "bias_hh_l0", SG_PARAM, .shape = SG_SHAPE(rows),
+                     .draw = draw},
     };
     sg_layer *layer =
         sg_make_layer(call, name, (sg_layer_body){.gates = gates}, options.dtype, specs);

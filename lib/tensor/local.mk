@@ -1,7 +1,9 @@
 lib_libparts_la_SOURCES += \
+    lib/tensor/arange.c \
     lib/tensor/carry.c \
     lib/tensor/grad.c \
     lib/tensor/leaves.c \
+    lib/tensor/optional.h \
     lib/tensor/random.c \
     lib/tensor/state.h \
     lib/tensor/tensor.c \
@@ -12,7 +14,12 @@ lib_libparts_la_SOURCES += \
     lib/tensor/ops/batch_norm.c \
     lib/tensor/ops/bridge.c \
     lib/tensor/ops/cast.c \
+    lib/tensor/ops/composed_norms.c \
     lib/tensor/ops/conv.c \
+    lib/tensor/ops/conv_sizes.c \
+    lib/tensor/ops/conv_sizes.h \
+    lib/tensor/ops/cross_entropy_with.c \
+    lib/tensor/ops/cumsum.c \
     lib/tensor/ops/custom.h \
     lib/tensor/ops/custom_tensor.c \
     lib/tensor/ops/custom_value.c \
@@ -20,6 +27,7 @@ lib_libparts_la_SOURCES += \
     lib/tensor/ops/elementwise.c \
     lib/tensor/ops/embedding.c \
     lib/tensor/ops/losses.c \
+    lib/tensor/ops/losses.h \
     lib/tensor/ops/matmul.c \
     lib/tensor/ops/norm.c \
     lib/tensor/ops/norm.h \
@@ -27,6 +35,7 @@ lib_libparts_la_SOURCES += \
     lib/tensor/ops/reduce.c \
     lib/tensor/ops/select.c \
     lib/tensor/ops/softmax.c \
+    lib/tensor/ops/upsample.c \
     lib/tensor/ops/views.c \
     lib/tensor/ops/windows.c \
     lib/tensor/ops/windows.h

@@ -72,7 +72,7 @@ static bool starts_with(const char *text, const char *start)
     return strncmp(text, start, strlen(start)) == 0;
 }
 
-enum { MOST_CALLS = 1000 };
+enum { MOST_CALLS = 2000 };
 
 static struct {
     const char *function;
@@ -80,10 +80,13 @@ static struct {
 } calls[MOST_CALLS];
 static int call_count;
 
-/* In a struct of options, as in (sg_conv_options){.groups = bad.size}, the first one counts. */
+/* In a struct of options, as in (sg_conv_options){.groups = bad.size}, the first one counts. So
+ * does the first size of a shape. */
 static const char *value_of(const char *item)
 {
-    return starts_with(item, "(sg_") && strstr(item, "= ") ? strstr(item, "= ") + 2 : item;
+    if (starts_with(item, "(sg_") && starts_with(item + strcspn(item, "{"), "{."))
+        item = strstr(item, "= ") + 2;
+    return starts_with(item, "SG_SHAPE(") ? item + strlen("SG_SHAPE(") : item;
 }
 
 static bool is_bad(const char *item)

@@ -4,6 +4,9 @@
 #ifndef HAVE_JANSSON
 #define HAVE_JANSSON 0
 #endif
+#ifndef HAVE_LIBPNG
+#define HAVE_LIBPNG 0
+#endif
 #ifndef HAVE_LIBCSV
 #define HAVE_LIBCSV 0
 #endif
@@ -45,9 +48,21 @@ void try_loads_and_saves(void)
     REFUSES(sg_load_checkpoint_at, NULL, path, site);
     REFUSES(sg_load_checkpoint, g, NULL);
     REFUSES(sg_load_checkpoint_at, g, NULL, site);
+    REFUSES(sg_graph_params_from_file, NULL, path, site);
+    REFUSES(sg_graph_params_from_file, g, NULL, site);
+    REFUSES(sg_graph_load_params_with, NULL, path, (sg_load_options){0}, site);
+    REFUSES(sg_graph_load_params_with, g, NULL, (sg_load_options){0}, site);
+    built_in = HAVE_LIBPNG;
+    const sg_array images = ones(SG_SHAPE(1, 1, 2, 2))->data;
+    REFUSES(sg_array_save_png, bad.array, path, (sg_image_options){0}, site);
+    REFUSES(sg_array_save_png, images, NULL, (sg_image_options){0}, site);
+    REFUSES(sg_array_save_png, images, path, (sg_image_options){.columns = bad.size}, site);
     built_in = HAVE_JANSSON;
     ACCEPTS(sg_save_named, path, names, &t->data, 1, NULL);
     ACCEPTS(sg_save_named_at, path, names, &t->data, 1, NULL, site);
+    ACCEPTS(sg_save_params, g, path);
+    ACCEPTS(sg_graph_load_params_with, g, path, (sg_load_options){.prefix = NULL, .partial = true},
+            site);
     built_in = true;
 }
 

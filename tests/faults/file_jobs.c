@@ -67,6 +67,13 @@ static bool load_one_member(void)
 }
 #endif
 
+#if HAVE_LIBPNG
+static bool save_png(void)
+{
+    return sg_save_png(sg_view((uint8_t[]){1, 2, 3, 4}, SG_SHAPE(2, 1, 1, 2)), output) == 0;
+}
+#endif
+
 #if HAVE_LIBCSV
 /* If the separator were missed, this would still be a table, of one column. */
 static void write_windows_csv(void)
@@ -139,6 +146,16 @@ static bool load_checkpoint(void)
     return sg_load_checkpoint(g, input) == 0;
 }
 
+static bool params_from_file(void)
+{
+    return sg_params_from_file(g, input) == 0;
+}
+
+static bool load_params_with(void)
+{
+    return sg_load_params_with(g, input, .prefix = "absent.", .partial = true) == 0;
+}
+
 static bool save_params(void)
 {
     return sg_save_params(g, output) == 0;
@@ -194,11 +211,17 @@ static const job jobs[] = {
     {"loading CSV in UTF-16", load, .write_input = write_utf16_csv},
     {"loading a table in Windows-1252", load_table, .write_input = write_windows_csv},
 #endif
+#if HAVE_LIBPNG
+    {"saving PNG", .attempt = save_png},
+#endif
 #if HAVE_JANSSON
     {"opening safetensors", load_all, .input = "torch-net.safetensors", PARSED},
     {"loading parameters", load_params, make_model, train, .write_input = write_checkpoint, PARSED},
     {"loading a checkpoint", load_checkpoint, make_model, train, .write_input = write_checkpoint,
      PARSED},
+    {"making parameters from a file", params_from_file, .input = "torch-net.safetensors", PARSED},
+    {"loading some parameters", load_params_with, make_model, train,
+     .write_input = write_checkpoint, PARSED},
     {"saving named arrays", .attempt = save_named},
     {"saving parameters", save_params, .prepare = make_model},
     {"saving a checkpoint", save_checkpoint, .prepare = make_trained_model},

@@ -1,4 +1,4 @@
-/* Bad arguments to the functions of nn.h. */
+/* Bad arguments to the ops of networks, and to optimizers and batches. */
 #include "arguments.h"
 
 void try_network_ops(void)
@@ -22,6 +22,20 @@ void try_network_ops(void)
     REFUSES(sg_tensor_attention, NULL, t, t, true, site);
     REFUSES(sg_tensor_attention, t, NULL, t, true, site);
     REFUSES(sg_tensor_attention, t, t, NULL, true, site);
+    const sg_attention_options unmasked = {0};
+    REFUSES(sg_tensor_attention_with, NULL, t, t, unmasked, site);
+    REFUSES(sg_tensor_attention_with, t, NULL, t, unmasked, site);
+    REFUSES(sg_tensor_attention_with, t, t, NULL, unmasked, site);
+    REFUSES(sg_tensor_attention_with, t, t, t,
+            (sg_attention_options){.scale = bad.number * INFINITY}, site);
+    REFUSES(sg_tensor_rms_norm, NULL, row, 1, site);
+    ACCEPTS(sg_tensor_rms_norm, t, NULL, 1, site);
+    REFUSES(sg_tensor_rms_norm, t, row, bad.number, site);
+    REFUSES(sg_tensor_group_norm, NULL, 1, row, row, 1, site);
+    REFUSES(sg_tensor_group_norm, t, bad.index, row, row, 1, site);
+    ACCEPTS(sg_tensor_group_norm, t, 1, NULL, row, 1, site);
+    ACCEPTS(sg_tensor_group_norm, t, 1, row, NULL, 1, site);
+    REFUSES(sg_tensor_group_norm, t, 1, row, row, bad.number, site);
     REFUSES(sg_tensor_layer_norm, NULL, row, row, 1, site);
     REFUSES(sg_tensor_layer_norm, t, NULL, row, 1, site);
     ACCEPTS(sg_tensor_layer_norm, t, row, NULL, 1, site);
@@ -35,44 +49,47 @@ void try_network_ops(void)
     ACCEPTS(sg_tensor_batch_norm, t, mean, variance, row, NULL, 0.1, 1, site);
     REFUSES(sg_tensor_batch_norm, t, mean, variance, row, row, bad.number, 1, site);
     REFUSES(sg_tensor_batch_norm, t, mean, variance, row, row, 0.1, bad.number, site);
-    REFUSES(sg_tensor_sample, NULL, 1, site);
-    REFUSES(sg_tensor_sample, t, bad.number, site);
 }
 
-void try_layers(void)
+void try_sampling_and_losses(void)
 {
-    sg_layer *layer = sg_linear_layer(g, "fc", 3, 1);
-    REFUSES(sg_layer_conv2d, NULL, "c", 1, 1, 1, 1, 0, site);
-    ACCEPTS(sg_layer_conv2d, g, NULL, 1, 1, 1, 1, 0, site);
-    REFUSES(sg_layer_conv2d, g, "c", bad.size, 1, 1, 1, 0, site);
-    REFUSES(sg_layer_conv2d, g, "c", 1, bad.size, 1, 1, 0, site);
-    REFUSES(sg_layer_conv2d, g, "c", 1, 1, bad.size, 1, 0, site);
-    REFUSES(sg_layer_conv2d, g, "c", 1, 1, 1, bad.size, 0, site);
-    REFUSES(sg_layer_conv2d, g, "c", 1, 1, 1, 1, bad.size, site);
-    REFUSES(sg_layer_layer_norm, NULL, "n", 1, site);
-    ACCEPTS(sg_layer_layer_norm, g, NULL, 1, site);
-    REFUSES(sg_layer_layer_norm, g, "n", bad.size, site);
-    REFUSES(sg_layer_batch_norm, NULL, "n", 1, site);
-    REFUSES(sg_layer_batch_norm, g, NULL, 1, site);
-    REFUSES(sg_layer_batch_norm, g, "n", bad.size, site);
-    REFUSES(sg_layer_apply, NULL, t, site);
-    REFUSES(sg_layer_apply, layer, NULL, site);
-    REFUSES(sg_graph_freeze, NULL, "fc", true, site);
-    REFUSES(sg_graph_freeze, g, NULL, true, site);
-    REFUSES(sg_graph_copy_params, NULL, "", g, "", site);
-    REFUSES(sg_graph_copy_params, g, NULL, g, "", site);
-    REFUSES(sg_graph_copy_params, g, "", NULL, "", site);
-    REFUSES(sg_graph_copy_params, g, "", g, NULL, site);
-    REFUSES(sg_graph_print_summary, NULL, stdout, site);
-    REFUSES(sg_graph_print_summary, g, NULL, site);
-    REFUSES(sg_tensor_init_uniform, NULL, 0, 1, site);
-    REFUSES(sg_tensor_init_uniform, t, bad.number, -2, site);
-    REFUSES(sg_tensor_init_uniform, t, 0, bad.number, site);
-    REFUSES(sg_tensor_init_normal, NULL, 0, 1, site);
-    REFUSES(sg_tensor_init_normal, t, bad.number * INFINITY, 1, site);
-    REFUSES(sg_tensor_init_normal, t, 0, bad.number, site);
-    REFUSES(sg_tensor_init_xavier_uniform, NULL, site);
-    REFUSES(sg_tensor_init_kaiming_normal, NULL, site);
+    REFUSES(sg_tensor_sample, NULL, 1, site);
+    REFUSES(sg_tensor_sample, t, bad.number, site);
+    REFUSES(sg_tensor_sample_with, NULL, (sg_sample_options){0}, site);
+    REFUSES(sg_tensor_sample_with, t, (sg_sample_options){.top_k = bad.size}, site);
+    REFUSES(sg_tensor_sample_with, t, (sg_sample_options){.top_p = bad.number}, site);
+    REFUSES(sg_tensor_variance, NULL, 0, 1, site);
+    REFUSES(sg_tensor_variance, t, bad.axis, 1, site);
+    REFUSES(sg_tensor_variance, t, 0, bad.number * INFINITY, site);
+    REFUSES(sg_tensor_huber, NULL, t, 1, site);
+    REFUSES(sg_tensor_huber, t, NULL, 1, site);
+    REFUSES(sg_tensor_huber, t, t, -fabs(bad.number), site);
+    const sg_cross_entropy_options plain = {0};
+    REFUSES(sg_tensor_cross_entropy_with, NULL, t, plain, site);
+    REFUSES(sg_tensor_cross_entropy_with, t, NULL, plain, site);
+    REFUSES(sg_tensor_cross_entropy_with, t, t,
+            (sg_cross_entropy_options){.label_smoothing = bad.number}, site);
+}
+
+#define CONV(f, options)                                   \
+    REFUSES(f, NULL, image, NULL, (options){0}, site),     \
+        REFUSES(f, image, NULL, NULL, (options){0}, site), \
+        ACCEPTS(f, image, image, NULL, (options){0}, site)
+
+void try_windows(void)
+{
+    sg_tensor *image = ones(SG_SHAPE(1, 1, 2, 2)), *one = ones(SG_SHAPE(1));
+    CONV(sg_tensor_conv, sg_conv_options);
+    CONV(sg_tensor_conv_transpose, sg_conv_transpose_options);
+    REFUSES(sg_tensor_conv, image, image, one, (sg_conv_options){.groups = bad.index}, site);
+    REFUSES(sg_tensor_conv_transpose, image, image, one,
+            (sg_conv_transpose_options){.groups = bad.index}, site);
+    REFUSES(sg_tensor_max_pool, NULL, (sg_pool_options){0}, site);
+    REFUSES(sg_tensor_max_pool, image, (sg_pool_options){.size = SG_SHAPE(bad.size)}, site);
+    REFUSES(sg_tensor_avg_pool, NULL, (sg_pool_options){0}, site);
+    REFUSES(sg_tensor_avg_pool, image, (sg_pool_options){.size = SG_SHAPE(bad.size)}, site);
+    REFUSES(sg_tensor_upsample, NULL, (sg_upsample_options){0}, site);
+    REFUSES(sg_tensor_upsample, image, (sg_upsample_options){.factor = SG_SHAPE(bad.size)}, site);
 }
 
 void try_training(void)
@@ -100,6 +117,7 @@ void try_training(void)
     REFUSES(sg_batches_new_at, g, t->data, bad.array, 1, site);
     REFUSES(sg_batches_new_at, g, t->data, t->data, bad.size, site);
     REFUSES(sg_batch_count, NULL);
+    REFUSES(sg_batches_drop_last_at, NULL, true, site);
     REFUSES(sg_next_batch, NULL, &x, &y);
     REFUSES(sg_next_batch, batches, NULL, &y);
     ACCEPTS(sg_next_batch, batches, &x, NULL);

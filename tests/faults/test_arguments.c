@@ -30,6 +30,7 @@ static void leave_zeros(const sg_tensor_call *call)
 #define UNARY(op, ...) REFUSES(sg_value_##op, NULL, site), REFUSES(sg_tensor_##op, NULL, site);
 #define BINARY(op, ...) PAIR(sg_value_##op, v), PAIR(sg_tensor_##op, t);
 #define ALONG(f) REFUSES(f, NULL, 0, site), REFUSES(f, t, bad.axis, site)
+#define FLAT(f) REFUSES(f, NULL, t->data, site), REFUSES(f, g, bad.array, site)
 #define LAYER(f)                                                        \
     REFUSES(f, NULL, "a", 1, 1, site), ACCEPTS(f, g, NULL, 1, 1, site), \
         REFUSES(f, g, "a", bad.size, 1, site), REFUSES(f, g, "a", 1, bad.size, site)
@@ -41,15 +42,21 @@ static void try_families(void)
     REFUSES(sg_value_detach, NULL, site), REFUSES(sg_tensor_detach, NULL, site);
     PAIR(sg_tensor_dot, row), PAIR(sg_tensor_matmul, t), PAIR(sg_tensor_embedding, t);
     PAIR(sg_tensor_cross_entropy, t), PAIR(sg_tensor_binary_cross_entropy, t);
-    PAIR(sg_tensor_mse, t), PAIR(sg_tensor_accuracy, t);
+    PAIR(sg_tensor_mse, t), PAIR(sg_tensor_l1, t), PAIR(sg_tensor_accuracy, t);
     ALONG(sg_tensor_sum), ALONG(sg_tensor_mean), ALONG(sg_tensor_max), ALONG(sg_tensor_argmax);
-    ALONG(sg_tensor_softmax), ALONG(sg_tensor_log_softmax);
+    ALONG(sg_tensor_softmax), ALONG(sg_tensor_log_softmax), ALONG(sg_tensor_logsumexp);
+    ALONG(sg_tensor_min), ALONG(sg_tensor_cumsum), ALONG(sg_tensor_flip), ALONG(sg_tensor_squeeze);
+    FLAT(sg_graph_get_params), FLAT(sg_graph_set_params);
+    FLAT(sg_graph_get_grads), FLAT(sg_graph_set_grads);
     LAYER(sg_layer_linear), LAYER(sg_layer_linear_no_bias), LAYER(sg_layer_embedding);
 }
 
 static void try_graphs(void)
 {
     REPORTS(sg_graph_reset, NULL);
+    REFUSES(sg_graph_reset_except_list, NULL, &(sg_tensor **){&t}, 1, site);
+    REFUSES(sg_graph_reset_except_list, g, NULL, 1, site);
+    REFUSES(sg_graph_reset_except_list, g, &(sg_tensor **){&t}, bad.size, site);
     IGNORES(sg_graph_free, NULL);
     REPORTS(sg_grad_enabled, NULL, true);
     REPORTS(sg_training, NULL, true);
@@ -58,6 +65,7 @@ static void try_graphs(void)
     DECLINES(sg_error, NULL);
     IGNORES(sg_clear_error, NULL);
     REFUSES(sg_param_count, NULL);
+    REFUSES(sg_flat_count, NULL);
     REFUSES(sg_graph_param, NULL, 0, site);
     REFUSES(sg_graph_param, g, bad.index, site);
     REFUSES(sg_find_param, NULL, "fc.bias");
@@ -177,6 +185,9 @@ static void try_tensors(void)
     REFUSES(sg_tensor_randn, NULL, shape, SG_F32, site);
     REFUSES(sg_tensor_randn, g, bad.shape, SG_F32, site);
     REFUSES(sg_tensor_randn, g, shape, bad.dtype, site);
+    REFUSES(sg_tensor_arange, NULL, 1, SG_F32, site);
+    REFUSES(sg_tensor_arange, g, bad.size, SG_F32, site);
+    REFUSES(sg_tensor_arange, g, 1, bad.dtype, site);
     DECLINES(sg_tensor_number, 1, NULL, site);
     ACCEPTS(sg_tensor_number, bad.number, t, site);
     ACCEPTS(sg_tensor_choice, bad.number, t, t, site);
@@ -222,6 +233,18 @@ static void try_shapes(void)
     REFUSES(sg_tensor_concat, NULL, 1, 0, site);
     REFUSES(sg_tensor_concat, &t, bad.size, 0, site);
     REFUSES(sg_tensor_concat, &t, 1, bad.axis, site);
+    REFUSES(sg_tensor_stack, NULL, 1, 0, site);
+    REFUSES(sg_tensor_stack, &row, bad.size, 0, site);
+    REFUSES(sg_tensor_stack, &row, 1, bad.axis, site);
+    REFUSES(sg_tensor_expand, NULL, shape, site);
+    REFUSES(sg_tensor_expand, row, bad.shape, site);
+    REFUSES(sg_tensor_permute, NULL, shape, site);
+    REFUSES(sg_tensor_permute, t, SG_SHAPE(bad.axis, 0), site);
+    REFUSES(sg_tensor_pad, NULL, 0, 1, 1, 0, site);
+    REFUSES(sg_tensor_pad, t, bad.axis, 1, 1, 0, site);
+    REFUSES(sg_tensor_pad, t, 0, bad.size, 1, 0, site);
+    REFUSES(sg_tensor_pad, t, 0, 1, bad.size, 0, site);
+    ACCEPTS(sg_tensor_pad, t, 0, 1, 1, bad.number, site);
     REFUSES(sg_tensor_gather, NULL, 0, ids, site);
     REFUSES(sg_tensor_gather, t, bad.axis, ids, site);
     REFUSES(sg_tensor_gather, t, 0, NULL, site);
@@ -258,7 +281,10 @@ START_TEST(no_bad_argument_goes_unnoticed)
     try_tensors();
     try_shapes();
     try_network_ops();
+    try_sampling_and_losses();
+    try_windows();
     try_layers();
+    try_layer_options();
     try_training();
     try_tools();
     try_plots();

@@ -61,7 +61,7 @@ static void check(const reference *c, sg_dtype type, bool use_views)
     assert_arrays(y->data, c->out, tolerance, c->where);
     for (int times = 1; times <= 2; times++) {
         ck_assert_int_eq(sg_backward_with(y, in_type(c->up, type)->data), 0);
-        for (int i = 0; i < c->input_count; i++)
+        for (int i = 0; i < MOST_INPUTS && leaves[i]; i++)
             assert_arrays(leaves[i]->grad, sg_mul(sg_const(g, c->grad[i]), times)->data, tolerance,
                           c->where);
     }

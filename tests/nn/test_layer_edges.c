@@ -34,15 +34,15 @@ START_TEST(a_convolutional_layer_is_checked_when_it_is_made)
     assert_error(!sg_conv_layer(g, "a", 2, 2, SG_SCALAR), "the kernel is ()");
     assert_error(!sg_conv_layer(g, "a", 2, 2, SG_SHAPE(3, 3, 3)), "the kernel is (3, 3, 3)");
     assert_error(!sg_conv_layer(g, "a", 2, 2, SG_SHAPE(3, 0)), "kernel is (3, 0)");
-    assert_error(!sg_conv_layer(g, "a", 2, 2, k, .stride = SG_SHAPE(0)), "stride is (0,)");
-    assert_error(!sg_conv_layer(g, "a", 2, 2, k, .padding = SG_SHAPE(-1)), "padding is (-1,)");
-    assert_error(!sg_conv_layer(g, "a", 2, 2, two, .dilation = k), "dilation is (3, 3)");
+    assert_error(!sg_conv_layer(g, "a", 2, 2, k, .stride = SG_SHAPE(0)), "the stride is 0");
+    assert_error(!sg_conv_layer(g, "a", 2, 2, k, .padding = SG_SHAPE(-1)), "the padding -1");
+    assert_error(!sg_conv_layer(g, "a", 2, 2, two, .dilation = k), "the dilation has 2 numbers");
     assert_error(!sg_conv_layer(g, "a", 2, 2, k, .output_padding = two), "only a transposed");
     assert_error(!sg_conv_layer(g, "a", 3, 2, k, .groups = 2), "3 input and 2 output channels");
     assert_error(!sg_conv_transpose_layer(g, "a", 2, 3, k, .groups = 2), "into 2 equal groups");
     assert_error(!sg_conv_layer(g, "a", 2, 2, k, .groups = -1), "into -1 equal groups");
-    assert_error(!sg_conv_transpose_layer(g, "a", 2, 2, k, .output_padding = SG_SHAPE(-1)),
-                 "output_padding is (-1,)");
+    assert_error(!sg_conv_transpose_layer(g, "a", 2, 2, two, .output_padding = k),
+                 "the output padding has 2 numbers");
     ck_assert_int_eq(sg_param_count(g), 0);
 }
 END_TEST

@@ -214,7 +214,7 @@ static void errors_name_the_line()
     EXPECT_ERROR("sg_sample_with", sg_sample_with(two, .top_k = -1));
     EXPECT_ERROR("sg_concat", sg_concat(one, 2, 0));
     EXPECT_ERROR("sg_stack", sg_stack({two, two}, 3, 0));
-    EXPECT_ERROR("sg_view", sg_view(numbers, SG_SHAPE(3)));
+    EXPECT_ERROR("sg_const", sg_const(g, sg_view(numbers, SG_SHAPE(3))));
     EXPECT_ERROR("sg_add", two += three);
 }
 

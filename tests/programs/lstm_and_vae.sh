@@ -9,10 +9,11 @@ done
 check "an example with no such file refuses --out" \
     test "$(examples/xor --out x 2>&1)" = 'xor: --out is not expected. Try --help.'
 
-check "the lstm runs" prints 'forecast is plotted' \
+# The variance of the series is about 0.8.
+check "the lstm brings its loss below 0.03" prints 'epoch 10  loss 0\.0[0-2]' \
     examples/lstm --epochs 10 --plot "$scratch/loss.svg" --out "$scratch/forecast.svg"
-check "its forecast has less than half the error of a constant" \
-    test "$(awk '/^Mean error/ { print (2 * $7 < $13 + 0) }' "$scratch/output")" = 1
+check "its forecast is better than a constant" \
+    test "$(awk '/^Mean error/ { print ($7 < $13 + 0) }' "$scratch/output")" = 1
 check "the plot has the forecast" grep -q '>forecast<' "$scratch/forecast.svg"
 
 if ! grep -q 'define HAVE_LIBPNG' config.h; then

@@ -306,7 +306,8 @@ def edges() -> Iterator[str]:
         for row in [[40000, 40001, 40002, 40004], [NAN, 0], [3], []]:
             yield case("variance", [torch.tensor(row, dtype=dtype)], 0, 1, ones=True)
         for errors in [[-1000, -2, 0, 2, 1000], [INF, -INF], [NAN], []]:
-            pair = [torch.tensor(errors, dtype=dtype), torch.zeros(len(errors), dtype=dtype)]
+            wrong = torch.tensor(errors, dtype=dtype)
+            pair = [wrong, torch.zeros_like(wrong)]
             yield case("l1", pair, ones=True)
             yield case("huber", pair, 2, ones=True)
         for logits, label in [([1e8, 1e8], 1), ([1000, 0], 1), ([-INF, 0], 1), ([-INF, -INF], 0),

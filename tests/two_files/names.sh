@@ -6,6 +6,7 @@ cp -R "$1/tools" "$1/configure.ac" "$1/LICENSE" "$2"
 cd "$2"
 mkdir -p lib/core
 echo 'int first(void), second(void), third(void);' >lib/stepgrad.h
+: >lib/stepgrad.hpp
 printf 'sources = lib/third.c\ninclude lib/core/local.mk\n' >lib/local.mk
 printf 'sources += \\\n    lib/core/first.c \\\n    lib/core/second.c\n' >lib/core/local.mk
 

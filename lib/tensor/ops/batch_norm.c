@@ -46,12 +46,10 @@ static bool batch_norm_infer(sg_call call, sg_tensor *y)
     if (!(a->running.momentum >= 0 && a->running.momentum <= 1))
         return SG_FAIL(call, "the momentum is %s, and must be from 0 to 1",
                        sg_number_text('g', 6, a->running.momentum).text);
-    sg_split split = sg_split_at(&x->shape, 1, 2);
     return sg_check_bias(call, y, BIAS, weight) &&
            check_running(call, a->running.mean, y, "the running mean") &&
            check_running(call, a->running.variance, y, "the running variance") &&
-           sg_prepare_norm(call, &saved->norm, a->eps, x->dtype, split.length,
-                           split.outer * split.inner) &&
+           sg_check_eps(call, a->eps) &&
            sg_allocate(call, SG_FOR_STEP, &saved->stddev, x->dtype, weight) &&
            sg_result(call, y, x->dtype, &x->shape);
 }
@@ -102,7 +100,7 @@ static bool count_batch(sg_call call, sg_tensor *batches)
            sg_copy(call, &batches->data, &count, SG_WRITE);
 }
 
-/* The variance of n samples underestimates the true variance scale a factor of (n - 1) / n, so the
+/* The variance of n samples underestimates the true variance by a factor of (n - 1) / n, so the
  * running variance uses Bessel's correction. */
 static bool update_running(sg_call call, const sg_tensor *y)
 {
@@ -118,7 +116,17 @@ static bool update_running(sg_call call, const sg_tensor *y)
            (!r->count || count_batch(call, r->count));
 }
 
-/* Both of the next two functions put z in y->data and in saved->norm. */
+/* saved->norm is as large as x, and inference does not need it. */
+static bool prepare_saved(sg_call call, const sg_tensor *y)
+{
+    batch_norm_saved *saved = sg_saved(y);
+    sg_split split = sg_split_at(&y->data.shape, 1, 2);
+    return saved->norm.variances.data || !(saved->training || y->node.wants_grad) ||
+           sg_prepare_norm(call, &saved->norm, y->data.dtype, split.length,
+                           split.outer * split.inner);
+}
+
+/* Both of the next two functions put z in y->data. Backward finds it in saved->norm. */
 static bool normalize_by_batch(sg_call call, sg_tensor *y)
 {
     const batch_norm_attributes *a = sg_attributes(y);
@@ -139,15 +147,16 @@ static bool normalize_by_running(sg_call call, sg_tensor *y)
 {
     const batch_norm_attributes *a = sg_attributes(y);
     const batch_norm_saved *saved = sg_saved(y);
-    sg_array eps, z = like_x(y, &saved->norm.z), means = per_channel(y, &a->running.mean->data),
-                  stddev = per_channel(y, &saved->stddev);
-    return sg_scratch_number(call, &eps, z.dtype, a->eps) &&
+    sg_array eps, z = y->node.wants_grad ? like_x(y, &saved->norm.z) : SG_NO_ARRAY;
+    sg_array means = per_channel(y, &a->running.mean->data),
+             stddev = per_channel(y, &saved->stddev);
+    return sg_scratch_number(call, &eps, y->data.dtype, a->eps) &&
            sg_map_binary(call, &saved->stddev, SG_RULE_add, &a->running.variance->data, &eps,
                          SG_WRITE) &&
            sg_map_binary(call, &saved->stddev, SG_RULE_sqrt, &saved->stddev, NULL, SG_WRITE) &&
            sg_map_binary(call, &y->data, SG_RULE_sub, sg_input_array(y, X), &means, SG_WRITE) &&
            sg_map_binary(call, &y->data, SG_RULE_div, &y->data, &stddev, SG_WRITE) &&
-           sg_copy(call, &z, &y->data, SG_WRITE);
+           (!y->node.wants_grad || sg_copy(call, &z, &y->data, SG_WRITE));
 }
 
 static bool batch_norm_forward(sg_call call, sg_tensor *y)
@@ -161,7 +170,8 @@ static bool batch_norm_forward(sg_call call, sg_tensor *y)
         sg_result_changed(&y->node);
     saved->training = training;
     sg_array weight = per_channel(y, sg_input_array(y, WEIGHT));
-    if (!(saved->training ? normalize_by_batch : normalize_by_running)(call, y) ||
+    if (!prepare_saved(call, y) ||
+        !(saved->training ? normalize_by_batch : normalize_by_running)(call, y) ||
         !sg_map_binary(call, &y->data, SG_RULE_mul, &y->data, &weight, SG_WRITE))
         return false;
     if (y->node.input_count <= BIAS)

@@ -8,8 +8,8 @@ bool sg_check_eps(sg_call call, double eps);
 bool sg_check_norm_weight(sg_call call, const sg_shape *x, const sg_shape *weight);
 bool sg_check_norm_groups(sg_call call, int64_t groups, int64_t channels);
 
-/* Checks eps, and allocates the saved arrays for an input (rows, width). */
-bool sg_prepare_norm(sg_call call, sg_norm_saved *saved, double eps, sg_dtype type, int64_t rows,
+/* Allocates the saved arrays for an input (rows, width). */
+bool sg_prepare_norm(sg_call call, sg_norm_saved *saved, sg_dtype type, int64_t rows,
                      int64_t width);
 
 /* The running statistics of batch norm. `count` is an int64 buffer that counts the training

@@ -1,2 +1,0 @@
-# Tests, examples and pages
-unit_tests += tests/nn/test_convolution
