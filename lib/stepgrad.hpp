@@ -7,12 +7,11 @@
 #error "stepgrad.hpp needs C++17 (-std=c++17). C and older C++ can include stepgrad.h."
 #endif
 
-#include "stepgrad.h"
-
 /* These two give C++ their macros once STEPGRAD_HPP is defined, even if they were read before. */
 #include "stepgrad/elementwise.h"
 #include "stepgrad/short_names.h"
 
+#include "stepgrad.h"
 #include "stepgrad/dispatch.hpp"
 #include "stepgrad/handles.hpp"
 

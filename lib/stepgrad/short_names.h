@@ -7,6 +7,8 @@
 #pragma GCC system_header /* so that a compiler's error points at the program's own line */
 
 #include "bounds.h"
+#include "nn.h"
+#include "plot.h"
 
 /* These also exist as functions of the same name, whose errors cannot name a line. */
 #define sg_graph_use(...) sg_graph_use_at(__VA_ARGS__, SG_HERE)

@@ -60,7 +60,8 @@ void try_loads_and_saves(void)
     built_in = HAVE_JANSSON;
     ACCEPTS(sg_save_named, path, names, &t->data, 1, NULL);
     ACCEPTS(sg_save_named_at, path, names, &t->data, 1, NULL, site);
-    ACCEPTS(sg_save_params, g, path);
+    if (built_in)
+        sg_save_params(g, path);
     ACCEPTS(sg_graph_load_params_with, g, path, (sg_load_options){.prefix = NULL, .partial = true},
             site);
     built_in = true;

@@ -63,7 +63,7 @@ void try_sampling_and_losses(void)
     REFUSES(sg_tensor_variance, t, 0, bad.number * INFINITY, site);
     REFUSES(sg_tensor_huber, NULL, t, 1, site);
     REFUSES(sg_tensor_huber, t, NULL, 1, site);
-    REFUSES(sg_tensor_huber, t, t, -fabs(bad.number), site);
+    REFUSES(sg_tensor_huber, t, t, bad.number * 0, site);
     const sg_cross_entropy_options plain = {0};
     REFUSES(sg_tensor_cross_entropy_with, NULL, t, plain, site);
     REFUSES(sg_tensor_cross_entropy_with, t, NULL, plain, site);
