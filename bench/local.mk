@@ -1,5 +1,6 @@
 bench_programs = bench/steps$(EXEEXT) bench/losses$(EXEEXT) bench/products$(EXEEXT)
-EXTRA_PROGRAMS = bench/steps bench/losses bench/products bench/memory bench/saves bench/streams
+EXTRA_PROGRAMS = bench/steps bench/losses bench/products bench/memory bench/saves bench/streams \
+    bench/burgers
 trainer_sources = bench/clock.h bench/trainer.c bench/trainer.h tests/support/networks.c
 bench_steps_SOURCES = bench/steps.c tests/support/moons.c $(trainer_sources)
 bench_steps_CFLAGS = $(AM_CFLAGS)
@@ -10,13 +11,14 @@ bench_losses_LDADD = lib/libstepgrad.la
 bench_memory_SOURCES = bench/memory.c $(trainer_sources)
 bench_memory_CFLAGS = $(AM_CFLAGS)
 bench_memory_LDADD = lib/libstepgrad.la
+bench_burgers_LDADD = examples/libshared.la lib/libstepgrad.la
 bench_products_CFLAGS = $(SG_CFLAGS) $(SG_WARNINGS) $(BLAS_CFLAGS)
 bench_products_LDADD = $(BLAS_LIBS)
 bench_streams_LDADD = lib/libstepgrad.la
 bench_saves_CFLAGS = $(SG_CFLAGS) $(SG_WARNINGS)
 bench_saves_LDADD =
 CLEANFILES += $(EXTRA_PROGRAMS) bench/yardstick
-EXTRA_DIST += bench/compare.sh bench/course.sh bench/gpu.sh bench/same_losses.py \
+EXTRA_DIST += bench/burgers.py bench/compare.sh bench/course.sh bench/gpu.sh bench/same_losses.py \
     bench/tables.py bench/torch_loss.py
 
 # The folder with tape_yardstick.c and torch_peer.py, and a Python that has PyTorch.
@@ -25,6 +27,7 @@ PYTHON ?= python3
 
 bench:
 	@$(MAKE) $(AM_MAKEFLAGS) bench-steps
+	@$(MAKE) $(AM_MAKEFLAGS) bench-derivatives
 	@$(MAKE) $(AM_MAKEFLAGS) bench-memory
 	@$(MAKE) $(AM_MAKEFLAGS) bench-course
 
@@ -32,9 +35,13 @@ bench-steps: all
 	@$(MAKE) $(AM_MAKEFLAGS) $(bench_programs)
 	@CC='$(CC)' PYTHON='$(PYTHON)' $(SHELL) '$(top_srcdir)/bench/compare.sh' '$(top_srcdir)' '$(PEERS)'
 
+bench-derivatives: all
+	@$(MAKE) $(AM_MAKEFLAGS) bench/burgers$(EXEEXT)
+	@'$(PYTHON)' '$(top_srcdir)/bench/burgers.py' bench/burgers
+
 bench-memory: all
-	@$(MAKE) $(AM_MAKEFLAGS) bench/memory$(EXEEXT)
-	@OMP_NUM_THREADS=1 bench/memory examples/fashion
+	@$(MAKE) $(AM_MAKEFLAGS) bench/memory$(EXEEXT) bench/burgers$(EXEEXT)
+	@OMP_NUM_THREADS=1 bench/memory examples/fashion bench/burgers
 
 bench-course: all
 	@$(MAKE) $(AM_MAKEFLAGS) bench/saves$(EXEEXT)
@@ -44,4 +51,4 @@ bench-gpu: all
 	@$(MAKE) $(AM_MAKEFLAGS) bench/steps$(EXEEXT) bench/losses$(EXEEXT) bench/streams$(EXEEXT)
 	@PYTHON='$(PYTHON)' $(SHELL) '$(top_srcdir)/bench/gpu.sh' '$(top_srcdir)' '$(PEERS)'
 
-.PHONY: bench bench-steps bench-memory bench-course bench-gpu
+.PHONY: bench bench-steps bench-derivatives bench-memory bench-course bench-gpu

@@ -1,7 +1,7 @@
 /* Measures memory, and how time and memory grow with the work. Each measurement runs in a
  * separate process, so that the system can report its peak resident memory.
  *
- *     memory FASHION_PROGRAM
+ *     memory FASHION_PROGRAM BURGERS_PROGRAM
  */
 #include "config.h"
 
@@ -27,7 +27,7 @@ typedef struct {
 typedef double sized_work(int64_t size);
 
 enum { STEPS = 6, TURNS = 5 };
-static const char *fashion_program;
+static const char *fashion_program, *burgers_program;
 
 /* Repeats y = y + x. A chain is the deepest possible graph for the topological sort. */
 static double chain(int64_t nodes)
@@ -100,6 +100,14 @@ static double fashion(int64_t unused)
     return NAN;
 }
 
+static double burgers(int64_t unused)
+{
+    (void)unused;
+    if (freopen("/dev/null", "w", stdout))
+        execl(burgers_program, burgers_program, (char *)NULL);
+    return NAN;
+}
+
 static cost cost_of(sized_work *work, int64_t size)
 {
     int ends[2], status = -1;
@@ -139,17 +147,19 @@ static void show_scaling(const char *things, sized_work *work, int64_t size)
 
 int main(int argc, char **argv)
 {
-    if (argc != 2) {
-        fputs("usage: memory FASHION_PROGRAM\n", stderr);
+    if (argc != 3) {
+        fputs("usage: memory FASHION_PROGRAM BURGERS_PROGRAM\n", stderr);
         return EXIT_FAILURE;
     }
     fashion_program = argv[1];
+    burgers_program = argv[2];
     show_scaling("nodes", chain, 1000000);
     show_scaling("elements", elementwise, 10000000);
     printf("tiny peaks at %.2f MB after 100 steps, and at %.2f MB after 100,000\n",
            cost_of(tiny, 100).bytes / 1e6, cost_of(tiny, 100000).bytes / 1e6);
     printf("100 MB of parameters peak at %.0f MB\n", cost_of(parameters, 25).bytes / 1e6);
     printf("causal attention peaks at %.0f MB\n", cost_of(attention, 4096).bytes / 1e6);
+    printf("burgers peaks at %.0f MB\n", cost_of(burgers, 0).bytes / 1e6);
     printf("fashion peaks at %.0f MB\n", cost_of(fashion, 0).bytes / 1e6);
     return 0;
 }

@@ -1,5 +1,6 @@
 noinst_PROGRAMS = examples/neuron examples/xor examples/moons examples/fashion examples/cnn \
-    examples/rnn examples/lstm examples/vae examples/gpt examples/resnet
+    examples/rnn examples/lstm examples/vae examples/gpt examples/resnet examples/burgers \
+    examples/curve_fit
 
 noinst_LTLIBRARIES += examples/libshared.la
 examples_libshared_la_SOURCES = \
@@ -20,6 +21,8 @@ examples_rnn_LDADD = $(example_libraries)
 examples_lstm_LDADD = $(example_libraries)
 examples_vae_LDADD = $(example_libraries)
 examples_gpt_LDADD = $(example_libraries)
+examples_burgers_LDADD = $(example_libraries)
+examples_curve_fit_LDADD = lib/libstepgrad.la
 examples_resnet_LDADD = lib/libstepgrad.la
 
 if HAVE_MPI

@@ -4,6 +4,7 @@ pkginclude_HEADERS = \
     lib/stepgrad/bounds.h \
     lib/stepgrad/convolution.h \
     lib/stepgrad/custom.h \
+    lib/stepgrad/derivatives.h \
     lib/stepgrad/dispatch.h \
     lib/stepgrad/dispatch.hpp \
     lib/stepgrad/elementwise.h \

@@ -9,6 +9,7 @@
 #include "stepgrad/array.h"
 #include "stepgrad/convolution.h"
 #include "stepgrad/custom.h"
+#include "stepgrad/derivatives.h"
 #include "stepgrad/flat.h"
 #include "stepgrad/graph.h"
 #include "stepgrad/inspect.h"

@@ -49,6 +49,8 @@ unit_tests = \
     tests/io/test_weights \
     tests/debug/test_checks \
     tests/autodiff/test_derivatives \
+    tests/autodiff/test_higher_order \
+    tests/autodiff/test_modes \
     tests/debug/test_gradcheck \
     tests/debug/test_learning \
     tests/debug/test_pictures \
@@ -68,6 +70,7 @@ script_tests = \
     tests/problems/command.sh \
     tests/programs/examples.sh \
     tests/programs/cpp.sh \
+    tests/programs/derivatives.sh \
     tests/programs/lstm_and_vae.sh \
     tests/learn/workspace.sh \
     tests/learn/added.sh \
@@ -184,11 +187,14 @@ EXTRA_DIST += tests/fuzz/commands.c tests/fuzz/commands.h tests/fuzz/fuzzer.c te
 
 tests_io_test_png_CPPFLAGS = $(AM_CPPFLAGS) $(FORMAT_CFLAGS)
 tests_io_test_png_LDADD = $(LDADD) $(LIBPNG_LIBS)
+tests_autodiff_test_higher_order_LDADD = examples/libshared.la $(LDADD)
 tests_nn_test_lstm_example_LDADD = examples/libshared.la $(LDADD)
 tests_nn_test_vae_example_LDADD = examples/libshared.la $(LDADD)
 tests_page_write_pages_LDADD = lib/libstepgrad.la
 
 tests_libsupport_la_SOURCES = \
+    tests/support/derivatives.c \
+    tests/support/derivatives.h \
     tests/support/files.c \
     tests/support/files.h \
     tests/support/harness.c \
@@ -202,6 +208,7 @@ tests_libsupport_la_SOURCES = \
     tests/support/reference.h \
     tests/support/rules.c \
     tests/support/rules.h \
+    tests/support/scrambled.h \
     tests/support/terminal.c \
     tests/support/terminal.h
 

@@ -1,177 +1,193 @@
-/* Two more ways to differentiate values.
+/* The derivatives that are nodes. All of them come from reverse mode, sg_pull_back, which builds
+ * u J for an upstream gradient u and the Jacobian J of y with respect to x.
  *
- * sg_derivative is the backward pass with nodes in place of numbers. Where backward multiplies and
- * adds, it builds a mul node and an add node. The result is a graph, so it can be differentiated
- * again.
- *
- * sg_tangent is forward mode. It goes from x up to y, and computes d node / dx for each node. */
-#include "autodiff/index.h"
+ * Forward mode needs no rules of its own. u J is a linear function of u, and its Jacobian is the
+ * transpose of J. So reverse mode on that function, with the upstream gradient v, builds J v. */
+#include "autodiff/paths.h"
 #include "runtime/values.h"
-#include "stepgrad/inspect.h"
+#include "stepgrad/derivatives.h"
+#include "tensor/vjp.h"
 
-/* The part of the graph through which a gradient flows from y to x. */
-typedef struct {
-    sg_index index;
-    bool *depends; /* for each position: the node is x, or passes a gradient towards x */
-    sg_list steps; /* the nodes above x on those paths, from y down */
-} paths;
-
-static bool leads_to_x(const paths *p, const sg_node *node, int i)
+/* The caller gets a node of its own, although d(w x)/dx is w. A tensor is also made contiguous. */
+static sg_node *own_copy(const sg_paths *p, sg_node *result, const sg_node *given)
 {
-    return sg_gets_grad(node, i) && p->depends[sg_position_of(&p->index, node->inputs[i])];
+    sg_site site = p->index.call.site;
+    sg_tensor *t = sg_as_tensor(result);
+    sg_value *value = sg_as_value(result);
+    if (!value)
+        return t ? (sg_node *)OP(reshape, t, t->data.shape) : NULL;
+    if (sg_is_literal_value(result, value->data))
+        return (sg_node *)sg_value_const(result->graph, value->data, site);
+    if (result == given || sg_position_of(&p->index, result) >= 0)
+        return (sg_node *)sg_value_mul(value, sg_value_number(1, value, site), site);
+    return result;
 }
 
-/* Of the nodes that backward would reach, keeps those that depend on x. */
-static bool select_steps(paths *p, const sg_node *x)
+static bool check_scalar_root(sg_call call, sg_node *y, const char *advice)
 {
-    sg_index *index = &p->index;
-    sg_list plan;
-    if (!(p->depends = sg_index_zeros(index, index->count, sizeof(bool))) ||
-        !sg_plan_backward(index, &plan))
+    sg_shape shape = sg_data_of(y).shape;
+    return sg_shape_count(&shape) == 1 ||
+           SG_FAIL(call, "y must hold one number, and has shape %s: %s", sg_shape_text(&shape).text,
+                   advice);
+}
+
+/* `given` is the argument that is called `what`, and it must be like the node called `name`. */
+static bool check_like(sg_call call, sg_node *given, const char *what, sg_node *node,
+                       const char *name)
+{
+    if (!sg_check_node(call, given))
         return false;
-    for (int64_t at = 0; at < index->count; at++) {
-        p->depends[at] = index->nodes[at] == x;
-        for (int i = 0; i < index->nodes[at]->input_count && !p->depends[at]; i++)
-            p->depends[at] = leads_to_x(p, index->nodes[at], i);
-    }
-    p->steps.nodes = plan.nodes;
-    for (int64_t k = 0; k < plan.count; k++) {
-        sg_node *node = plan.nodes[k];
-        if (node == x || !p->depends[sg_position_of(index, node)])
-            continue;
-        if (!sg_as_value(node))
-            return SG_FAIL(index->call,
-                           "y depends on x through a tensor, the %s from %s, and this "
-                           "works for values only",
-                           node->op->name, node->site ? node->site : "an unknown line");
-        p->steps.nodes[p->steps.count++] = node;
-    }
-    return true;
+    if (given->graph != call.graph)
+        return SG_FAIL(call, "%s and %s belong to different graphs", what, name);
+    if (given->op->kind != node->op->kind)
+        return SG_FAIL(call, "%s is a %s, so %s must be one too", name,
+                       node->op->kind ? "tensor" : "value", what);
+    sg_array a = sg_data_of(given), b = sg_data_of(node);
+    return (a.dtype == b.dtype && sg_same_shape(&a.shape, &b.shape)) ||
+           SG_FAIL(call, "%s is %s of shape %s, but %s is %s of shape %s", what,
+                   sg_dtype_name(a.dtype), sg_shape_text(&a.shape).text, name,
+                   sg_dtype_name(b.dtype), sg_shape_text(&b.shape).text);
 }
 
-static bool find_paths(paths *p, sg_call call, sg_value *y, sg_value *x)
+static sg_node *finish(sg_paths *p, sg_node *result)
 {
-    if (!sg_check_node(call, (sg_node *)y) || !sg_check_node(call, (sg_node *)x))
-        return false;
-    if (x->node.graph != call.graph)
-        return SG_FAIL(call, "x and y belong to different graphs");
-    if (!x->node.wants_grad)
-        return SG_FAIL(call, "x is a %s that has no gradient: make it with sg_var",
-                       x->node.op->name);
-    return sg_sort_fresh(&y->node, call) && sg_index_build(&p->index, call) &&
-           select_steps(p, &x->node);
+    sg_index_free(&p->index);
+    return result;
 }
 
-/* y = a * b, where b is a local derivative that is constant. If b is 0, as for an inactive relu,
- * the result is 0 even if a is infinite, just as in backward. */
-static double scale_chain(const sg_node *y, int i, double dy)
+static sg_node *gradient_of(sg_call call, sg_node *y, sg_node *x, const char *advice)
 {
-    double b = sg_input_data(y, 1);
-    return i == 0 && b != 0 ? dy * b : 0;
+    sg_paths p;
+    bool found = sg_find_paths(&p, call, y, x) && check_scalar_root(call, y, advice);
+    sg_node *result = found ? sg_pull_back(&p, sg_filled_like(y, 1, call.site)) : NULL;
+    return finish(&p, own_copy(&p, result, NULL));
 }
 
-static bool scale_forward(sg_node *y)
+sg_node *sg_node_derivative(sg_node *y, sg_node *x, sg_site site)
 {
-    ((sg_value *)y)->data = scale_chain(y, 0, sg_input_data(y, 0));
-    return true;
-}
-
-static sg_value *scale_derivative(sg_value *y, int i, sg_site site)
-{
-    (void)i, (void)site;
-    return (sg_value *)y->node.inputs[1];
-}
-
-/* upstream * d y / d input i. NULL stands for the root's upstream gradient, which is 1. */
-static sg_value *contribution_node(sg_call call, sg_value *y, int i, sg_value *upstream)
-{
-    static const sg_value_rules rules = {.chain = scale_chain, .derivative = scale_derivative};
-    static const sg_op scale = {"scale", "y = a * b for a constant b, dy/da = b", scale_forward,
-                                .backward = sg_backward_by_chain, .rules = &rules};
-    sg_derivative_rule *rule = sg_derivative_rule_of(y->node.op);
-    if (!rule) {
-        sg_report(call, "the op %s has no derivative_node: add one, or use sg_tangent",
-                  y->node.op->name);
-        return NULL;
-    }
-    sg_value *local = rule(y, i, call.site);
-    if (!sg_not_null(call, local, "the result of a derivative_node") || !upstream)
-        return local;
-    if (local->node.wants_grad)
-        return sg_value_mul(upstream, local, call.site);
-    return sg_value_apply(&scale, (sg_value *[]){upstream, local}, 2, call.site);
-}
-
-static sg_value *build_derivative(paths *p, const sg_value *y, const sg_value *x)
-{
-    sg_index *index = &p->index;
-    sg_call call = index->call;
-    if (p->steps.count == 0)
-        return sg_value_const(call.graph, y == x, call.site);
-    sg_value **grads = sg_index_zeros(index, index->count, sizeof(sg_value *));
-    for (int64_t k = 0; grads && k < p->steps.count; k++) {
-        sg_node *node = p->steps.nodes[k];
-        sg_value *upstream = grads[sg_position_of(index, node)];
-        for (int i = 0; i < node->input_count; i++) {
-            if (!leads_to_x(p, node, i))
-                continue;
-            sg_value **grad = &grads[sg_position_of(index, node->inputs[i])];
-            sg_value *term = contribution_node(call, (sg_value *)node, i, upstream);
-            if (!term || !(*grad = *grad ? sg_value_add(*grad, term, call.site) : term))
-                return NULL;
-        }
-    }
-    return grads ? grads[sg_position_of(index, &x->node)] : NULL;
+    return gradient_of(sg_call_on(y, "derivative", site), y, x,
+                       "use sg_jacobian, or sg_sum if each element has an input of its own");
 }
 
 sg_value *sg_value_derivative(sg_value *y, sg_value *x, sg_site site)
 {
-    paths p = {0};
-    sg_call call = sg_call_on((sg_node *)y, "derivative", site);
-    sg_value *result = find_paths(&p, call, y, x) ? build_derivative(&p, y, x) : NULL;
-    /* The result may be a node that exists already: d(w x)/dx is w. The caller gets a new node. */
-    if (result && sg_position_of(&p.index, &result->node) >= 0)
-        result = sg_value_mul(result, sg_value_number(1, result, site), site);
-    sg_index_free(&p.index);
-    return result;
+    return (sg_value *)sg_node_derivative((sg_node *)y, (sg_node *)x, site);
 }
 
-/* Whether the op ignores this input here, as relu ignores a negative one. Its rule then gives 0
- * for any dy, even for NaN. A derivative that only happens to be 0 gives 0 * NaN. */
-static bool ignores_input(const sg_node *node, int i)
+sg_node *sg_node_vjp(sg_node *y, sg_node *x, sg_node *upstream, sg_site site)
 {
-    return sg_chain(node, i, NAN) == 0;
+    sg_paths p;
+    sg_call call = sg_call_on(y, "vjp", site);
+    bool found = sg_find_paths(&p, call, y, x) &&
+                 check_like(call, upstream, "the upstream gradient", y, "y");
+    return finish(&p, own_copy(&p, found ? sg_pull_back(&p, upstream) : NULL, upstream));
 }
 
-/* A node that ignores all its paths to x is constant near x. The nodes above it skip it, so that
- * its tangent of 0 is not multiplied by an infinite derivative, as in sqrt(relu(-1)). */
-static double forward_mode(paths *p, const sg_value *y, const sg_value *x)
+/* Replaces the paths from y to x by those from u J to u. The numbers in u do not matter, because
+ * the function is linear. u is only a place in the graph to differentiate with respect to. */
+static bool transpose_paths(sg_paths *p)
 {
-    sg_index *index = &p->index;
-    if (p->steps.count == 0)
-        return y == x;
-    double *tangents = sg_index_zeros(index, index->count, sizeof *tangents);
-    if (!tangents)
-        return NAN;
-    tangents[sg_position_of(index, &x->node)] = 1;
-    for (int64_t k = p->steps.count; k > 0; k--) { /* the last step is the nearest to x */
-        const sg_node *node = p->steps.nodes[k - 1];
-        int64_t at = sg_position_of(index, node);
-        p->depends[at] = false;
-        for (int i = 0; i < node->input_count; i++)
-            if (leads_to_x(p, node, i)) {
-                tangents[at] += sg_chain(node, i, tangents[sg_position_of(index, node->inputs[i])]);
-                p->depends[at] = p->depends[at] || tangents[at] != 0 || !ignores_input(node, i);
-            }
+    sg_call call = p->index.call;
+    sg_array y = sg_data_of(p->y);
+    if (!sg_is_float(y.dtype))
+        return SG_FAIL(call, "y is %s, which has no derivative", sg_dtype_name(y.dtype));
+    sg_node *u = sg_as_tensor(p->y)
+                     ? (sg_node *)sg_tensor_full(call.graph, y.shape, y.dtype, 1, call.site)
+                     : (sg_node *)sg_value_const(call.graph, 1, call.site);
+    if (!u)
+        return false;
+    bool was_enabled = call.graph->grad_enabled;
+    u->wants_grad = call.graph->grad_enabled = true;
+    sg_node *product = sg_pull_back(p, u);
+    call.graph->grad_enabled = was_enabled;
+    sg_index_free(&p->index);
+    return sg_find_paths(p, call, product, u);
+}
+
+sg_node *sg_node_jvp(sg_node *y, sg_node *x, sg_node *direction, sg_site site)
+{
+    sg_paths p;
+    sg_call call = sg_call_on(y, "jvp", site);
+    bool found = sg_find_paths(&p, call, y, x) &&
+                 check_like(call, direction, "the direction", x, "x") && transpose_paths(&p);
+    return finish(&p, own_copy(&p, found ? sg_pull_back(&p, direction) : NULL, direction));
+}
+
+/* Row k of a Jacobian is the product with the one-hot vector that has its 1 at k. */
+static sg_tensor *jacobian_row(sg_paths *p, int64_t k)
+{
+    sg_site site = p->index.call.site;
+    sg_tensor *y = sg_as_tensor(p->y);
+    sg_node *one_hot = sg_filled_like(p->y, 1, site);
+    if (y && sg_count(y->data) > 1) {
+        sg_tensor *one = OP(unsqueeze, OP(literal, 1, y), 0);
+        sg_tensor *padded = OP(pad, one, 0, k, sg_count(y->data) - 1 - k, 0);
+        one_hot = (sg_node *)OP(reshape_to, padded, &y->data.shape);
     }
-    return tangents[index->count - 1];
+    sg_node *row = sg_pull_back(p, one_hot);
+    sg_value *value = sg_as_value(row);
+    return value ? OP(from_values, &value, SG_SCALAR, SG_F64) : (sg_tensor *)row;
 }
 
-double sg_value_tangent(sg_value *y, sg_value *x, sg_site site)
+/* A matrix, with a row for each element of p->y and a column for each element of p->x. */
+static sg_tensor *jacobian_matrix(sg_paths *p)
 {
-    paths p = {0};
-    sg_call call = sg_call_on((sg_node *)y, "tangent", site);
-    double result = find_paths(&p, call, y, x) ? forward_mode(&p, y, x) : NAN;
-    sg_index_free(&p.index);
-    return result;
+    sg_site site = p->index.call.site;
+    int64_t count = sg_count(sg_data_of(p->y));
+    sg_shape row = SG_SHAPE(1, sg_count(sg_data_of(p->x)));
+    sg_tensor **rows = sg_index_zeros(&p->index, count, sizeof(sg_tensor *));
+    for (int64_t k = 0; k < count; k++)
+        if (!rows || !(rows[k] = OP(reshape, jacobian_row(p, k), row)))
+            return NULL;
+    return OP(concat, rows, count, 0);
+}
+
+/* Reverse mode needs one pass for each element of y, and forward mode one for each element of x. */
+static sg_tensor *build_jacobian(sg_paths *p)
+{
+    sg_call call = p->index.call;
+    sg_site site = call.site;
+    sg_array y = sg_data_of(p->y), x = sg_data_of(p->x);
+    if (y.shape.rank + x.shape.rank > SG_MAX_RANK) {
+        sg_report(call, "the result would have %d axes, and the limit is %d: use sg_reshape",
+                  y.shape.rank + x.shape.rank, SG_MAX_RANK);
+        return NULL;
+    }
+    sg_shape shape = y.shape;
+    for (int i = 0; i < x.shape.rank; i++)
+        shape.dim[shape.rank++] = x.shape.dim[i];
+    if (!sg_check_shape(call, &shape))
+        return NULL;
+    if (sg_shape_count(&shape) == 0 || !p->y->wants_grad)
+        return OP(full, call.graph, shape, x.dtype, 0);
+    if (sg_count(y) <= sg_count(x))
+        return OP(reshape, jacobian_matrix(p), shape);
+    if (!transpose_paths(p))
+        return NULL;
+    return OP(reshape, OP(cast, OP(transpose, jacobian_matrix(p), 0, 1), x.dtype), shape);
+}
+
+static sg_tensor *jacobian_of(sg_call call, sg_node *y, sg_node *x)
+{
+    sg_paths p;
+    sg_tensor *result = sg_find_paths(&p, call, y, x) ? build_jacobian(&p) : NULL;
+    return (sg_tensor *)finish(&p, (sg_node *)result);
+}
+
+sg_tensor *sg_node_jacobian(sg_node *y, sg_node *x, sg_site site)
+{
+    return jacobian_of(sg_call_on(y, "jacobian", site), y, x);
+}
+
+/* The Hessian is the Jacobian of the gradient. */
+sg_tensor *sg_node_hessian(sg_node *y, sg_node *x, sg_site site)
+{
+    sg_call call = sg_call_on(y, "hessian", site);
+    if (!sg_check_node(call, y))
+        return NULL;
+    bool was_enabled = call.graph->grad_enabled;
+    call.graph->grad_enabled = true;
+    sg_node *gradient = gradient_of(call, y, x, "reduce it with sg_sum or sg_mean");
+    call.graph->grad_enabled = was_enabled;
+    return gradient ? jacobian_of(call, gradient, x) : NULL;
 }

@@ -39,12 +39,14 @@ static sg_value *elementwise_derivative(sg_value *y, int i, sg_site site)
     sg_value *x = (sg_value *)y->node.inputs[i], *a = (sg_value *)y->node.inputs[0],
              *b = (sg_value *)y->node.inputs[y->node.input_count - 1];
 #define OP(id, ...) sg_value_##id(__VA_ARGS__, site)
-#define NUM(number) sg_value_number(number, y, site)
+#define NUM(number) sg_value_literal(number, y->node.graph, site)
 #define UNARY(id, derivative) if (y->node.op == &sg_##id##_op) return derivative;
 #define BINARY UNARY
 #include "scalar/rules.h"
 #undef UNARY
 #undef BINARY
+#undef OP
+#undef NUM
     sg_report(sg_call_on(&y->node, "derivative", site), "the op %s is not in the list of "
               "lib/scalar/rules.h: add it there, or use sg_tangent", y->node.op->name);
     return NULL;

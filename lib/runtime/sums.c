@@ -19,15 +19,9 @@ static double sum_of_chain(const sg_node *y, int i, double dy)
     return dy;
 }
 
-static sg_value *sum_of_derivative(sg_value *y, int i, sg_site site)
-{
-    (void)i;
-    return sg_value_number(1, y, site);
-}
-
 sg_value *sg_value_sum_of(sg_value *const *x, int64_t n, sg_site site)
 {
-    static const sg_value_rules rules = {.chain = sum_of_chain, .derivative = sum_of_derivative};
+    static const sg_value_rules rules = {.chain = sum_of_chain, .derivative = sg_derivative_is_1};
     static const sg_op op = {"sum_of", "y = sum of x[i], dy/dx[i] = 1", sum_of_forward,
                              .backward = sg_backward_by_chain, .rules = &rules};
     if (!sg_check_list((sg_call){sg_graph_of_values(x, n), site, "sum_of"}, x, n))

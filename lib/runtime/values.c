@@ -2,6 +2,7 @@
 #include "runtime/values.h"
 
 static const sg_op const_op = {.name = "const", .role = SG_CONST};
+static const sg_op literal_op = {.name = "const", .role = SG_CONST};
 static const sg_op var_op = {.name = "var", .role = SG_VAR};
 static const sg_op param_op = {.name = "param", .role = SG_PARAM};
 static const sg_op buffer_op = {.name = "buffer", .role = SG_BUFFER};
@@ -42,6 +43,16 @@ sg_value *sg_value_number(double x, sg_value *other, sg_site site)
     return sg_number_beside((sg_node *)sg_value_const(other->node.graph, x, site), &other->node);
 }
 
+sg_value *sg_value_literal(double number, sg_graph *g, sg_site site)
+{
+    return value_leaf(g, &literal_op, number, NULL, site);
+}
+
+bool sg_is_literal_value(const sg_node *node, double number)
+{
+    return node->op == &literal_op && ((const sg_value *)node)->data == number;
+}
+
 sg_value *sg_as_value(sg_node *node)
 {
     return node && !node->op->kind ? (sg_value *)node : NULL;
@@ -56,6 +67,12 @@ sg_value *sg_value_apply(const sg_op *op, sg_value *const *inputs, int n, sg_sit
 {
     sg_value *y = sg_value_new(sg_graph_of_values(inputs, n), op, n, site);
     return y && sg_connect_values(&y->node, inputs, n) && sg_compute(&y->node) ? y : NULL;
+}
+
+sg_value *sg_derivative_is_1(sg_value *y, int i, sg_site site)
+{
+    (void)i;
+    return sg_value_literal(1, y->node.graph, site);
 }
 
 bool sg_backward_by_chain(sg_node *y)

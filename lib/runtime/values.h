@@ -22,7 +22,10 @@ sg_value *sg_apply_unary(const sg_op *op, sg_value *x, sg_site site);
 
 /* values.c */
 sg_value *sg_value_apply(const sg_op *op, sg_value *const *inputs, int n, sg_site site);
-bool sg_backward_by_chain(sg_node *y);               /* a backward that uses y->op->rules */
+sg_value *sg_value_literal(double number, sg_graph *g, sg_site site); /* no program changes it, */
+bool sg_is_literal_value(const sg_node *node, double number);         /* so it can be simplified */
+bool sg_backward_by_chain(sg_node *y); /* a backward that uses y->op->rules */
+sg_derivative_rule sg_derivative_is_1;
 double sg_chain(const sg_node *y, int i, double dy); /* for any op on values */
 
 /* checks.c: these return NULL */

@@ -348,6 +348,7 @@ SG_SHARED real threshold_backward(int input, real a, real b, real y, real dy)
 #define STEP(low, high) OP(detach, OP(less, low, high))
 #define SIGN(a, b) OP(sub, STEP(b, a), STEP(a, b))
 #define AT_MOST(a, b) OP(sub, NUM(1), STEP(b, a))
+#define SIDE(x) OP(sub, OP(mul, NUM(2), STEP(NUM(0), x)), NUM(1)) /* 1 if x > 0, else -1 */
 #define BELOW_0(x) OP(clamp_max, NUM(0), x)
 #define BELL(x) OP(exp, OP(neg, OP(square, x)))
 #define GELU_Z OP(mul, NUM(sqrt_half), x)
@@ -389,10 +390,9 @@ BINARY(maximum, OP(div, OP(add, NUM(1), SIGN(x, i == 0 ? b : a)), NUM(2)))
 BINARY(minimum, OP(div, OP(sub, NUM(1), SIGN(x, i == 0 ? b : a)), NUM(2)))
 BINARY(clamp_min, i == 0 ? STEP(b, a) : AT_MOST(a, b))
 BINARY(clamp_max, i == 0 ? STEP(a, b) : AT_MOST(b, a))
-BINARY(leaky_relu, i == 0 ? OP(add, STEP(NUM(0), a), OP(mul, AT_MOST(a, NUM(0)), b)) : BELOW_0(a))
-BINARY(elu, i == 0
-    ? OP(add, STEP(NUM(0), a), OP(mul, AT_MOST(a, NUM(0)), OP(mul, b, OP(exp, BELOW_0(a)))))
-    : OP(expm1, BELOW_0(a)))
+BINARY(leaky_relu, i == 0 ? OP(leaky_relu, SIDE(a), OP(neg, b)) : BELOW_0(a))
+BINARY(elu, i == 0 ? OP(leaky_relu, SIDE(a), OP(mul, OP(neg, b), OP(exp, BELOW_0(a))))
+                   : OP(expm1, BELOW_0(a)))
 BINARY(less, NUM(0))
 BINARY(threshold, NUM(0))
 
@@ -418,6 +418,7 @@ CAUSES(exp, .infinity = "exp overflows above 88.7 in float32, and above 709.7 in
 #undef STEP
 #undef SIGN
 #undef AT_MOST
+#undef SIDE
 #undef BELOW_0
 #undef BELL
 #undef GELU_Z

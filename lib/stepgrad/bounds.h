@@ -87,7 +87,7 @@ static inline sg_tensor *sg_tensor_custom_(size_t size, const sg_custom_tensor *
 {
     if (sg_is_short_(size, x, n))
         return (sg_tensor *)sg_short_list_(size, x, (double)n, "custom", site);
-    return sg_tensor_custom(op, x, n, site);
+    return sg_tensor_custom_with_vjp(op, x, n, site);
 }
 
 /* clang-format off */

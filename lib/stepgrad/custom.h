@@ -35,8 +35,10 @@ typedef struct sg_tensor_call {
     int count;
     void *user;
     sg_array y;
-    int input;       /* for backward: the input whose gradient is needed */
-    sg_array dy, dx; /* y's gradient, and the contribution, which starts as zeros */
+    int input;                /* for backward: the input whose gradient is needed */
+    sg_array dy, dx;          /* y's gradient, and the contribution, which starts as zeros */
+    sg_tensor *const *inputs; /* for vjp, in place of the arrays: x, y and dy as nodes */
+    sg_tensor *result, *upstream;
 } sg_tensor_call;
 
 typedef struct sg_custom_tensor {
@@ -48,11 +50,16 @@ typedef struct sg_custom_tensor {
      * returns NULL, or a message that says what is wrong with the inputs. Without it, all inputs
      * must be like x[0]. */
     const char *(*infer)(sg_tensor_call *call);
-    void (*forward)(const sg_tensor_call *call);  /* fills y, which starts as zeros */
-    void (*backward)(const sg_tensor_call *call); /* NULL stops the gradient */
+    void (*forward)(const sg_tensor_call *call);   /* fills y, which starts as zeros */
+    void (*backward)(const sg_tensor_call *call);  /* NULL stops the gradient */
+    sg_tensor *(*vjp)(const sg_tensor_call *call); /* optional: backward's dx, built from ops */
 } sg_custom_tensor;
 
 sg_value *sg_value_custom(const sg_custom_value *op, sg_value *const *x, int64_t n, sg_site site);
+sg_tensor *sg_tensor_custom_with_vjp(const sg_custom_tensor *op, sg_tensor *const *x, int64_t n,
+                                     sg_site site);
+
+/* The same, but it does not read `vjp`. A program that was compiled without that field calls it. */
 sg_tensor *sg_tensor_custom(const sg_custom_tensor *op, sg_tensor *const *x, int64_t n,
                             sg_site site);
 

@@ -242,6 +242,24 @@
              sg_tensor *: sg_tensor_label((sg_tensor *)a, b, SG_HERE),                             \
              default: sg_node_label(a, b, SG_HERE))
 
+/* The result of a derivative has the type of the argument x, or of y. */
+#define SG_LIKE_(x, node) ((__typeof__(_Generic((x), void *: (sg_value *)0, default: (x))))(node))
+#define SG_NODE_OR_NULL_(v, x) SG_ANY_(v##given, x);                                               \
+    _Static_assert(SG_IS_NODE_(v##given) | SG_IS_(v##given, void *),                               \
+                   "stepgrad: this must be an sg_value * or sg_tensor *");                         \
+    sg_node *v = _Generic((v##given), void *: v##given, default: SG_AS_NODE_(v##given))
+#define SG_DERIVATIVE_(id, ...) SG_NAMED_(SG_DERIVATIVE_BODY_, id, __VA_ARGS__)
+#define SG_DERIVATIVE_BODY_(a, b, c, d, y, x)                                                      \
+    SG_NODE_OR_NULL_(a, y);                                                                        \
+    SG_NODE_OR_NULL_(b, x);                                                                        \
+    SG_LIKE_(b##given, sg_node_derivative(a, b, SG_HERE))
+#define SG_PRODUCT_(id, ...) SG_NAMED_(SG_PRODUCT_BODY_, id, __VA_ARGS__)
+#define SG_PRODUCT_BODY_(a, b, c, d, f, like_x, y, x, vector)                                      \
+    SG_NODE_(a, y);                                                                                \
+    SG_NODE_(b, x);                                                                                \
+    SG_NODE_(c, vector);                                                                           \
+    SG_LIKE_(__builtin_choose_expr(like_x, b##given, a##given), f(a, b, c, SG_HERE))
+
 #define SG_PRINT_(id, ...) SG_NAMED_(SG_PRINT_BODY_, id, __VA_ARGS__)
 #define SG_PRINT_BODY_(a, b, c, d, file, x)                                                        \
     SG_FILE_(a, file);                                                                             \

@@ -227,6 +227,15 @@ template <class X> auto label(std::tuple<X, const char *, sg_site> arguments)
         return unary(sg_value_label, sg_tensor_label, arguments);
 }
 
+/* The result has the type of argument `like`. */
+template <size_t like, class Function, class... Nodes>
+auto derivative(Function function, std::tuple<Nodes...> arguments, sg_site site)
+{
+    using Pointer = std::tuple_element_t<like, decltype(arguments)>;
+    auto apply = [=](Nodes... each) { return function(node(each)..., site); };
+    return result<Pointer>(reinterpret_cast<Pointer>(std::apply(apply, arguments)));
+}
+
 template <class X> int print(std::tuple<FILE *, X> arguments, sg_site site)
 {
     auto [file, x] = arguments;
@@ -380,6 +389,10 @@ inline tensor custom(custom_arguments<sg_custom_tensor, sg_tensor> a, sg_site si
     ::sg::detail::by_contents(on_number, on_array, SG_ARGUMENTS_(SG_GRAPH_(g), SG_ANY_(x), SG_TEXT_(name)))
 #define SG_SET_(id, leaf, x) ::sg::detail::set(::std::tuple{SG_ANY_(leaf), SG_ANY_(x)}, SG_HERE)
 #define SG_LABEL_(id, node, name) ::sg::detail::label(SG_ARGUMENTS_(SG_ANY_(node), SG_TEXT_(name)))
+#define SG_DERIVATIVE_(id, y, x)                                                                   \
+    ::sg::detail::derivative<1>(sg_node_derivative, ::std::tuple{SG_ANY_(y), SG_ANY_(x)}, SG_HERE)
+#define SG_PRODUCT_(id, f, like_x, y, x, vector)                                                   \
+    ::sg::detail::derivative<like_x>(f, ::std::tuple{SG_ANY_(y), SG_ANY_(x), SG_ANY_(vector)}, SG_HERE)
 #define SG_PRINT_(id, file, x) ::sg::detail::print(::std::tuple{SG_FILE_(file), SG_ANY_(x)}, SG_HERE)
 #define SG_RESET_EXCEPT_(id, g, ...)                                                               \
     ::sg::detail::reset_except(::std::tuple{SG_GRAPH_(g), __VA_ARGS__}, SG_HERE)

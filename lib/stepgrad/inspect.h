@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "tensor.h"
+#include "derivatives.h"
 
 SG_PUBLIC_BEGIN_
 
@@ -53,11 +53,6 @@ int sg_node_save_html(sg_node *root, const char *path, sg_site site);
  * not, and -1 on an error. It writes a report unless the file is NULL. Data and gradients are left
  * as they were. */
 int sg_node_gradcheck(sg_node *root, FILE *file, sg_site site);
-
-/* Both compute dy/dx. The first returns a new value, which can be differentiated again. The second
- * uses forward mode, and returns a number. */
-sg_value *sg_value_derivative(sg_value *y, sg_value *x, sg_site site);
-double sg_value_tangent(sg_value *y, sg_value *x, sg_site site);
 
 /* Prints how the library was built, and what it finds on this machine. The text is for people, and
  * its format may change. */

@@ -91,8 +91,14 @@
 /* Values only: sg_sum_of(values, n), sg_dot_of(a, b, n) */
 #define sg_sum_of(...) SG_SUM_OF_(__COUNTER__, __VA_ARGS__)
 #define sg_dot_of(...) SG_DOT_OF_(__COUNTER__, __VA_ARGS__)
-#define sg_derivative(y, x) SG_CALL2_(__COUNTER__, sg_value_derivative, SG_VALUE_, y, SG_VALUE_, x)
 #define sg_tangent(y, x) SG_CALL2_(__COUNTER__, sg_value_tangent, SG_VALUE_, y, SG_VALUE_, x)
+
+/* Derivatives as nodes. sg_jvp gives the type of y, and the first two give that of x. */
+#define sg_derivative(y, x) SG_DERIVATIVE_(__COUNTER__, y, x)
+#define sg_vjp(y, x, upstream) SG_PRODUCT_(__COUNTER__, sg_node_vjp, 1, y, x, upstream)
+#define sg_jvp(y, x, direction) SG_PRODUCT_(__COUNTER__, sg_node_jvp, 0, y, x, direction)
+#define sg_jacobian(y, x) SG_CALL2_(__COUNTER__, sg_node_jacobian, SG_NODE_, y, SG_NODE_, x)
+#define sg_hessian(y, x) SG_CALL2_(__COUNTER__, sg_node_hessian, SG_NODE_, y, SG_NODE_, x)
 
 /* An op of your own: sg_custom(&op, inputs, n) */
 #define sg_custom(op, ...) SG_CUSTOM_(__COUNTER__, op, __VA_ARGS__)

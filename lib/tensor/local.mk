@@ -8,6 +8,8 @@ lib_libparts_la_SOURCES += \
     lib/tensor/state.h \
     lib/tensor/tensor.c \
     lib/tensor/tensor.h \
+    lib/tensor/vjp.c \
+    lib/tensor/vjp.h \
     lib/tensor/ops/attention.c \
     lib/tensor/ops/attention_tiles.c \
     lib/tensor/ops/attention_tiles.h \

@@ -27,6 +27,10 @@ typedef struct sg_tensor_op {
     bool (*forward)(sg_call call, sg_tensor *y); /* NULL for a view, which needs no computing */
     bool (*backward)(sg_call call, const sg_tensor *y, sg_edge edge);
 
+    /* The vector-Jacobian product: what backward gives to input i, but built from ops. It has the
+     * shape of that input, and is NULL if it is 0. Neither y nor that input is empty. See vjp.h. */
+    sg_tensor *(*vjp)(sg_tensor *y, int i, sg_tensor *dy, sg_site site);
+
     /* The debugger uses these two, and either may be NULL. `local` gives an elementwise op's local
      * derivative at each element of y. Bit k of summed_axes is set if the gradient of input i is
      * summed over axis k of y. */
@@ -71,6 +75,7 @@ sg_tensor *sg_tensor_compute(sg_tensor *y);
 bool sg_result(sg_call call, sg_tensor *y, sg_dtype type, const sg_shape *shape);
 bool sg_check_same_type(sg_call call, const sg_tensor *y, int first); /* the inputs from `first` */
 bool sg_check_operands(sg_call call, const sg_tensor *y); /* all float32, or all float64 */
+bool sg_elementwise_infer(sg_call call, sg_tensor *y);    /* a whole infer, with broadcasting */
 bool sg_check_indices(sg_call call, const sg_array *ids);
 bool sg_check_bias(sg_call call, const sg_tensor *y, int i, const sg_shape *weight); /* if any */
 bool sg_broadcast_inputs(sg_call call, const sg_tensor *y, sg_shape *shape);

@@ -76,7 +76,6 @@ START_TEST(what_they_cannot_do_is_refused)
 {
     sg_value *x = sg_var(g, 1, "x"), *c = sg_const(g, 1), *y = sg_exp(x);
     sg_value *through = sg_to_value(sg_to_tensor(&x, SG_SCALAR, SG_F64));
-    assert_error(!sg_derivative(through, x), "through a tensor");
     assert_error(isnan(sg_tangent(through, x)), "through a tensor");
     ck_assert_double_eq(sg_tangent(sg_mul(x, sg_to_value(ones(SG_SCALAR))), x), 1);
     assert_error(!sg_derivative(y, c), "make it with sg_var");

@@ -211,6 +211,9 @@ static void try_tensors(void)
     REFUSES(sg_tensor_from_values, &v, bad.shape, SG_F32, site);
     REFUSES(sg_tensor_from_values, &v, SG_SCALAR, bad.dtype, site);
     REFUSES(sg_tensor_to_value, NULL, site);
+    REFUSES(sg_tensor_custom_with_vjp, NULL, &t, 1, site);
+    REFUSES(sg_tensor_custom_with_vjp, &tensor_op, NULL, 1, site);
+    REFUSES(sg_tensor_custom_with_vjp, &tensor_op, &t, bad.size, site);
     REFUSES(sg_tensor_custom, NULL, &t, 1, site);
     REFUSES(sg_tensor_custom, &tensor_op, NULL, 1, site);
     REFUSES(sg_tensor_custom, &tensor_op, &t, bad.size, site);
@@ -286,6 +289,7 @@ START_TEST(no_bad_argument_goes_unnoticed)
     try_layers();
     try_layer_options();
     try_training();
+    try_derivatives();
     try_tools();
     try_plots();
     try_loads_and_saves();

@@ -63,3 +63,20 @@ void try_plots(void)
     MAKES(sg_plot_free, sg_plot_new, "title", NULL, "y");
     MAKES(sg_plot_free, sg_plot_new, "title", "x", NULL);
 }
+
+void try_derivatives(void)
+{
+    sg_node *x = &t->node;
+    REFUSES(sg_node_derivative, NULL, x, site);
+    REFUSES(sg_node_derivative, root, NULL, site);
+    REFUSES(sg_node_jacobian, NULL, x, site);
+    REFUSES(sg_node_jacobian, root, NULL, site);
+    REFUSES(sg_node_hessian, NULL, x, site);
+    REFUSES(sg_node_hessian, root, NULL, site);
+    REFUSES(sg_node_vjp, NULL, x, x, site);
+    REFUSES(sg_node_vjp, x, NULL, x, site);
+    REFUSES(sg_node_vjp, x, x, NULL, site);
+    REFUSES(sg_node_jvp, NULL, x, x, site);
+    REFUSES(sg_node_jvp, x, NULL, x, site);
+    REFUSES(sg_node_jvp, x, x, NULL, site);
+}

@@ -43,6 +43,22 @@ static bool differentiate_twice(void)
     return slope && note_number(sg_tangent(slope, x));
 }
 
+/* The path has each op whose vjp does more than to call other ops. */
+static bool build_hessian(void)
+{
+    sg_tensor *ids = sg_arange(g, 3, SG_I64),
+              *h = sg_reshape(sg_gather(w, 0, ids), SG_SHAPE(1, 1, 3));
+    h = sg_conv(h, h, NULL, .padding = SG_SHAPE(2));
+    h = sg_avg_pool(sg_max_pool(h, .size = SG_SHAPE(2), .stride = SG_SHAPE(1)), .size = SG_SHAPE(2),
+                    .stride = SG_SHAPE(1));
+    h = sg_layer_norm(sg_attention_with(h, h, h, .causal = true), w, w, 0.1);
+    h = sg_matmul(sg_reshape(h, SG_SHAPE(3, 1)), sg_unsqueeze(sg_softmax(w, 0), 0));
+    sg_value *loss = sg_to_value(sg_cross_entropy(sg_embedding(h, ids), ids));
+    sg_tensor *hessian = sg_hessian(loss, w);
+    sg_value *slope = sg_jvp(loss, w, w);
+    return hessian && slope && note_array(hessian->data) && note_number(slope->data);
+}
+
 static bool save_dot(void)
 {
     return sg_save_dot(root(), output) == 0;
@@ -84,6 +100,7 @@ static const job jobs[] = {
     {"stepping", step_there_and_back, make_parameter, .afterwards = note_gradient},
     {"gradcheck", check_gradients, make_parameter, .afterwards = note_gradient},
     {"a second derivative", .attempt = differentiate_twice},
+    {"a Hessian", build_hessian, make_parameter, .afterwards = note_gradient},
     {"saving for Graphviz", save_dot, .prepare = make_parameter},
     {"saving a page", save_page, .prepare = make_parameter_and_hide_dot},
     {"saving a plot", .attempt = save_plot},

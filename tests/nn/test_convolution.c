@@ -1,5 +1,5 @@
 /* The ops of stepgrad/convolution.h, against PyTorch, and their errors. */
-#include "support/reference.h"
+#include "support/derivatives.h"
 
 /* The numbers after "NAME=" in the case's text, or no numbers if the option is left out. */
 static sg_shape option(const reference *c, const char *name)
@@ -65,6 +65,8 @@ static void check(const reference *c, sg_dtype type, bool use_views)
             assert_arrays(leaves[i]->grad, sg_mul(sg_const(g, c->grad[i]), times)->data, tolerance,
                           c->where);
     }
+    assert_vjps(c, y, leaves, tolerance);
+    assert_higher_derivatives(c, y, leaves);
     sg_set(leaves[0], 0); /* a replay forgets what came between */
     sg_forward(y);
     sg_set(leaves[0], in_type(c->in[0], type)->data);

@@ -218,6 +218,18 @@ static void errors_name_the_line()
     EXPECT_ERROR("sg_add", two += three);
 }
 
+static void a_derivative_has_the_type_of_its_argument()
+{
+    sg::graph g;
+    sg::value a = sg_var(g, 3, "a");
+    sg::tensor x = variable(g, {1, 2}, SG_SHAPE(2));
+    sg::value y = a * sg_to_value(sg_sum(x * x, 0));
+    EXPECT((sg_derivative(y, a) + 1)->data, 6);
+    EXPECT((sg_vjp(y, x, a) + 1)->data, {19, 37});
+    EXPECT((sg_jvp(y, x, x) + 1)->data, 31);
+    EXPECT(sg_hessian(y, x)->data, {6, 0, 0, 6});
+}
+
 static void a_site_outlives_its_thread()
 {
     sg::graph g;
@@ -238,6 +250,7 @@ int main()
     a_graph_moves_with_its_owner();
     calls_replace_a_tensor_through_its_address();
     arguments_are_evaluated_once_from_left_to_right();
+    a_derivative_has_the_type_of_its_argument();
     a_site_outlives_its_thread();
     sg_on_error([](const char *message, void *) { last_error = message; }, nullptr);
     errors_name_the_line();

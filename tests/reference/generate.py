@@ -5,7 +5,8 @@
 
 A case is a line "case NAME ARGUMENT...", and then a line for each array:
 "ROLE DTYPE RANK SIZE... ELEMENT...". The roles are "in", "out", "up" (the upstream gradient)
-and "grad" (one for each float input, in order). A "text" line has "|" for each newline.
+and "grad" (one for each float input, in order). "second" is described at second_derivatives.
+A "text" line has "|" for each newline.
 """
 import itertools
 import math
@@ -18,6 +19,7 @@ import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import Tensor
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 Shape = tuple[int, ...]
 Op = Callable[..., Tensor]
@@ -129,6 +131,19 @@ def heading(name: str, arguments: Sequence[float]) -> str:
     return " ".join(["case", name, *map(str, arguments)])
 
 
+def wave(like: Tensor, step: float) -> Tensor:
+    return torch.cos(step * torch.arange(like.numel(), dtype=torch.float64)).reshape(like.shape)
+
+
+def second_derivatives(out: Tensor, leaves: Sequence[Tensor], up: Tensor) -> Tensor:
+    """One number for each leaf, which is a weighted sum of the second derivatives of sum(up sin(out))."""
+    loss = (up * out.sin()).sum()
+    grads = torch.autograd.grad(loss, leaves, create_graph=True, materialize_grads=True)
+    total = sum(((grad * wave(grad, 0.7 + k)).sum() for k, grad in enumerate(grads)), start=0 * loss)
+    seconds = torch.autograd.grad(total, leaves, materialize_grads=True)
+    return torch.stack([(second * wave(second, 0.3)).sum() for second in seconds])
+
+
 def case(name: str, inputs: Sequence[Tensor], *arguments: float, ones: bool = False) -> str:
     leaves = [x.clone().requires_grad_(x.is_floating_point()) for x in inputs]
     out = OPS[name](*leaves, *arguments)
@@ -139,6 +154,12 @@ def case(name: str, inputs: Sequence[Tensor], *arguments: float, ones: bool = Fa
         lines.append(line("up", up))
         lines += [line("grad", torch.zeros_like(x) if x.grad is None else x.grad)
                   for x in leaves if x.requires_grad]
+        if not ones and out.numel() and all(x.isfinite().all() for x in [out, *inputs]):
+            with sdpa_kernel(SDPBackend.MATH):  # the fused attention has no second derivative
+                again = OPS[name](*leaves, *arguments)
+            if name == "pow":  # at b = 0, PyTorch's own gives 0 for d/db d/da, which is 1 / a
+                again = (leaves[1] * leaves[0].log()).exp()
+            lines.append(line("second", second_derivatives(again, [x for x in leaves if x.requires_grad], up)))
     return "\n".join(lines)
 
 

@@ -87,6 +87,8 @@ static void parse_line(reference *c, char *line)
         c->in[c->input_count++] = parse_array();
     } else if (strcmp(role, "grad") == 0) {
         c->grad[c->grad_count++] = parse_array();
+    } else if (strcmp(role, "second") == 0) {
+        c->second = parse_array();
     } else {
         *(strcmp(role, "out") == 0 ? &c->out : &c->up) = parse_array();
     }
@@ -105,7 +107,7 @@ const reference *reference_case(const char *file, int index)
     static bookmark last = {.file = ""};
     for (int i = 0; i < MOST_INPUTS; i++)
         sg_array_free(c.in[i]), sg_array_free(c.grad[i]);
-    sg_array_free(c.out), sg_array_free(c.up);
+    sg_array_free(c.out), sg_array_free(c.up), sg_array_free(c.second);
     c = (reference){0};
 
     if (strcmp(file, last.file) != 0 || index < last.index)

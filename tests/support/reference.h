@@ -10,7 +10,7 @@ typedef struct reference {
     char name[32], where[96], text[2048];
     double arguments[MOST_ARGUMENTS];
     int argument_count, input_count, grad_count;
-    sg_array in[MOST_INPUTS], out, up, grad[MOST_INPUTS];
+    sg_array in[MOST_INPUTS], out, up, grad[MOST_INPUTS], second;
 } reference;
 
 int reference_count(const char *file);

@@ -80,10 +80,14 @@ static double perturbed(sg_tensor *root, sg_tensor *x, double *numbers, int64_t 
     return sg_item(root);
 }
 
-START_TEST(random_shapes_and_strides_agree_with_finite_differences)
+static sg_tensor *random_like(const sg_tensor *t)
 {
-    const double h = 1e-6;
-    sg_seed(g, _i);
+    return sg_const(g, sg_randn(g, t->data.shape, SG_F64)->data);
+}
+
+static sg_tensor *random_program(int seed)
+{
+    sg_seed(g, seed);
     leaf_count = 0;
     sg_shape shape = {.rank = 1 + below(4)};
     for (int i = 0; i < shape.rank; i++)
@@ -91,19 +95,40 @@ START_TEST(random_shapes_and_strides_agree_with_finite_differences)
     sg_tensor *y = leaf(shape);
     for (int depth = 0; depth < 8; depth++)
         y = random_op(y);
-    sg_tensor *root =
-        sg_mean(sg_mul(y, sg_const(g, sg_randn(g, y->data.shape, SG_F64)->data)), SG_ALL);
-    ck_assert_int_eq(sg_backward(root), 0);
+    return y;
+}
 
+static void assert_finite_differences(sg_tensor *root, double tolerance)
+{
+    const double h = 1e-6;
+    ck_assert_int_eq(sg_backward(root), 0);
     for (int k = 0; k < leaf_count; k++) {
         sg_tensor *x = leaves[k];
         double *numbers = doubles_of(x->data), *derivatives = doubles_of(x->data);
         for (int64_t i = 0; i < sg_count(x->data); i++)
             derivatives[i] =
                 (perturbed(root, x, numbers, i, h) - perturbed(root, x, numbers, i, -h)) / (2 * h);
-        assert_elements_at(x->grad, derivatives, sg_count(x->data), 1e-7, SG_HERE);
+        assert_elements_at(x->grad, derivatives, sg_count(x->data), tolerance, SG_HERE);
         free(numbers), free(derivatives);
     }
+}
+
+START_TEST(random_shapes_and_strides_agree_with_finite_differences)
+{
+    sg_tensor *y = random_program(_i);
+    assert_finite_differences(sg_mean(sg_mul(y, random_like(y)), SG_ALL), 1e-7);
+}
+END_TEST
+
+/* Both modes build <u, J v>, and its gradient is a second derivative of the program. */
+START_TEST(both_modes_agree_and_their_gradients_agree_with_finite_differences)
+{
+    sg_tensor *y = sg_sin(random_program(1000 + _i)), *x = leaves[below(leaf_count)];
+    sg_tensor *u = random_like(y), *v = random_like(x);
+    sg_tensor *modes[] = {sg_sum(sg_mul(sg_vjp(y, x, u), v), SG_ALL),
+                          sg_sum(sg_mul(u, sg_jvp(y, x, v)), SG_ALL)};
+    assert_close(sg_item(modes[0]), sg_item(modes[1]), 1e-12);
+    assert_finite_differences(sg_div(modes[_i % 2], sg_count(y->data)), 1e-6);
 }
 END_TEST
 
@@ -200,6 +225,8 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, random_shapes_and_strides_agree_with_finite_differences, 0, 200);
+    tcase_add_loop_test(tests, both_modes_agree_and_their_gradients_agree_with_finite_differences,
+                        0, 100);
     tcase_add_loop_test(tests, the_vectorised_loops_agree_with_the_ops_on_values, 0,
                         2 * rule_count);
     tcase_add_test(tests, a_classifier_of_tensors_agrees_with_one_of_values);

@@ -1,5 +1,5 @@
-/* Every op on tensors, forward and backward, against PyTorch. */
-#include "support/reference.h"
+/* Every op on tensors, forward, backward and as derivatives, against PyTorch. */
+#include "support/derivatives.h"
 #include "support/rules.h"
 
 /* With the running averages that generate.py gives it. */
@@ -138,6 +138,8 @@ static void check(const reference *c, sg_dtype type, bool use_views)
     sg_zero_grad(g); /* which on a GPU leaves the old numbers where they are */
     if (sg_array_ok(c->up) && sg_backward_with(y, in_type(c->up, type)->data) == 0)
         check_grads(c, leaves, 1, tolerance);
+    assert_vjps(c, y, leaves, tolerance);
+    assert_higher_derivatives(c, y, leaves);
 
     for (int i = 0; i < c->input_count; i++) /* a replay forgets what came between */
         sg_set(leaves[i], 0);

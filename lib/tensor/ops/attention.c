@@ -8,7 +8,7 @@
  * attention, query i sees only the keys up to i. Its other scores become -infinity, so their
  * weights are 0. Both passes work on one tile of queries at a time. */
 #include "tensor/ops/attention_tiles.h"
-#include "tensor/tensor.h"
+#include "tensor/vjp.h"
 
 enum { Q, K, V, MASK, INPUT_COUNT };
 
@@ -22,6 +22,7 @@ typedef struct {
     sg_array factors; /* the scale for each visible score, and 0 for each other one */
     sg_array p;       /* only if there is just one tile. Otherwise backward computes it again. */
     sg_array grads[INPUT_COUNT]; /* the first backward pass allocates them */
+    sg_memo p_node;              /* for the vjp */
 } attention_saved;
 
 static bool make_factors(sg_call call, const sg_tensor *y, sg_dtype type)
@@ -291,6 +292,52 @@ static bool attention_backward(sg_call call, const sg_tensor *y, sg_edge edge)
            sg_unbroadcast(call, edge.dx, &saved->grads[edge.input], edge.mode);
 }
 
+/* x where the query can see the key, and `other` elsewhere. */
+static sg_tensor *if_visible(const sg_tensor *y, sg_tensor *x, sg_tensor *other, sg_site site)
+{
+    const attention_attributes *a = sg_attributes(y);
+    const attention_saved *saved = sg_saved(y);
+    if (!a->causal)
+        return x;
+    sg_tensor *query = OP(arange, y->node.graph, sg_size_from_end(&saved->scores, 2), SG_F64);
+    sg_tensor *key = OP(arange, y->node.graph, sg_size_from_end(&saved->scores, 1), SG_F64);
+    return OP(where, OP(less, OP(unsqueeze, query, 1), key), other, x);
+}
+
+/* attention_weights, built from ops. */
+static sg_tensor *weights_node(const sg_tensor *y, const sg_tensor *dy, sg_site site)
+{
+    const attention_attributes *a = sg_attributes(y);
+    sg_tensor *s = OP(matmul, sg_input_tensor(y, Q), OP(transpose, sg_input_tensor(y, K), -2, -1));
+    s = if_visible(y, OP(mul, s, NUM(a->scale)), NUM(-INFINITY), site);
+    if (y->node.input_count <= MASK)
+        return OP(softmax, s, -1);
+    s = OP(add, s, sg_input_tensor(y, MASK));
+    sg_tensor *hidden = OP(unsqueeze, OP(equal, OP(max, s, -1), NUM(-INFINITY)), -1);
+    return OP(where, hidden, NUM(0), OP(softmax, OP(where, hidden, NUM(0), s), -1));
+}
+
+/* This works without tiles, so it holds all the scores. */
+static sg_tensor *attention_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
+{
+    const attention_attributes *a = sg_attributes(y);
+    attention_saved *saved = sg_saved(y);
+    if (sg_shape_count(&saved->scores) == 0)
+        return NULL;
+    sg_tensor *p = sg_recall(&saved->p_node, y->node.graph);
+    if (!p)
+        p = sg_remember(&saved->p_node, y->node.graph, weights_node(y, dy, site));
+    if (i == V)
+        return OP(sum_to, OP(matmul, OP(transpose, p, -2, -1), dy), sg_input_shape(y, i));
+    sg_tensor *dp = OP(matmul, dy, OP(transpose, sg_input_tensor(y, V), -2, -1));
+    sg_tensor *ds = OP(softmax_grad, p, if_visible(y, dp, NUM(0), site), -1);
+    if (i == MASK)
+        return OP(sum_to, ds, sg_input_shape(y, i));
+    sg_tensor *dx = i == Q ? OP(matmul, ds, sg_input_tensor(y, K))
+                           : OP(matmul, OP(transpose, ds, -2, -1), sg_input_tensor(y, Q));
+    return OP(mul, OP(sum_to, dx, sg_input_shape(y, i)), NUM(a->scale));
+}
+
 static sg_tensor *attend(sg_tensor *q, sg_tensor *k, sg_tensor *v, sg_attention_options options,
                          sg_site site)
 {
@@ -301,6 +348,7 @@ static sg_tensor *attend(sg_tensor *q, sg_tensor *k, sg_tensor *v, sg_attention_
         .infer = attention_infer,
         .forward = attention_forward,
         .backward = attention_backward,
+        .vjp = attention_vjp,
     };
     attention_attributes a = {options.causal, options.scale};
     if (q && a.scale == 0)

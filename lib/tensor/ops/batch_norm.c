@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     sg_norm_saved norm;
     bool training;   /* the mode of the last forward pass */
+    sg_array mode;   /* the same as a number, on the host */
     sg_array stddev; /* sqrt(running variance + eps), in evaluation mode */
 } batch_norm_saved;
 
@@ -156,7 +157,10 @@ static bool normalize_by_running(sg_call call, sg_tensor *y)
            sg_map_binary(call, &saved->stddev, SG_RULE_sqrt, &saved->stddev, NULL, SG_WRITE) &&
            sg_map_binary(call, &y->data, SG_RULE_sub, sg_input_array(y, X), &means, SG_WRITE) &&
            sg_map_binary(call, &y->data, SG_RULE_div, &y->data, &stddev, SG_WRITE) &&
-           (!y->node.wants_grad || sg_copy(call, &z, &y->data, SG_WRITE));
+           (!y->node.wants_grad ||
+            (sg_copy(call, &z, &y->data, SG_WRITE) &&
+             sg_copy(call, &saved->norm.means, &a->running.mean->data, SG_WRITE) &&
+             sg_copy(call, &saved->norm.variances, &a->running.variance->data, SG_WRITE)));
 }
 
 static bool batch_norm_forward(sg_call call, sg_tensor *y)
@@ -169,6 +173,8 @@ static bool batch_norm_forward(sg_call call, sg_tensor *y)
     if (training != saved->training || (!training && averages_changed))
         sg_result_changed(&y->node);
     saved->training = training;
+    static const double modes[] = {0, 1};
+    saved->mode = sg_row_major(&modes[training], SG_F64, &SG_SCALAR);
     sg_array weight = per_channel(y, sg_input_array(y, WEIGHT));
     if (!prepare_saved(call, y) ||
         !(saved->training ? normalize_by_batch : normalize_by_running)(call, y) ||
@@ -212,6 +218,21 @@ static bool batch_norm_backward(sg_call call, const sg_tensor *y, sg_edge edge)
     return sg_unbroadcast(call, &dx, &product, edge.mode);
 }
 
+/* The mode is a node too, so that the derivative follows it in a replay. */
+static sg_tensor *batch_norm_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
+{
+    const batch_norm_attributes *a = sg_attributes(y);
+    const batch_norm_saved *saved = sg_saved(y);
+    const sg_array *weight = sg_input_array(y, WEIGHT);
+    sg_norm_nodes n = {.weight = per_channel(y, weight).shape, .eps = a->eps};
+    n.mean =
+        OP(reshape, OP(saved_by, y, &saved->norm.means, weight->dtype, &weight->shape), n.weight);
+    n.variance = OP(reshape, OP(saved_by, y, &saved->norm.variances, weight->dtype, &weight->shape),
+                    n.weight);
+    n.training = OP(saved_by, y, &saved->mode, weight->dtype, &SG_SCALAR);
+    return sg_norm_vjp(y, i, dy, &n, site);
+}
+
 sg_tensor *sg_batch_norm_with(sg_tensor *x, sg_running running, sg_tensor *weight, sg_tensor *bias,
                               double eps, sg_site site)
 {
@@ -223,6 +244,7 @@ sg_tensor *sg_batch_norm_with(sg_tensor *x, sg_running running, sg_tensor *weigh
         .infer = batch_norm_infer,
         .forward = batch_norm_forward,
         .backward = batch_norm_backward,
+        .vjp = batch_norm_vjp,
     };
     return sg_apply_with_bias(&op, x, weight, bias, &(batch_norm_attributes){running, eps}, site);
 }

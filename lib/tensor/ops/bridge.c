@@ -1,6 +1,6 @@
 /* Converting between values and tensors. Both are nodes, so one backward pass goes through both. */
 #include "runtime/values.h"
-#include "tensor/tensor.h"
+#include "tensor/vjp.h"
 
 typedef struct {
     sg_shape shape;
@@ -29,6 +29,12 @@ static bool to_tensor_backward(sg_call call, const sg_tensor *y, sg_edge edge)
     return sg_copy(call, edge.dx, &element, edge.mode);
 }
 
+static sg_tensor *to_tensor_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
+{
+    sg_tensor *elements = OP(reshape_to, dy, &SG_SHAPE(y->node.input_count));
+    return OP(slice, elements, 0, i, i + 1);
+}
+
 sg_tensor *sg_tensor_from_values(sg_value *const *x, sg_shape shape, sg_dtype type, sg_site site)
 {
     static const sg_tensor_op op = {
@@ -37,6 +43,7 @@ sg_tensor *sg_tensor_from_values(sg_value *const *x, sg_shape shape, sg_dtype ty
         .infer = to_tensor_infer,
         .forward = to_tensor_forward,
         .backward = to_tensor_backward,
+        .vjp = to_tensor_vjp,
     };
     sg_call call = {NULL, site, op.op.name};
     if (!sg_check_shape(call, &shape)) {
@@ -71,7 +78,7 @@ static bool to_value_backward(sg_node *y)
 
 sg_value *sg_tensor_to_value(sg_tensor *x, sg_site site)
 {
-    static const sg_value_rules rules = {.chain = to_value_chain};
+    static const sg_value_rules rules = {.chain = to_value_chain, .derivative = sg_derivative_is_1};
     static const sg_op op = {"to_value", "y = x, dy/dx = 1", to_value_forward,
                              .backward = to_value_backward, .rules = &rules};
     sg_value *y = sg_value_new(x ? x->node.graph : NULL, &op, 1, site);

@@ -1,5 +1,5 @@
 /* Two ops that copy their input. cast changes the type, and detach stops the gradient. */
-#include "tensor/tensor.h"
+#include "tensor/vjp.h"
 
 static bool cast_infer(sg_call call, sg_tensor *y)
 {
@@ -18,6 +18,11 @@ static bool cast_backward(sg_call call, const sg_tensor *y, sg_edge edge)
     return sg_copy(call, edge.dx, &y->grad, edge.mode);
 }
 
+static sg_tensor *cast_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
+{
+    return OP(cast, dy, sg_input_array(y, i)->dtype);
+}
+
 sg_tensor *sg_tensor_cast(sg_tensor *x, sg_dtype type, sg_site site)
 {
     static const sg_tensor_op op = {
@@ -26,6 +31,7 @@ sg_tensor *sg_tensor_cast(sg_tensor *x, sg_dtype type, sg_site site)
         .infer = cast_infer,
         .forward = cast_forward,
         .backward = cast_backward,
+        .vjp = cast_vjp,
     };
     return sg_tensor_apply(&op, &x, 1, &type, site);
 }

@@ -14,12 +14,19 @@
  * time, which keeps them in the cache, and backward computes them again. */
 #include "kernels/tiles.h"
 #include "tensor/ops/conv_sizes.h"
+#include "tensor/vjp.h"
 
 enum { X, WEIGHT, BIAS };
 
+/* The three arrays of a convolution. Each of the formulas above gives one from the other two. */
+typedef enum { IMAGE, KERNEL, FEATURES, ROLE_COUNT } role;
+
 typedef struct {
     sg_conv_transpose_options options; /* these include all the options of a convolution */
-    bool is_transposed, is_2d;
+    bool is_2d;
+    role roles[2];           /* of the inputs. The result has the third role. */
+    const sg_tensor *origin; /* for conv_grad: the node whose gradient it is, */
+    const sg_shape *shape;   /* and the shape of that gradient */
 } conv_attributes;
 
 static bool check_conv_bias(sg_call call, const sg_tensor *y, int64_t channels)
@@ -41,7 +48,8 @@ static bool conv_infer(sg_call call, sg_tensor *y)
     if (a->is_2d && weight->rank != 4)
         return SG_FAIL(call, "the weight is %s, and must be (out, in, kernel_height, kernel_width)",
                        sg_shape_text(weight).text);
-    return sg_fit_conv(call, sg_saved(y), &a->options, a->is_transposed, x, weight, &shape) &&
+    return sg_fit_conv(call, sg_saved(y), &a->options, a->roles[X] == FEATURES, x, weight,
+                       &shape) &&
            check_conv_bias(call, y, sg_size_from_end(&shape, weight->rank - 1)) &&
            sg_result(call, y, sg_input_array(y, X)->dtype, &shape);
 }
@@ -75,18 +83,11 @@ static bool view_as(sg_call call, sg_array *x, const sg_shape *shape)
     return true;
 }
 
-/* `input` is x or dx, and `output` is y or dy. */
-static bool prepare(sg_call call, const sg_tensor *y, const sg_array *input, const sg_array *output,
+static bool prepare(sg_call call, const sg_conv_sizes *c, const sg_array *const arrays[ROLE_COUNT],
                     sg_mode mode, pass *p)
 {
-    const conv_attributes *a = sg_attributes(y);
-    const sg_conv_sizes *c = sg_saved(y);
-    *p = (pass){.c = c,
-                .image = a->is_transposed ? *output : *input,
-                .weight = *sg_input_array(y, WEIGHT),
-                .features = a->is_transposed ? *input : *output,
-                .mode = mode};
-    int64_t rows = c->groups * c->fan_in, size = (int64_t)sg_dtype_size(input->dtype);
+    *p = (pass){c, *arrays[IMAGE], *arrays[KERNEL], *arrays[FEATURES], .mode = mode};
+    int64_t rows = c->groups * c->fan_in, size = (int64_t)sg_dtype_size(p->image.dtype);
     p->tiling = sg_plan_tiles(call, c->images, rows * (c->positions + c->out) * size,
                               (double)(rows * c->positions) * (1 + (double)c->out / 8));
     return view_as(call, &p->image,
@@ -145,11 +146,36 @@ static bool weight_tile(const void *job, const sg_tile *t)
                               t->starts_chunk ? SG_WRITE : SG_ADD);
 }
 
-static bool conv_forward(sg_call call, sg_tensor *y)
+/* All images use the same weight, so its gradient is the sum of their contributions. Each one is
+ * computed as its transpose, columns dy^T, because matmul copies a transposed factor and dy is
+ * smaller than the columns. */
+static bool sum_over_images(sg_call call, pass *p)
+{
+    sg_array total, transposed = sg_matrix_transposed(&p->weight);
+    return scratch_for(call, p, &p->partial_sums, p->c->out) &&
+           sg_scratch(call, &total, transposed.dtype, &transposed.shape) &&
+           sg_each_tile(call, &p->tiling, weight_tile, p) &&
+           sg_unbroadcast(call, &total, &p->partial_sums, SG_WRITE) &&
+           sg_copy(call, &transposed, &total, p->mode);
+}
+
+/* Computes arrays[wanted], which is contiguous, from the other two. */
+static bool compute_role(sg_call call, const sg_conv_sizes *c,
+                         const sg_array *const arrays[ROLE_COUNT], role wanted, sg_mode mode)
 {
     pass p;
+    return prepare(call, c, arrays, mode, &p) &&
+           (wanted == KERNEL
+                ? sum_over_images(call, &p)
+                : sg_each_tile(call, &p.tiling, wanted == IMAGE ? image_tile : features_tile, &p));
+}
+
+static bool conv_forward(sg_call call, sg_tensor *y)
+{
+    const sg_array *arrays[] = {sg_input_array(y, X), sg_input_array(y, WEIGHT), &y->data};
+    pass p;
     sg_array bias;
-    if (!prepare(call, y, sg_input_array(y, X), &y->data, SG_WRITE, &p))
+    if (!prepare(call, sg_saved(y), arrays, SG_WRITE, &p))
         return false;
     if (y->node.input_count > BIAS) {
         bias = *sg_input_array(y, BIAS);
@@ -160,63 +186,89 @@ static bool conv_forward(sg_call call, sg_tensor *y)
     return sg_each_tile(call, &p.tiling, features_tile, &p);
 }
 
+/* The shape in which the bias broadcasts to y: it has a 1 for each spatial axis. */
+static sg_shape bias_shape(const sg_tensor *y)
+{
+    sg_shape shape = SG_SHAPE(sg_input_shape(y, BIAS)->dim[0], 1, 1);
+    shape.rank = sg_input_shape(y, WEIGHT)->rank - 1;
+    return shape;
+}
+
 /* y starts as the bias, and each window adds to it. */
 static bool conv_transpose_forward(sg_call call, sg_tensor *y)
 {
-    pass p;
-    if (!prepare(call, y, sg_input_array(y, X), &y->data, SG_WRITE, &p))
-        return false;
-    if (y->node.input_count > BIAS) {
-        sg_array bias = *sg_input_array(y, BIAS);
-        if (!view_as(call, &bias, &SG_SHAPE(bias.shape.dim[0], 1, 1)) ||
-            !sg_copy(call, &p.image, &bias, SG_WRITE))
-            return false;
-        p.mode = SG_ADD;
-    }
-    return sg_each_tile(call, &p.tiling, image_tile, &p);
+    const sg_array *arrays[] = {&y->data, sg_input_array(y, WEIGHT), sg_input_array(y, X)};
+    if (y->node.input_count <= BIAS)
+        return compute_role(call, sg_saved(y), arrays, IMAGE, SG_WRITE);
+    sg_array bias = *sg_input_array(y, BIAS);
+    sg_shape shape = bias_shape(y);
+    return view_as(call, &bias, &shape) && sg_copy(call, &y->data, &bias, SG_WRITE) &&
+           compute_role(call, sg_saved(y), arrays, IMAGE, SG_ADD);
 }
 
-static bool grad_of_input(sg_call call, const sg_tensor *y, sg_edge edge)
+static role role_of_input(const sg_tensor *y, int i)
 {
-    const conv_attributes *a = sg_attributes(y);
-    pass p;
-    return prepare(call, y, edge.dx, &y->grad, edge.mode, &p) &&
-           sg_each_tile(call, &p.tiling, a->is_transposed ? features_tile : image_tile, &p);
+    return ((const conv_attributes *)sg_attributes(y))->roles[i];
 }
 
-/* All images use the same weight, so its gradient is the sum of their contributions. Each one is
- * computed as its transpose, columns dy^T, because matmul copies a transposed factor and dy is
- * smaller than the columns. */
-static bool grad_of_weight(sg_call call, const sg_tensor *y, sg_edge edge)
+static role role_of_result(const sg_tensor *y)
 {
-    const sg_conv_sizes *c = sg_saved(y);
-    sg_array total, dx = sg_reshaped(edge.dx, &SG_SHAPE(c->groups, c->out, c->fan_in)),
-                    transposed = sg_matrix_transposed(&dx);
-    pass p;
-    return prepare(call, y, sg_input_array(y, X), &y->grad, edge.mode, &p) &&
-           scratch_for(call, &p, &p.partial_sums, c->out) &&
-           sg_scratch(call, &total, dx.dtype, &transposed.shape) &&
-           sg_each_tile(call, &p.tiling, weight_tile, &p) &&
-           sg_unbroadcast(call, &total, &p.partial_sums, SG_WRITE) &&
-           sg_copy(call, &transposed, &total, edge.mode);
+    return (role)(IMAGE + KERNEL + FEATURES - role_of_input(y, 0) - role_of_input(y, 1));
 }
 
+/* The gradient of one input is the formula for its role, with dy in the role of the result. */
 static bool conv_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
-    if (edge.input != BIAS)
-        return edge.input == X ? grad_of_input(call, y, edge) : grad_of_weight(call, y, edge);
-    sg_shape shape = SG_SHAPE(edge.dx->shape.dim[0], 1, 1);
-    shape.rank = sg_input_array(y, WEIGHT)->shape.rank - 1; /* a 1 for each spatial axis */
-    sg_array dx = sg_reshaped(edge.dx, &shape);
-    return sg_unbroadcast(call, &dx, &y->grad, edge.mode);
+    if (edge.input == BIAS) {
+        sg_shape shape = bias_shape(y);
+        sg_array dx = sg_reshaped(edge.dx, &shape);
+        return sg_unbroadcast(call, &dx, &y->grad, edge.mode);
+    }
+    const sg_array *arrays[ROLE_COUNT] = {&y->grad, &y->grad, &y->grad};
+    arrays[role_of_input(y, edge.input)] = edge.dx;
+    arrays[role_of_input(y, 1 - edge.input)] = sg_input_array(y, 1 - edge.input);
+    return compute_role(call, sg_saved(y), arrays, role_of_input(y, edge.input), edge.mode);
 }
 
-#define CONV_OP(name, formula, forward_pass)                                                 \
-    {                                                                                        \
-        .op = {SG_TENSOR_OP(name, formula)}, .attributes_size = sizeof(conv_attributes),     \
-        .saved_size = sizeof(sg_conv_sizes), .infer = conv_infer, .forward = (forward_pass), \
-        .backward = conv_backward                                                            \
+/* So one more op, for any choice of roles, gives the derivatives of every order. */
+static bool conv_grad_infer(sg_call call, sg_tensor *y)
+{
+    const conv_attributes *a = sg_attributes(y);
+    *(sg_conv_sizes *)sg_saved(y) = *(const sg_conv_sizes *)sg_saved(a->origin);
+    return sg_result(call, y, a->origin->data.dtype, a->shape);
+}
+
+static bool conv_grad_forward(sg_call call, sg_tensor *y)
+{
+    const sg_array *arrays[ROLE_COUNT] = {&y->data, &y->data, &y->data};
+    for (int i = 0; i < 2; i++)
+        arrays[role_of_input(y, i)] = sg_input_array(y, i);
+    return compute_role(call, sg_saved(y), arrays, role_of_result(y), SG_WRITE);
+}
+
+static sg_tensor *conv_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site);
+
+#define CONV_OP(name, formula, infer_shape, forward_pass)                                       \
+    {                                                                                           \
+        .op = {SG_TENSOR_OP(name, formula)}, .attributes_size = sizeof(conv_attributes),        \
+        .saved_size = sizeof(sg_conv_sizes), .infer = (infer_shape), .forward = (forward_pass), \
+        .backward = conv_backward, .vjp = conv_vjp                                              \
     }
+
+static sg_tensor *conv_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
+{
+    static const sg_tensor_op op =
+        CONV_OP("conv_grad", "y = the gradient of one input of a convolution", conv_grad_infer,
+                conv_grad_forward);
+    if (i == BIAS) {
+        sg_shape shape = bias_shape(y);
+        return OP(reshape, OP(sum_to, dy, &shape), *sg_input_shape(y, i));
+    }
+    conv_attributes a = {.roles = {role_of_result(y), role_of_input(y, 1 - i)},
+                         .origin = y,
+                         .shape = sg_input_shape(y, i)};
+    return sg_tensor_apply(&op, (sg_tensor *[]){dy, sg_input_tensor(y, 1 - i)}, 2, &a, site);
+}
 
 static const char conv_formula[] =
     "y = W @ windows(x) + b, dx = fold(W^T @ dy), dW = dy @ windows(x)^T";
@@ -224,19 +276,22 @@ static const char conv_formula[] =
 sg_tensor *sg_tensor_conv(sg_tensor *x, sg_tensor *weight, sg_tensor *bias, sg_conv_options options,
                           sg_site site)
 {
-    static const sg_tensor_op op = CONV_OP("conv", conv_formula, conv_forward);
+    static const sg_tensor_op op = CONV_OP("conv", conv_formula, conv_infer, conv_forward);
     conv_attributes a = {.options = {.stride = options.stride,
                                      .padding = options.padding,
                                      .dilation = options.dilation,
-                                     .groups = options.groups}};
+                                     .groups = options.groups},
+                         .roles = {IMAGE, KERNEL}};
     return sg_apply_with_bias(&op, x, weight, bias, &a, site);
 }
 
 sg_tensor *sg_tensor_conv2d(sg_tensor *x, sg_tensor *weight, sg_tensor *bias, int64_t stride,
                             int64_t padding, sg_site site)
 {
-    static const sg_tensor_op op = CONV_OP("conv2d", conv_formula, conv_forward);
-    conv_attributes a = {{.stride = SG_SHAPE(stride), .padding = SG_SHAPE(padding)}, .is_2d = true};
+    static const sg_tensor_op op = CONV_OP("conv2d", conv_formula, conv_infer, conv_forward);
+    conv_attributes a = {{.stride = SG_SHAPE(stride), .padding = SG_SHAPE(padding)},
+                         .is_2d = true,
+                         .roles = {IMAGE, KERNEL}};
     return sg_apply_with_bias(&op, x, weight, bias, &a, site);
 }
 
@@ -245,7 +300,7 @@ sg_tensor *sg_tensor_conv_transpose(sg_tensor *x, sg_tensor *weight, sg_tensor *
 {
     static const sg_tensor_op op = CONV_OP(
         "conv_transpose", "y = fold(W^T @ x) + b, dx = W @ windows(dy), dW = x @ windows(dy)^T",
-        conv_transpose_forward);
-    conv_attributes a = {options, .is_transposed = true};
+        conv_infer, conv_transpose_forward);
+    conv_attributes a = {options, .roles = {FEATURES, KERNEL}};
     return sg_apply_with_bias(&op, x, weight, bias, &a, site);
 }

@@ -3,7 +3,7 @@
  * A running total would need n steps, one after another. The Brent-Kung scan needs only about
  * 2 log2(n), and each step adds one strided view to another. So the copy kernel can do the work, on
  * many threads. */
-#include "tensor/tensor.h"
+#include "tensor/vjp.h"
 
 /* x[i] += x[i - distance] along the axis, for i = first, first + 2 distance, and so on. */
 static bool add_earlier(sg_call call, const sg_array *x, int axis, int64_t first, int64_t distance)
@@ -62,6 +62,13 @@ static bool cumsum_backward(sg_call call, const sg_tensor *y, sg_edge edge)
     return scan(call, &dx, sg_flipped(&y->grad, axis), axis, edge.mode);
 }
 
+static sg_tensor *cumsum_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
+{
+    int axis = cumsum_axis(y);
+    (void)i;
+    return OP(flip, OP(cumsum, OP(flip, dy, axis), axis), axis);
+}
+
 sg_tensor *sg_tensor_cumsum(sg_tensor *x, int axis, sg_site site)
 {
     static const sg_tensor_op op = {
@@ -70,6 +77,7 @@ sg_tensor *sg_tensor_cumsum(sg_tensor *x, int axis, sg_site site)
         .infer = cumsum_infer,
         .forward = cumsum_forward,
         .backward = cumsum_backward,
+        .vjp = cumsum_vjp,
     };
     return sg_tensor_apply(&op, &x, 1, &axis, site);
 }

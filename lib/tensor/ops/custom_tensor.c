@@ -1,7 +1,9 @@
 /* A user-defined op on tensors. The user's functions get contiguous arrays on the host, so they
  * need not handle strides, devices, or the choice between writing and adding a gradient. */
+#include <string.h>
+
 #include "tensor/ops/custom.h"
-#include "tensor/tensor.h"
+#include "tensor/vjp.h"
 
 typedef struct {
     sg_tensor_op op;
@@ -73,8 +75,31 @@ static bool custom_backward(sg_call call, const sg_tensor *y, sg_edge edge)
     return sg_copy(call, edge.dx, &user.dx, edge.mode);
 }
 
-sg_tensor *sg_tensor_custom(const sg_custom_tensor *op, sg_tensor *const *x, int64_t n,
-                            sg_site site)
+static sg_tensor *custom_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
+{
+    sg_call call = sg_call_on(&y->node, y->node.op->name, y->node.site ? y->node.site : site);
+    sg_tensor_call user = {.count = y->node.input_count,
+                           .user = op_of(y)->custom.user,
+                           .input = i,
+                           .result = y,
+                           .upstream = dy};
+    sg_tensor **inputs = sg_alloc(call, &call.graph->step, user.count * sizeof(sg_tensor *));
+    if (!inputs)
+        return NULL;
+    for (int k = 0; k < user.count; k++)
+        inputs[k] = sg_input_tensor(y, k);
+    user.inputs = inputs;
+    sg_tensor *dx = op_of(y)->custom.vjp(&user);
+    if (sg_error(call.graph))
+        return NULL;
+    bool fits = dx && dx->node.graph == call.graph
+                    ? sg_check_fits(call, &dx->data, inputs[i], "the result of its vjp")
+                    : SG_FAIL(call, "its vjp must return a tensor of the same graph");
+    return fits ? dx : NULL;
+}
+
+sg_tensor *sg_tensor_custom_with_vjp(const sg_custom_tensor *op, sg_tensor *const *x, int64_t n,
+                                     sg_site site)
 {
     sg_call call = {sg_graph_of_tensors(x, n), site, "custom"};
     if (!sg_check_list(call, x, n) || !sg_not_null(call, op, "the op"))
@@ -90,6 +115,16 @@ sg_tensor *sg_tensor_custom(const sg_custom_tensor *op, sg_tensor *const *x, int
         .infer = custom_infer,
         .forward = custom_forward,
         .backward = custom_backward,
+        .vjp = op->vjp ? custom_vjp : NULL,
     };
     return sg_tensor_apply(&own->op, x, n, NULL, site);
+}
+
+sg_tensor *sg_tensor_custom(const sg_custom_tensor *op, sg_tensor *const *x, int64_t n,
+                            sg_site site)
+{
+    sg_custom_tensor whole = {0};
+    if (op)
+        memcpy(&whole, op, offsetof(sg_custom_tensor, vjp));
+    return sg_tensor_custom_with_vjp(op ? &whole : NULL, x, n, site);
 }

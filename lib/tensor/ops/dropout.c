@@ -2,11 +2,12 @@
  * another. It divides the other elements by 1 - p, which keeps the expected value the same. In
  * evaluation it only copies its input. */
 #include "kernels/random.h"
-#include "tensor/tensor.h"
+#include "tensor/vjp.h"
 
 typedef struct {
     bool has_mask; /* whether the last forward pass used the mask */
     sg_array mask;
+    sg_array factors; /* the mask, or the number 1 if it was not used */
 } dropout_saved;
 
 static bool dropout_infer(sg_call call, sg_tensor *y)
@@ -42,7 +43,7 @@ static bool apply_mask(sg_call call, const dropout_saved *saved, const sg_array 
 
 static bool dropout_forward(sg_call call, sg_tensor *y)
 {
-    const dropout_saved *saved = sg_saved(y);
+    dropout_saved *saved = sg_saved(y);
     if (!call.graph->random_frozen) {
         bool had_mask = saved->has_mask;
         if (!draw_mask(call, y))
@@ -50,12 +51,20 @@ static bool dropout_forward(sg_call call, sg_tensor *y)
         if (had_mask || saved->has_mask)
             sg_result_changed(&y->node);
     }
+    static const double one = 1;
+    saved->factors = saved->has_mask ? saved->mask : sg_row_major(&one, SG_F64, &SG_SCALAR);
     return apply_mask(call, saved, &y->data, sg_input_array(y, 0), SG_WRITE);
 }
 
 static bool dropout_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
     return apply_mask(call, sg_saved(y), edge.dx, &y->grad, edge.mode);
+}
+
+static sg_tensor *dropout_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
+{
+    const dropout_saved *saved = sg_saved(y);
+    return OP(scale, OP(saved_by, y, &saved->factors, y->data.dtype, sg_input_shape(y, i)), dy);
 }
 
 sg_tensor *sg_tensor_dropout(sg_tensor *x, double p, sg_site site)
@@ -68,6 +77,7 @@ sg_tensor *sg_tensor_dropout(sg_tensor *x, double p, sg_site site)
         .infer = dropout_infer,
         .forward = dropout_forward,
         .backward = dropout_backward,
+        .vjp = dropout_vjp,
     };
     return sg_tensor_apply(&op, &x, 1, &p, site);
 }

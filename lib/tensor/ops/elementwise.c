@@ -1,6 +1,6 @@
 /* Turns each rule of scalar/rules.h into an op on tensors. One forward and one backward serve
  * them all, since the map kernel knows the rules. */
-#include "tensor/tensor.h"
+#include "tensor/vjp.h"
 
 typedef struct {
     sg_tensor_op op;
@@ -17,7 +17,7 @@ static const sg_array *second_input(const sg_tensor *y)
     return y->node.input_count == 2 ? sg_input_array(y, 1) : NULL;
 }
 
-static bool elementwise_infer(sg_call call, sg_tensor *y)
+bool sg_elementwise_infer(sg_call call, sg_tensor *y)
 {
     sg_shape shape;
     return sg_check_operands(call, y) && sg_broadcast_inputs(call, y, &shape) &&
@@ -58,13 +58,16 @@ static bool elementwise_local(sg_call call, const sg_tensor *y, int i, const sg_
 typedef double real;
 #include "scalar/rules.h"
 
+static sg_tensor *elementwise_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site);
+
 /* For each op, such as exp: a descriptor, and the public function sg_tensor_exp. */
 /* clang-format off */
 #define DESCRIPTOR(id)                                                                             \
     static const elementwise_op id##_tensor_op = {                                                 \
         {.op = {SG_TENSOR_OP(#id, id##_formula)},                                                  \
-         .infer = elementwise_infer, .forward = elementwise_forward,                               \
-         .backward = elementwise_backward, .local = elementwise_local,                             \
+         .saved_size = 2 * sizeof(sg_memo), /* the local derivatives that a vjp has built */       \
+         .infer = sg_elementwise_infer, .forward = elementwise_forward,                            \
+         .backward = elementwise_backward, .vjp = elementwise_vjp, .local = elementwise_local,     \
          .summed_axes = sg_broadcast_axes},                                                        \
         SG_RULE_##id};
 
@@ -81,6 +84,46 @@ typedef double real;
     {                                                                                              \
         return sg_tensor_apply(&id##_tensor_op.op, (sg_tensor *[]){a, b}, 2, NULL, site);          \
     }
+#include "scalar/rules.h"
+#undef UNARY
+#undef BINARY
+
+/* The local derivative with respect to input i, from the same list as for values. */
+static sg_tensor *local_derivative(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
+{
+    sg_tensor *x = sg_input_tensor(y, i), *a = sg_input_tensor(y, 0),
+              *b = sg_input_tensor(y, y->node.input_count - 1);
+#define UNARY(id, derivative) if (rule_of(y) == SG_RULE_##id) return derivative;
+#define BINARY UNARY
+#include "scalar/rules.h"
+#undef UNARY
+#undef BINARY
+    return NULL;
+}
 /* clang-format on */
 
-#include "scalar/rules.h"
+/* dy * local. A local derivative that is constant may be a mask, as for relu. Its zeros must remove
+ * even an infinite dy, as they do in backward. */
+static sg_tensor *times_local(const sg_tensor *y, sg_tensor *local, sg_tensor *dy, sg_site site)
+{
+    if (sg_is_literal(local, 1))
+        return dy;
+    if (sg_is_literal(dy, 1))
+        return OP(expand_to, local, &y->data.shape);
+    if (rule_of(y) == SG_RULE_mul || local == y)
+        return OP(mul, dy, local);
+    if (local->node.op == &div_tensor_op.op.op && sg_is_literal(sg_input_tensor(local, 0), 1))
+        return OP(div, dy, sg_input_tensor(local, 1));
+    return local->node.wants_grad ? OP(mul, dy, local) : OP(scale, local, dy);
+}
+
+static sg_tensor *elementwise_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
+{
+    sg_memo *memo = (sg_memo *)sg_saved(y) + i;
+    sg_tensor *local = sg_recall(memo, y->node.graph);
+    if (!local)
+        local = sg_remember(memo, y->node.graph, local_derivative(y, i, dy, site));
+    if (!local || sg_is_literal(local, 0))
+        return NULL;
+    return OP(sum_to, times_local(y, local, dy, site), sg_input_shape(y, i));
+}

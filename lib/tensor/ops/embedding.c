@@ -1,6 +1,6 @@
 /* An embedding is a table (rows, width) with one row for each token. The indices ids (...) select
  * rows, and give y (..., width). */
-#include "tensor/tensor.h"
+#include "tensor/vjp.h"
 
 enum { TABLE, IDS };
 
@@ -37,6 +37,15 @@ static bool embedding_backward(sg_call call, const sg_tensor *y, sg_edge edge)
            sg_kernels_for(call)->lookup_grad(call, edge.dx, &y->grad, &ids);
 }
 
+static sg_tensor *embedding_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
+{
+    const sg_shape *table = sg_input_shape(y, i), *given = sg_input_shape(y, IDS);
+    sg_shape rows = SG_SHAPE(sg_shape_count(given), table->dim[1]);
+    sg_tensor *ids = OP(saved_by, y, sg_input_array(y, IDS), SG_I64, given);
+    ids = OP(expand, OP(reshape, ids, SG_SHAPE(rows.dim[0], 1)), rows);
+    return OP(scatter_add, OP(reshape_to, dy, &rows), 0, ids, table);
+}
+
 sg_tensor *sg_tensor_embedding(sg_tensor *table, sg_tensor *ids, sg_site site)
 {
     static const sg_tensor_op op = {
@@ -44,6 +53,7 @@ sg_tensor *sg_tensor_embedding(sg_tensor *table, sg_tensor *ids, sg_site site)
         .infer = embedding_infer,
         .forward = embedding_forward,
         .backward = embedding_backward,
+        .vjp = embedding_vjp,
     };
     return sg_tensor_apply(&op, (sg_tensor *[]){table, ids}, 2, NULL, site);
 }

@@ -2,6 +2,8 @@
  * size. */
 #include "tensor/ops/losses.h"
 
+#include "tensor/vjp.h"
+
 enum { PREDICTION, TARGET };
 
 /* y = sum(rule(a, b)) / n */
@@ -49,6 +51,23 @@ static bool paired_backward(sg_call call, const sg_tensor *y, sg_edge edge)
     return mean_of_rule_grad(call, y, *rule, x, sg_shape_count(&x->shape), edge);
 }
 
+/* Input i minus the other input. */
+static sg_tensor *error_of(const sg_tensor *y, int i, sg_site site)
+{
+    return OP(sub, sg_input_tensor(y, i), sg_input_tensor(y, 1 - i));
+}
+
+/* The gradient of each term of the mean. */
+static sg_tensor *per_element(const sg_tensor *y, sg_tensor *dy, sg_site site)
+{
+    return OP(div, dy, NUM((double)sg_count(*sg_input_array(y, TARGET))));
+}
+
+static sg_tensor *mse_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
+{
+    return OP(mul, error_of(y, i, site), OP(mul, NUM(2), per_element(y, dy, site)));
+}
+
 sg_tensor *sg_tensor_mse(sg_tensor *x, sg_tensor *y, sg_site site)
 {
     static const sg_tensor_op op = {
@@ -57,8 +76,20 @@ sg_tensor *sg_tensor_mse(sg_tensor *x, sg_tensor *y, sg_site site)
         .infer = paired_infer,
         .forward = paired_forward,
         .backward = paired_backward,
+        .vjp = mse_vjp,
     };
     return sg_tensor_apply(&op, (sg_tensor *[]){x, y}, 2, &(sg_rule){SG_RULE_squared_error}, site);
+}
+
+/* sigmoid(x) - t = (1 - t) sigmoid(x) - t sigmoid(-x), which keeps its digits where it is tiny. */
+static sg_tensor *binary_cross_entropy_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
+{
+    sg_tensor *x = sg_input_tensor(y, PREDICTION), *t = sg_input_tensor(y, TARGET);
+    sg_tensor *local = OP(neg, x);
+    if (i == PREDICTION)
+        local =
+            OP(sub, OP(mul, OP(sub, NUM(1), t), OP(sigmoid, x)), OP(mul, t, OP(sigmoid, local)));
+    return OP(mul, local, per_element(y, dy, site));
 }
 
 sg_tensor *sg_tensor_binary_cross_entropy(sg_tensor *logits, sg_tensor *y, sg_site site)
@@ -70,6 +101,7 @@ sg_tensor *sg_tensor_binary_cross_entropy(sg_tensor *logits, sg_tensor *y, sg_si
         .infer = paired_infer,
         .forward = paired_forward,
         .backward = paired_backward,
+        .vjp = binary_cross_entropy_vjp,
     };
     return sg_tensor_apply(&op, (sg_tensor *[]){logits, y}, 2, &(sg_rule){SG_RULE_logistic_loss},
                            site);
@@ -121,6 +153,17 @@ static bool error_loss_backward(sg_call call, const sg_tensor *y, sg_edge edge)
            sg_kernels_for(call)->map(call, edge.dx, loss->rule, SG_GRAD_A, &in, edge.mode);
 }
 
+static sg_tensor *error_loss_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
+{
+    const error_loss *loss = sg_attributes(y);
+    sg_tensor *error = error_of(y, i, site);
+    sg_tensor *local =
+        loss->rule == SG_RULE_abs
+            ? OP(detach, OP(sub, OP(less, NUM(0), error), OP(less, error, NUM(0))))
+            : OP(clamp_max, OP(clamp_min, error, NUM(-loss->delta)), NUM(loss->delta));
+    return OP(mul, local, per_element(y, dy, site));
+}
+
 sg_tensor *sg_tensor_l1(sg_tensor *x, sg_tensor *y, sg_site site)
 {
     static const sg_tensor_op op = {
@@ -129,6 +172,7 @@ sg_tensor *sg_tensor_l1(sg_tensor *x, sg_tensor *y, sg_site site)
         .infer = paired_infer,
         .forward = error_loss_forward,
         .backward = error_loss_backward,
+        .vjp = error_loss_vjp,
     };
     return sg_tensor_apply(&op, (sg_tensor *[]){x, y}, 2, &(error_loss){SG_RULE_abs, 0}, site);
 }
@@ -142,6 +186,7 @@ sg_tensor *sg_tensor_huber(sg_tensor *x, sg_tensor *y, double delta, sg_site sit
         .infer = huber_infer,
         .forward = error_loss_forward,
         .backward = error_loss_backward,
+        .vjp = error_loss_vjp,
     };
     return sg_tensor_apply(&op, (sg_tensor *[]){x, y}, 2, &(error_loss){SG_RULE_huber, delta},
                            site);
@@ -207,6 +252,21 @@ static bool labels_backward(sg_call call, const sg_tensor *y, sg_edge edge)
                                                     edge.mode);
 }
 
+static sg_tensor *labels_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
+{
+    const sg_cross_entropy_saved *saved = sg_saved(y);
+    sg_dtype type = y->data.dtype;
+    sg_tensor *labels =
+        OP(unsqueeze, OP(saved_by, y, &saved->labels, SG_F64, &saved->labels.shape), -1);
+    sg_tensor *classes = OP(arange, y->node.graph, rows_of(y).length, SG_F64);
+    sg_tensor *one_hot = OP(cast, OP(equal, labels, classes), type); /* zeros for SG_IGNORE */
+    sg_tensor *counted = OP(unsqueeze, OP(sum, one_hot, -1), -1);
+    sg_tensor *d_log_p =
+        OP(scale, one_hot, OP(div, OP(neg, dy), OP(maximum, OP(sum, counted, SG_ALL), NUM(1))));
+    sg_tensor *log_p = OP(log_softmax, OP(where, counted, sg_input_tensor(y, i), NUM(0)), -1);
+    return OP(log_softmax_grad, log_p, d_log_p, -1);
+}
+
 /* When the targets t are probabilities, y is the mean over the rows of sum(-t * log_softmax(x)). */
 static bool probabilities_infer(sg_call call, sg_tensor *y)
 {
@@ -238,6 +298,15 @@ static bool probabilities_backward(sg_call call, const sg_tensor *y, sg_edge edg
            sg_kernels_for(call)->softmax_grad(call, edge.dx, log_p, &d_log_p, true, edge.mode);
 }
 
+static sg_tensor *probabilities_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
+{
+    sg_tensor *log_p = OP(log_softmax, sg_input_tensor(y, PREDICTION), -1);
+    sg_tensor *per_row = OP(div, dy, NUM(-(double)rows_of(y).outer));
+    if (i == TARGET)
+        return OP(mul, log_p, per_row);
+    return OP(log_softmax_grad, log_p, OP(mul, sg_input_tensor(y, TARGET), per_row), -1);
+}
+
 static const sg_causes cross_entropy_causes = {
     .nan = "no row counts, or all the logits of a row are -infinity, or one is +infinity"};
 
@@ -252,6 +321,7 @@ sg_tensor *sg_tensor_cross_entropy(sg_tensor *logits, sg_tensor *targets, sg_sit
         .infer = labels_infer,
         .forward = labels_forward,
         .backward = labels_backward,
+        .vjp = labels_vjp,
     };
     static const sg_tensor_op with_probabilities = {
         .op = {SG_TENSOR_OP(
@@ -262,6 +332,7 @@ sg_tensor *sg_tensor_cross_entropy(sg_tensor *logits, sg_tensor *targets, sg_sit
         .infer = probabilities_infer,
         .forward = probabilities_forward,
         .backward = probabilities_backward,
+        .vjp = probabilities_vjp,
     };
     bool soft = targets && sg_is_float(targets->data.dtype);
     return sg_tensor_apply(soft ? &with_probabilities : &with_labels,

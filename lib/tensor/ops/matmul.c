@@ -3,7 +3,7 @@
  *
  *     a (m, k)   b (k, n)   y (m, n)          da = dy b^T        db = a^T dy
  */
-#include "tensor/tensor.h"
+#include "tensor/vjp.h"
 
 /* Views x (..., width) as one matrix (rows, width). One large product is faster than many small
  * ones. */
@@ -103,6 +103,32 @@ static bool matmul_backward(sg_call call, const sg_tensor *y, sg_edge edge)
            sg_unbroadcast(call, &dx, &products, edge.mode);
 }
 
+/* x (..., width) as a matrix (rows, width). */
+static sg_tensor *as_rows(sg_tensor *x, const sg_shape *shape, sg_site site)
+{
+    sg_split split = sg_split_at(shape, shape->rank - 1, shape->rank);
+    return OP(reshape_to, x, &SG_SHAPE(split.outer, split.length));
+}
+
+static sg_tensor *matmul_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
+{
+    sg_array left, right;
+    sg_shape product;
+    factors(y, &left, &right);
+    product_shape(left.shape, right.shape, &product);
+    sg_tensor *a = OP(reshape_to, sg_input_tensor(y, 0), &left.shape);
+    sg_tensor *b = OP(reshape_to, sg_input_tensor(y, 1), &right.shape);
+    dy = OP(reshape_to, dy, &product);
+    if (i == 1 && right.shape.rank == 2) {
+        a = as_rows(a, &left.shape, site);
+        dy = as_rows(dy, &product, site);
+    }
+    sg_tensor *dx = i == 0 ? OP(matmul, dy, OP(transpose, b, -2, -1))
+                           : OP(matmul, OP(transpose, a, -2, -1), dy);
+    return OP(reshape_to, OP(sum_to, dx, i == 0 ? &left.shape : &right.shape),
+              sg_input_shape(y, i));
+}
+
 /* The first axes of y are the batch axes of the two factors, broadcast together. */
 static unsigned matmul_summed_axes(const sg_tensor *y, int i)
 {
@@ -122,6 +148,7 @@ sg_tensor *sg_tensor_matmul(sg_tensor *a, sg_tensor *b, sg_site site)
         .infer = matmul_infer,
         .forward = matmul_forward,
         .backward = matmul_backward,
+        .vjp = matmul_vjp,
         .summed_axes = matmul_summed_axes,
     };
     return sg_tensor_apply(&op, (sg_tensor *[]){a, b}, 2, NULL, site);
@@ -143,6 +170,7 @@ sg_tensor *sg_tensor_dot(sg_tensor *a, sg_tensor *b, sg_site site)
         .infer = dot_infer,
         .forward = matmul_forward,
         .backward = matmul_backward,
+        .vjp = matmul_vjp,
     };
     return sg_tensor_apply(&op, (sg_tensor *[]){a, b}, 2, NULL, site);
 }
@@ -192,6 +220,15 @@ static bool linear_backward(sg_call call, const sg_tensor *y, sg_edge edge)
     return stack_rows(call, &x) && kernels->matmul(call, edge.dx, &dy_transposed, &x, edge.mode);
 }
 
+static sg_tensor *linear_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
+{
+    if (i != WEIGHT)
+        return i == X ? OP(matmul, dy, sg_input_tensor(y, WEIGHT))
+                      : OP(sum_to, dy, sg_input_shape(y, i));
+    return OP(matmul, OP(transpose, as_rows(dy, &y->data.shape, site), 0, 1),
+              as_rows(sg_input_tensor(y, X), sg_input_shape(y, X), site));
+}
+
 static unsigned linear_summed_axes(const sg_tensor *y, int i)
 {
     return i == BIAS ? sg_broadcast_axes(y, i) : 0;
@@ -205,6 +242,7 @@ sg_tensor *sg_tensor_linear(sg_tensor *x, sg_tensor *weight, sg_tensor *bias, sg
         .infer = linear_infer,
         .forward = linear_forward,
         .backward = linear_backward,
+        .vjp = linear_vjp,
         .summed_axes = linear_summed_axes,
     };
     return sg_apply_with_bias(&op, x, weight, bias, NULL, site);

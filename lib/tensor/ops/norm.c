@@ -80,6 +80,49 @@ static bool layer_norm_backward(sg_call call, const sg_tensor *y, sg_edge edge)
                                                 edge.mode);
 }
 
+/* The mean of t over the elements that share their statistics, or 0 if those are constants. */
+static sg_tensor *mean_within(sg_tensor *t, const sg_tensor *dy, const sg_norm_nodes *n,
+                              sg_site site)
+{
+    double count = (double)sg_count(dy->data) / (double)sg_count(n->mean->data);
+    sg_tensor *mean = OP(div, OP(sum_to, t, &n->mean->data.shape), NUM(count));
+    return n->training ? OP(scale, n->training, mean) : mean;
+}
+
+/* For dz = weight * dy, dx = (dz - mean(dz) - z mean(dz z)) / stddev. The saved mean is a constant
+ * that removes most of a large offset. The second subtraction is the one that depends on x. */
+sg_tensor *sg_norm_vjp(sg_tensor *y, int i, sg_tensor *dy, const sg_norm_nodes *n, sg_site site)
+{
+    if (!n->mean)
+        return NULL;
+    if (i == BIAS)
+        return OP(reshape_to, OP(sum_to, dy, &n->weight), sg_input_shape(y, i));
+    sg_tensor *d = OP(sub, sg_input_tensor(y, X), n->mean);
+    d = OP(sub, d, mean_within(d, dy, n, site));
+    sg_tensor *variance = mean_within(OP(square, d), dy, n, site);
+    if (n->training)
+        variance = OP(where, n->training, variance, n->variance);
+    sg_tensor *stddev = OP(sqrt, OP(add, variance, NUM(n->eps))), *z = OP(div, d, stddev);
+    if (i == WEIGHT)
+        return OP(reshape_to, OP(sum_to, OP(mul, dy, z), &n->weight), sg_input_shape(y, i));
+    sg_tensor *dz = OP(mul, dy, OP(reshape_to, sg_input_tensor(y, WEIGHT), &n->weight));
+    sg_tensor *through_statistics =
+        OP(add, mean_within(dz, dy, n, site), OP(mul, z, mean_within(OP(mul, dz, z), dy, n, site)));
+    return OP(div, OP(sub, dz, through_statistics), stddev);
+}
+
+static sg_tensor *layer_norm_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
+{
+    const sg_norm_saved *saved = sg_saved(y);
+    sg_norm_nodes n = {.weight = *sg_input_shape(y, WEIGHT),
+                       .eps = *(const double *)sg_attributes(y)};
+    sg_shape rows = y->data.shape;
+    for (int place = 1; place <= n.weight.rank; place++)
+        rows.dim[rows.rank - place] = 1;
+    n.mean = OP(reshape, OP(saved_by, y, &saved->means, y->data.dtype, &saved->means.shape), rows);
+    return sg_norm_vjp(y, i, dy, &n, site);
+}
+
 sg_tensor *sg_tensor_layer_norm(sg_tensor *x, sg_tensor *weight, sg_tensor *bias, double eps,
                                 sg_site site)
 {
@@ -93,6 +136,7 @@ sg_tensor *sg_tensor_layer_norm(sg_tensor *x, sg_tensor *weight, sg_tensor *bias
         .infer = layer_norm_infer,
         .forward = layer_norm_forward,
         .backward = layer_norm_backward,
+        .vjp = layer_norm_vjp,
         .summed_axes = sg_broadcast_axes,
     };
     return sg_apply_with_bias(&op, x, weight, bias, &eps, site);

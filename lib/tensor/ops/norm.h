@@ -2,7 +2,7 @@
 #ifndef SG_TENSOR_OPS_NORM_H
 #define SG_TENSOR_OPS_NORM_H
 
-#include "tensor/tensor.h"
+#include "tensor/vjp.h"
 
 bool sg_check_eps(sg_call call, double eps);
 bool sg_check_norm_weight(sg_call call, const sg_shape *x, const sg_shape *weight);
@@ -11,6 +11,18 @@ bool sg_check_norm_groups(sg_call call, int64_t groups, int64_t channels);
 /* Allocates the saved arrays for an input (rows, width). */
 bool sg_prepare_norm(sg_call call, sg_norm_saved *saved, sg_dtype type, int64_t rows,
                      int64_t width);
+
+/* The vjp of y = weight * (x - mean) / sqrt(variance + eps) + bias, whose inputs are x, the weight
+ * and the bias. */
+typedef struct sg_norm_nodes {
+    sg_tensor *mean;     /* the one that forward used, in a shape that broadcasts to x */
+    sg_tensor *variance; /* the same, but only for batch norm */
+    sg_tensor *training; /* only for batch norm: if it is 0, those two do not depend on x */
+    sg_shape weight;     /* the weight's shape, with the axes to broadcast it to x */
+    double eps;
+} sg_norm_nodes;
+
+sg_tensor *sg_norm_vjp(sg_tensor *y, int i, sg_tensor *dy, const sg_norm_nodes *n, sg_site site);
 
 /* The running statistics of batch norm. `count` is an int64 buffer that counts the training
  * batches, as PyTorch's num_batches_tracked does. */

@@ -1,6 +1,7 @@
 /* Pooling reduces each window to one number. In max pooling, the largest element of the window gets
  * the gradient. In average pooling, all its elements get equal parts. */
 #include "tensor/ops/windows.h"
+#include "tensor/vjp.h"
 
 typedef struct {
     sg_pool_options options;
@@ -78,11 +79,62 @@ static bool pool_backward(sg_call call, const sg_tensor *y, sg_edge edge)
         call, edge.dx, &y->grad, a->is_max ? &saved->argmax : NULL, &saved->windows, edge.mode);
 }
 
+/* Where each window starts along one axis. */
+static sg_tensor *window_starts(sg_graph *g, const sg_window_axis *axis, sg_site site)
+{
+    sg_tensor *counts = OP(arange, g, axis->count, SG_F64);
+    return OP(sub, OP(mul, counts, OP(number, (double)axis->stride, counts)),
+              OP(number, (double)axis->padding, counts));
+}
+
+/* Each element of dy goes to the position of its maximum in the plane. */
+static sg_tensor *max_pool_grad(sg_tensor *y, sg_tensor *dy, sg_site site)
+{
+    const pool_saved *saved = sg_saved(y);
+    const sg_windows *w = &saved->windows;
+    sg_shape outputs = SG_SHAPE(w->planes, w->rows.count * w->columns.count);
+    sg_tensor *top = OP(unsqueeze, window_starts(y->node.graph, &w->rows, site), 1);
+    sg_tensor *corners = OP(add, OP(mul, top, OP(number, (double)w->columns.length, top)),
+                            window_starts(y->node.graph, &w->columns, site));
+    sg_tensor *offsets =
+        OP(reshape, OP(saved_by, y, &saved->argmax, SG_F64, &y->data.shape), outputs);
+    sg_tensor *ids = OP(cast, OP(add, offsets, OP(reshape, corners, SG_SHAPE(-1))), SG_I64);
+    return OP(scatter_add, OP(reshape, dy, outputs), 1, ids,
+              &SG_SHAPE(w->planes, w->rows.length * w->columns.length));
+}
+
+static int64_t left_over(const sg_window_axis *axis)
+{
+    return (axis->length + 2 * axis->padding - axis->size) % axis->stride;
+}
+
+/* Average pooling is a convolution of each plane with a kernel of equal weights. */
+static sg_tensor *avg_pool_grad(const sg_windows *w, sg_tensor *dy, sg_site site)
+{
+    const sg_window_axis *r = &w->rows, *c = &w->columns;
+    sg_tensor *kernel =
+        OP(expand, NUM(1 / (double)(r->size * c->size)), SG_SHAPE(1, 1, r->size, c->size));
+    sg_conv_transpose_options options = {.stride = SG_SHAPE(r->stride, c->stride),
+                                         .padding = SG_SHAPE(r->padding, c->padding),
+                                         .output_padding = SG_SHAPE(left_over(r), left_over(c))};
+    return OP(conv_transpose, OP(reshape, dy, SG_SHAPE(w->planes, 1, r->count, c->count)), kernel,
+              NULL, options);
+}
+
+static sg_tensor *pool_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
+{
+    const pool_attributes *a = sg_attributes(y);
+    const pool_saved *saved = sg_saved(y);
+    sg_tensor *dx =
+        a->is_max ? max_pool_grad(y, dy, site) : avg_pool_grad(&saved->windows, dy, site);
+    return OP(reshape_to, dx, sg_input_shape(y, i));
+}
+
 #define POOL_OP(name, formula)                                                           \
     {                                                                                    \
         .op = {SG_TENSOR_OP(name, formula)}, .attributes_size = sizeof(pool_attributes), \
         .saved_size = sizeof(pool_saved), .infer = pool_infer, .forward = pool_forward,  \
-        .backward = pool_backward                                                        \
+        .backward = pool_backward, .vjp = pool_vjp                                       \
     }
 
 static const char max_pool_formula[] = "y = the first largest of each window, which gets dy";

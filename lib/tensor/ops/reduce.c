@@ -1,6 +1,6 @@
 /* Reductions along one axis of x, or over all of it. Their first attribute is the axis, or
  * SG_ALL. */
-#include "tensor/tensor.h"
+#include "tensor/vjp.h"
 
 /* The sizes that infer computes, and saves for forward and backward. */
 typedef struct {
@@ -63,6 +63,17 @@ static bool sum_backward(sg_call call, const sg_tensor *y, sg_edge edge)
     return sg_copy(call, edge.dx, &dy, edge.mode);
 }
 
+/* Gives t, which has the shape of y, the reduced axis again, with size 1. */
+static sg_tensor *with_kept_axis(const sg_tensor *y, sg_tensor *t, sg_site site)
+{
+    return axis_of(y) == SG_ALL ? t : OP(unsqueeze, t, axis_of(y));
+}
+
+static sg_tensor *sum_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
+{
+    return OP(expand_to, with_kept_axis(y, dy, site), sg_input_shape(y, i));
+}
+
 sg_tensor *sg_tensor_sum(sg_tensor *x, int axis, sg_site site)
 {
     static const sg_tensor_op op = {
@@ -72,6 +83,7 @@ sg_tensor *sg_tensor_sum(sg_tensor *x, int axis, sg_site site)
         .infer = reduce_infer,
         .forward = sum_forward,
         .backward = sum_backward,
+        .vjp = sum_vjp,
     };
     return sg_tensor_apply(&op, &x, 1, &axis, site);
 }
@@ -89,6 +101,12 @@ static bool mean_backward(sg_call call, const sg_tensor *y, sg_edge edge)
     return sg_divide(call, &dy, (double)r->split.length) && sg_copy(call, edge.dx, &dy, edge.mode);
 }
 
+static sg_tensor *mean_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
+{
+    const reduction *r = sg_saved(y);
+    return sum_vjp(y, i, OP(div, dy, NUM((double)r->split.length)), site);
+}
+
 static const sg_causes mean_causes = {.nan =
                                           "the mean of no numbers, or of infinities of both signs"};
 
@@ -102,6 +120,7 @@ sg_tensor *sg_tensor_mean(sg_tensor *x, int axis, sg_site site)
         .infer = reduce_infer,
         .forward = mean_forward,
         .backward = mean_backward,
+        .vjp = mean_vjp,
     };
     return sg_tensor_apply(&op, &x, 1, &axis, site);
 }
@@ -148,6 +167,13 @@ static bool extreme_backward(sg_call call, const sg_tensor *y, sg_edge edge)
            sg_map_binary(call, edge.dx, SG_RULE_div, &mask, &count, edge.mode);
 }
 
+static sg_tensor *extreme_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
+{
+    const reduction *r = sg_saved(y);
+    sg_tensor *mask = OP(equal, sg_input_tensor(y, i), with_kept_axis(y, y, site));
+    return OP(div, OP(scale, mask, with_kept_axis(y, dy, site)), OP(sum_to, mask, &r->kept));
+}
+
 sg_tensor *sg_tensor_max(sg_tensor *x, int axis, sg_site site)
 {
     static const sg_tensor_op op = {
@@ -157,6 +183,7 @@ sg_tensor *sg_tensor_max(sg_tensor *x, int axis, sg_site site)
         .infer = max_infer,
         .forward = max_forward,
         .backward = extreme_backward,
+        .vjp = extreme_vjp,
     };
     return sg_tensor_apply(&op, &x, 1, &axis, site);
 }
@@ -187,6 +214,7 @@ sg_tensor *sg_tensor_min(sg_tensor *x, int axis, sg_site site)
         .infer = min_infer,
         .forward = min_forward,
         .backward = extreme_backward,
+        .vjp = extreme_vjp,
     };
     return sg_tensor_apply(&op, &x, 1, &axis, site);
 }
@@ -251,6 +279,15 @@ static bool logsumexp_backward(sg_call call, const sg_tensor *y, sg_edge edge)
            sg_map_binary(call, edge.dx, SG_RULE_mul, &s.exps, &s.sums, edge.mode);
 }
 
+/* Any finite shift gives the same softmax, and y is one that prevents overflow. */
+static sg_tensor *logsumexp_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
+{
+    const reduction *r = sg_saved(y);
+    sg_tensor *shift = OP(detach, OP(where, OP(less, OP(abs, y), NUM(INFINITY)), y, NUM(0)));
+    sg_tensor *exps = OP(exp, OP(sub, sg_input_tensor(y, i), with_kept_axis(y, shift, site)));
+    return OP(mul, exps, OP(div, with_kept_axis(y, dy, site), OP(sum_to, exps, &r->kept)));
+}
+
 sg_tensor *sg_tensor_logsumexp(sg_tensor *x, int axis, sg_site site)
 {
     static const sg_tensor_op op = {
@@ -260,6 +297,7 @@ sg_tensor *sg_tensor_logsumexp(sg_tensor *x, int axis, sg_site site)
         .infer = reduce_infer,
         .forward = logsumexp_forward,
         .backward = logsumexp_backward,
+        .vjp = logsumexp_vjp,
     };
     return sg_tensor_apply(&op, &x, 1, &axis, site);
 }
@@ -318,6 +356,14 @@ static bool variance_backward(sg_call call, const sg_tensor *y, sg_edge edge)
            sg_map_binary(call, edge.dx, SG_RULE_mul, &d, &dy, edge.mode);
 }
 
+static sg_tensor *variance_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
+{
+    sg_tensor *d = sg_input_tensor(y, i);
+    for (int pass = 0; pass < 2; pass++)
+        d = OP(sub, d, with_kept_axis(y, OP(mean, d, axis_of(y)), site));
+    return OP(mul, d, with_kept_axis(y, OP(div, dy, NUM(degrees_of_freedom(y) / 2)), site));
+}
+
 static const sg_causes variance_causes = {
     .nan = "there are no more numbers than the correction, or one of them is infinite",
     .infinity = "there are no more numbers than the correction, or a square overflows"};
@@ -333,6 +379,7 @@ sg_tensor *sg_tensor_variance(sg_tensor *x, int axis, double correction, sg_site
         .infer = variance_infer,
         .forward = variance_forward,
         .backward = variance_backward,
+        .vjp = variance_vjp,
     };
     return sg_tensor_apply(&op, &x, 1, &(variance_attributes){axis, correction}, site);
 }

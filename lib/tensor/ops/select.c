@@ -1,6 +1,6 @@
 /* Ops that select elements of their inputs. Each gradient goes back to the element that was
  * selected. */
-#include "tensor/tensor.h"
+#include "tensor/vjp.h"
 
 /* The attribute of concat, flip and gather is an axis of their first input. */
 static bool check_axis(sg_call call, const sg_tensor *y)
@@ -70,6 +70,14 @@ static bool concat_backward(sg_call call, const sg_tensor *y, sg_edge edge)
     return sg_copy(call, edge.dx, &part, edge.mode);
 }
 
+static sg_tensor *concat_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
+{
+    const concat_saved *saved = sg_saved(y);
+    int axis = axis_of(y);
+    return OP(slice, dy, axis, saved->starts[i],
+              saved->starts[i] + sg_input_shape(y, i)->dim[axis]);
+}
+
 sg_tensor *sg_tensor_concat(sg_tensor *const *x, int64_t n, int axis, sg_site site)
 {
     static const sg_tensor_op op = {
@@ -79,6 +87,7 @@ sg_tensor *sg_tensor_concat(sg_tensor *const *x, int64_t n, int axis, sg_site si
         .infer = concat_infer,
         .forward = concat_forward,
         .backward = concat_backward,
+        .vjp = concat_vjp,
     };
     return sg_tensor_apply(&op, x, n, &axis, site);
 }
@@ -122,6 +131,11 @@ static bool stack_backward(sg_call call, const sg_tensor *y, sg_edge edge)
     return sg_copy(call, edge.dx, &part, edge.mode);
 }
 
+static sg_tensor *stack_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
+{
+    return OP(squeeze, OP(slice, dy, stack_axis(y), i, i + 1), stack_axis(y));
+}
+
 sg_tensor *sg_tensor_stack(sg_tensor *const *x, int64_t n, int axis, sg_site site)
 {
     static const sg_tensor_op op = {
@@ -130,6 +144,7 @@ sg_tensor *sg_tensor_stack(sg_tensor *const *x, int64_t n, int axis, sg_site sit
         .infer = stack_infer,
         .forward = stack_forward,
         .backward = stack_backward,
+        .vjp = stack_vjp,
     };
     return sg_tensor_apply(&op, x, n, &axis, site);
 }
@@ -180,6 +195,13 @@ static bool pad_backward(sg_call call, const sg_tensor *y, sg_edge edge)
     return sg_copy(call, edge.dx, &middle, edge.mode);
 }
 
+static sg_tensor *pad_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
+{
+    const pad_attributes *pad = sg_attributes(y);
+    int axis = sg_resolve_axis(&y->data.shape, pad->axis);
+    return OP(slice, dy, axis, pad->before, pad->before + sg_input_shape(y, i)->dim[axis]);
+}
+
 sg_tensor *sg_tensor_pad(sg_tensor *x, int axis, int64_t before, int64_t after, double number,
                          sg_site site)
 {
@@ -189,6 +211,7 @@ sg_tensor *sg_tensor_pad(sg_tensor *x, int axis, int64_t before, int64_t after, 
         .infer = pad_infer,
         .forward = pad_forward,
         .backward = pad_backward,
+        .vjp = pad_vjp,
     };
     return sg_tensor_apply(&op, &x, 1, &(pad_attributes){axis, before, after, number}, site);
 }
@@ -212,6 +235,12 @@ static bool flip_backward(sg_call call, const sg_tensor *y, sg_edge edge)
     return sg_copy(call, edge.dx, &dy, edge.mode);
 }
 
+static sg_tensor *flip_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
+{
+    (void)i;
+    return OP(flip, dy, axis_of(y));
+}
+
 sg_tensor *sg_tensor_flip(sg_tensor *x, int axis, sg_site site)
 {
     static const sg_tensor_op op = {
@@ -220,6 +249,7 @@ sg_tensor *sg_tensor_flip(sg_tensor *x, int axis, sg_site site)
         .infer = flip_infer,
         .forward = flip_forward,
         .backward = flip_backward,
+        .vjp = flip_vjp,
     };
     return sg_tensor_apply(&op, &x, 1, &axis, site);
 }
@@ -256,6 +286,13 @@ static bool gather_backward(sg_call call, const sg_tensor *y, sg_edge edge)
            sg_kernels_for(call)->scatter_add(call, edge.dx, &y->grad, axis_of(y), &ids);
 }
 
+/* The ids come through y, so that a replay checks them before it scatters. */
+static sg_tensor *gather_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
+{
+    sg_tensor *ids = OP(saved_by, y, sg_input_array(y, 1), SG_I64, &y->data.shape);
+    return OP(scatter_add, dy, axis_of(y), ids, sg_input_shape(y, i));
+}
+
 sg_tensor *sg_tensor_gather(sg_tensor *x, int axis, sg_tensor *ids, sg_site site)
 {
     static const sg_tensor_op op = {
@@ -264,8 +301,58 @@ sg_tensor *sg_tensor_gather(sg_tensor *x, int axis, sg_tensor *ids, sg_site site
         .infer = gather_infer,
         .forward = gather_forward,
         .backward = gather_backward,
+        .vjp = gather_vjp,
     };
     return sg_tensor_apply(&op, (sg_tensor *[]){x, ids}, 2, &axis, site);
+}
+
+typedef struct {
+    int axis;
+    sg_shape shape;
+} scatter_attributes;
+
+static bool scatter_infer(sg_call call, sg_tensor *y)
+{
+    const scatter_attributes *a = sg_attributes(y);
+    return sg_result(call, y, sg_input_array(y, 0)->dtype, &a->shape);
+}
+
+static bool scatter_forward(sg_call call, sg_tensor *y)
+{
+    sg_array x = *sg_input_array(y, 0), ids = *sg_input_array(y, 1);
+    return sg_make_contiguous(call, &x, x.dtype) && sg_make_contiguous(call, &ids, SG_I64) &&
+           sg_fill(call, &y->data, 0) &&
+           sg_kernels_for(call)->scatter_add(call, &y->data, &x, axis_of(y), &ids);
+}
+
+static bool scatter_backward(sg_call call, const sg_tensor *y, sg_edge edge)
+{
+    sg_array picked, ids = *sg_input_array(y, 1);
+    return sg_make_contiguous(call, &ids, SG_I64) &&
+           sg_scratch(call, &picked, y->data.dtype, &ids.shape) &&
+           sg_kernels_for(call)->gather(call, &picked, &y->grad, axis_of(y), &ids) &&
+           sg_copy(call, edge.dx, &picked, edge.mode);
+}
+
+static sg_tensor *scatter_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
+{
+    (void)i;
+    return OP(gather, dy, axis_of(y), sg_input_tensor(y, 1));
+}
+
+sg_tensor *sg_tensor_scatter_add(sg_tensor *x, int axis, sg_tensor *ids, const sg_shape *shape,
+                                 sg_site site)
+{
+    static const sg_tensor_op op = {
+        .op = {SG_TENSOR_OP("scatter_add", "y[ids[i]] += x[i], dx[i] = dy[ids[i]]")},
+        .attributes_size = sizeof(scatter_attributes),
+        .infer = scatter_infer,
+        .forward = scatter_forward,
+        .backward = scatter_backward,
+        .vjp = scatter_vjp,
+    };
+    return sg_tensor_apply(&op, (sg_tensor *[]){x, ids}, 2, &(scatter_attributes){axis, *shape},
+                           site);
 }
 
 enum { MASK, A, B };
@@ -296,6 +383,13 @@ static bool where_backward(sg_call call, const sg_tensor *y, sg_edge edge)
            sg_unbroadcast(call, edge.dx, &selected, edge.mode);
 }
 
+static sg_tensor *where_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
+{
+    sg_tensor *mask = sg_input_tensor(y, MASK);
+    sg_tensor *selected = i == A ? OP(where, mask, dy, NUM(0)) : OP(where, mask, NUM(0), dy);
+    return OP(sum_to, selected, sg_input_shape(y, i));
+}
+
 sg_tensor *sg_tensor_where(sg_tensor *mask, sg_tensor *a, sg_tensor *b, sg_site site)
 {
     static const sg_tensor_op op = {
@@ -305,6 +399,7 @@ sg_tensor *sg_tensor_where(sg_tensor *mask, sg_tensor *a, sg_tensor *b, sg_site 
         .infer = where_infer,
         .forward = where_forward,
         .backward = where_backward,
+        .vjp = where_vjp,
         .summed_axes = sg_broadcast_axes,
     };
     return sg_tensor_apply(&op, (sg_tensor *[]){mask, a, b}, 3, NULL, site);

@@ -4,7 +4,7 @@
  *     y = log(p)    dx = dy - p sum(dy)
  *
  * The kernels work along the last axis. For any other axis, they get transposed views. */
-#include "tensor/tensor.h"
+#include "tensor/vjp.h"
 
 typedef struct {
     int axis;
@@ -52,6 +52,30 @@ static bool softmax_backward(sg_call call, const sg_tensor *y, sg_edge edge)
            sg_copy(call, &dx, &rows, edge.mode);
 }
 
+sg_tensor *sg_tensor_softmax_grad(sg_tensor *p, sg_tensor *dy, int axis, sg_site site)
+{
+    return OP(mul, p, OP(sub, dy, OP(unsqueeze, OP(sum, OP(mul, p, dy), axis), axis)));
+}
+
+/* For p near 1, dy - p sum(dy) may cancel. Then (dy - sum(dy)) - (p - 1) sum(dy) keeps its digits.
+ */
+sg_tensor *sg_tensor_log_softmax_grad(sg_tensor *log_p, sg_tensor *dy, int axis, sg_site site)
+{
+    if (!dy)
+        return NULL;
+    sg_tensor *total = OP(unsqueeze, OP(sum, dy, axis), axis);
+    return OP(where, OP(less, NUM(-0.5), log_p),
+              OP(sub, OP(sub, dy, total), OP(mul, OP(expm1, log_p), total)),
+              OP(sub, dy, OP(mul, OP(exp, log_p), total)));
+}
+
+static sg_tensor *softmax_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
+{
+    const softmax_attributes *s = sg_attributes(y);
+    (void)i;
+    return s->take_log ? OP(log_softmax_grad, y, dy, s->axis) : OP(softmax_grad, y, dy, s->axis);
+}
+
 static const sg_causes softmax_causes = {
     .nan = "every score of a row is -infinity, or one is +infinity"};
 
@@ -64,6 +88,7 @@ sg_tensor *sg_tensor_softmax(sg_tensor *x, int axis, sg_site site)
         .infer = softmax_infer,
         .forward = softmax_forward,
         .backward = softmax_backward,
+        .vjp = softmax_vjp,
     };
     return sg_tensor_apply(&op, &x, 1, &(softmax_attributes){axis, false}, site);
 }
@@ -77,6 +102,7 @@ sg_tensor *sg_tensor_log_softmax(sg_tensor *x, int axis, sg_site site)
         .infer = softmax_infer,
         .forward = softmax_forward,
         .backward = softmax_backward,
+        .vjp = softmax_vjp,
     };
     return sg_tensor_apply(&op, &x, 1, &(softmax_attributes){axis, true}, site);
 }

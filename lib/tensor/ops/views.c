@@ -1,6 +1,6 @@
 /* Ops whose result is a view of their input. Forward costs nothing, because y shares x's memory.
  * Backward takes the same view of dx, and copies dy into it. */
-#include "tensor/tensor.h"
+#include "tensor/vjp.h"
 
 /* Infers a size of -1 from the other sizes. */
 static bool resolve_shape(sg_call call, sg_shape *shape, const sg_shape *from)
@@ -50,6 +50,11 @@ static bool reshape_backward(sg_call call, const sg_tensor *y, sg_edge edge)
     return sg_copy(call, &dx, &y->grad, edge.mode);
 }
 
+static sg_tensor *reshape_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
+{
+    return OP(reshape_to, dy, sg_input_shape(y, i));
+}
+
 sg_tensor *sg_tensor_reshape(sg_tensor *x, sg_shape shape, sg_site site)
 {
     static const sg_tensor_op op = {
@@ -58,6 +63,7 @@ sg_tensor *sg_tensor_reshape(sg_tensor *x, sg_shape shape, sg_site site)
         .infer = reshape_infer,
         .forward = reshape_forward,
         .backward = reshape_backward,
+        .vjp = reshape_vjp,
     };
     return sg_tensor_apply(&op, &x, 1, &shape, site);
 }
@@ -79,6 +85,7 @@ sg_tensor *sg_tensor_unsqueeze(sg_tensor *x, int axis, sg_site site)
         .attributes_size = sizeof axis,
         .infer = unsqueeze_infer,
         .backward = reshape_backward,
+        .vjp = reshape_vjp,
     };
     return sg_tensor_apply(&op, &x, 1, &axis, site);
 }
@@ -104,6 +111,7 @@ sg_tensor *sg_tensor_squeeze(sg_tensor *x, int axis, sg_site site)
         .attributes_size = sizeof axis,
         .infer = squeeze_infer,
         .backward = reshape_backward,
+        .vjp = reshape_vjp,
     };
     return sg_tensor_apply(&op, &x, 1, &axis, site);
 }
@@ -133,6 +141,11 @@ static bool expand_backward(sg_call call, const sg_tensor *y, sg_edge edge)
     return sg_unbroadcast(call, edge.dx, &y->grad, edge.mode);
 }
 
+static sg_tensor *expand_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
+{
+    return OP(sum_to, dy, sg_input_shape(y, i));
+}
+
 sg_tensor *sg_tensor_expand(sg_tensor *x, sg_shape shape, sg_site site)
 {
     static const sg_tensor_op op = {
@@ -140,6 +153,7 @@ sg_tensor *sg_tensor_expand(sg_tensor *x, sg_shape shape, sg_site site)
         .attributes_size = sizeof shape,
         .infer = expand_infer,
         .backward = expand_backward,
+        .vjp = expand_vjp,
         .summed_axes = sg_broadcast_axes,
     };
     return sg_tensor_apply(&op, &x, 1, &shape, site);
@@ -169,6 +183,13 @@ static bool transpose_backward(sg_call call, const sg_tensor *y, sg_edge edge)
     return sg_copy(call, &dx, &y->grad, edge.mode);
 }
 
+static sg_tensor *transpose_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
+{
+    const int *axes = sg_attributes(y);
+    (void)i;
+    return OP(transpose, dy, axes[0], axes[1]);
+}
+
 sg_tensor *sg_tensor_transpose(sg_tensor *x, int axis1, int axis2, sg_site site)
 {
     static const sg_tensor_op op = {
@@ -176,6 +197,7 @@ sg_tensor *sg_tensor_transpose(sg_tensor *x, int axis1, int axis2, sg_site site)
         .attributes_size = sizeof(int[2]),
         .infer = transpose_infer,
         .backward = transpose_backward,
+        .vjp = transpose_vjp,
     };
     return sg_tensor_apply(&op, &x, 1, (int[]){axis1, axis2}, site);
 }
@@ -219,6 +241,15 @@ static bool permute_backward(sg_call call, const sg_tensor *y, sg_edge edge)
     return sg_copy(call, &dx, &y->grad, edge.mode);
 }
 
+static sg_tensor *permute_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
+{
+    const sg_shape *order = sg_attributes(y);
+    sg_shape inverse = *order;
+    for (int axis = 0; axis < order->rank; axis++)
+        inverse.dim[sg_resolve_axis(sg_input_shape(y, i), (int)order->dim[axis])] = axis;
+    return OP(permute, dy, inverse);
+}
+
 sg_tensor *sg_tensor_permute(sg_tensor *x, sg_shape order, sg_site site)
 {
     static const sg_tensor_op op = {
@@ -226,6 +257,7 @@ sg_tensor *sg_tensor_permute(sg_tensor *x, sg_shape order, sg_site site)
         .attributes_size = sizeof order,
         .infer = permute_infer,
         .backward = permute_backward,
+        .vjp = permute_vjp,
     };
     return sg_tensor_apply(&op, &x, 1, &order, site);
 }
@@ -267,6 +299,12 @@ static bool slice_backward(sg_call call, const sg_tensor *y, sg_edge edge)
     return sg_zero_if_writing(call, edge.dx, edge.mode) && sg_copy(call, &dx, &y->grad, edge.mode);
 }
 
+static sg_tensor *slice_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
+{
+    slice_attributes s = resolve_slice(y);
+    return OP(pad, dy, s.axis, s.start, sg_input_shape(y, i)->dim[s.axis] - s.stop, 0);
+}
+
 sg_tensor *sg_tensor_slice(sg_tensor *x, int axis, int64_t start, int64_t stop, sg_site site)
 {
     static const sg_tensor_op op = {
@@ -274,6 +312,7 @@ sg_tensor *sg_tensor_slice(sg_tensor *x, int axis, int64_t start, int64_t stop, 
         .attributes_size = sizeof(slice_attributes),
         .infer = slice_infer,
         .backward = slice_backward,
+        .vjp = slice_vjp,
     };
     return sg_tensor_apply(&op, &x, 1, &(slice_attributes){axis, start, stop}, site);
 }
