@@ -14,7 +14,8 @@
 
 typedef struct {
     const char *expression;
-    const char *html, *dot, *step, *json; /* each is NULL unless its option is given */
+    const char *html, *dot, *step, *json, *jacobian,
+        *upstream; /* NULL unless that option is given */
     scope scope;
 } request;
 
@@ -29,12 +30,15 @@ static int help(void)
         "  --step        pause at each step\n"
         "  --html FILE   write an interactive web page of the graph\n"
         "  --dot FILE    write the graph for Graphviz\n"
-        "  --json        print only an object with \"value\", \"gradients\" and \"steps\"\n\n"
+        "  --json        print only an object with \"value\", \"gradients\" and \"steps\"\n"
+        "  --jacobian    also print the Jacobian; the result may then be an array\n"
+        "  --upstream A  the array that multiplies the Jacobian (default: all ones)\n\n"
         "The operators are + - * / and ^. 2^3^2 is 2^9, and -x^2 is -(x^2). Semicolons separate\n"
         "named steps, and the last one is differentiated. Nesting may be %d levels deep.\n\n"
-        "Arrays broadcast as in NumPy, and @ is the matrix product. The result must be one\n"
-        "number. transpose swaps the last two axes. For softmax and cross_entropy, the\n"
-        "last axis holds the classes. Labels are whole numbers, as in labels=[2,0].\n\n",
+        "Arrays broadcast as in NumPy, and @ is the matrix product. Without --jacobian, the\n"
+        "result must be one number. transpose swaps the last two axes. For softmax and "
+        "cross_entropy,\n"
+        "the last axis holds the classes. Labels are whole numbers, as in labels=[2,0].\n\n",
         MOST_NESTING);
     list_functions(stdout);
     return EXIT_SUCCESS;
@@ -94,6 +98,8 @@ static bool read_arguments(request *r, int count, char **arguments)
 {
     const option options[] = {{"--step", &r->step, .is_switch = true},
                               {"--json", &r->json, .is_switch = true},
+                              {"--jacobian", &r->jacobian, .is_switch = true},
+                              {"--upstream", .value = &r->upstream},
                               {"--html", .value = &r->html},
                               {"--dot", .value = &r->dot},
                               {0}};
@@ -102,23 +108,53 @@ static bool read_arguments(request *r, int count, char **arguments)
         misuse("the name of a file may not start with --");
     check_output(r->html, r->dot);
     check_output(r->dot, r->html);
+    r->scope.tensors = r->scope.any_shape = r->jacobian != NULL;
     r->expression = given.count > 0 ? given.at[0] : NULL;
     for (int i = 1; i < given.count; i++)
         if (!add_variable(r, given.at[i]))
             return false;
     const char *problem = !r->expression       ? "explain needs an expression"
                           : r->step && r->json ? "--step and --json cannot be used together"
-                                               : NULL;
+                          : r->upstream && !r->jacobian ? "--upstream needs --jacobian"
+                                                        : NULL;
     if (problem)
         fprintf(stderr, "stepgrad: %s. See stepgrad explain --help.\n", problem);
     return !problem;
 }
 
-static bool explain(const request *r, sg_node *root)
+/* The upstream gradient of the result y. After a mistake it is NULL. */
+static sg_tensor *upstream_of(request *r, const sg_tensor *y)
 {
+    scope *s = &r->scope;
+    if (!r->upstream)
+        return sg_tensor_full(s->graph, y->data.shape, SG_F64, 1, NULL);
+    sg_array given = read_literal(s, r->upstream);
+    sg_tensor *upstream = sg_array_ok(given) ? sg_tensor_const(s->graph, given, NULL) : NULL;
+    if (upstream && sg_count(given) != sg_count(y->data))
+        upstream = mistake(s, r->upstream,
+                           "--upstream needs %lld numbers, as the result has, and was given %lld",
+                           (long long)sg_count(y->data), (long long)sg_count(given));
+    sg_array_free(given);
+    if (s->place)
+        r->expression = r->upstream; /* the text that the caret points into */
+    return upstream ? sg_tensor_reshape(upstream, y->data.shape, NULL) : NULL;
+}
+
+static bool explain(request *r, sg_node *root)
+{
+    sg_tensor *y = r->jacobian ? sg_as_tensor(root) : NULL,
+              *upstream = y ? upstream_of(r, y) : NULL;
+    if (y && !upstream)
+        return false;
+    if (y) {
+        sg_tensor *terms = sg_tensor_mul(y, sg_tensor_label(upstream, "upstream", NULL), NULL);
+        root = (sg_node *)sg_tensor_sum(terms, SG_ALL, NULL);
+    }
     if (r->html && sg_node_save_html(root, r->html, NULL) != 0)
         return false;
-    if (!r->json)
+    if (!r->json && y)
+        put_jacobians(&r->scope, y, upstream);
+    else if (!r->json)
         put_value(root);
     if (sg_node_wants_grad(root, NULL)) {
         if (!r->json && !r->step)
@@ -131,10 +167,10 @@ static bool explain(const request *r, sg_node *root)
             return false;
     }
     if (r->json)
-        put_json(&r->scope, root);
+        put_json(&r->scope, root, y);
     else
         put_gradients(&r->scope);
-    return !r->dot || sg_node_save_dot(root, r->dot, NULL) == 0;
+    return !sg_error(r->scope.graph) && (!r->dot || sg_node_save_dot(root, r->dot, NULL) == 0);
 }
 
 /* Stores the library's error, so that it can be shown with a caret. A message has the form

@@ -310,10 +310,10 @@ sg_node *parse(scope *s, const char *text)
     if (last && *p.at)
         return missing(&p, "an operator");
     int64_t count = sg_as_tensor(last) ? sg_count(sg_as_tensor(last)->data) : 1;
-    if (count != 1)
-        return mistake(
-            s, start,
-            "the result has %lld numbers, but backward needs exactly one: wrap it in sum()",
-            (long long)count);
+    if (count != 1 && !s->any_shape)
+        return mistake(s, start,
+                       "the result has %lld numbers, but backward needs exactly one: wrap it in "
+                       "sum(), or use --jacobian",
+                       (long long)count);
     return last;
 }

@@ -76,6 +76,45 @@ void put_value(const sg_node *root)
     printf("value = %.12g\n", tidy(sg_node_item(root, NULL)));
 }
 
+static void put_line(const char *start, const sg_tensor *t)
+{
+    if (t)
+        put_array(&(sg_json){.file = stdout, .markup = SG_JSON}, NULL, t->data, 6,
+                  printf("%s", start));
+    putchar('\n');
+}
+
+static sg_tensor *flattened(sg_tensor *t)
+{
+    return sg_tensor_reshape(t, SG_SHAPE(-1), NULL);
+}
+
+static sg_tensor *jacobian_matrix(sg_tensor *y, const binding *b)
+{
+    sg_tensor *jacobian = sg_node_jacobian((sg_node *)flattened(y), b->node, NULL);
+    return sg_tensor_reshape(jacobian, SG_SHAPE(sg_count(y->data), -1), NULL);
+}
+
+void put_jacobians(const scope *s, sg_tensor *y, sg_tensor *upstream)
+{
+    put_line("value = ", y);
+    puts("\nThe Jacobian J has a row for each element of the value, and a column for each element "
+         "of\n"
+         "the variable. The upstream gradient has a weight for each row:");
+    put_line("  upstream = ", flattened(upstream));
+    for (const binding *b = s->names; b < s->names + s->variable_count; b++) {
+        if (!is_listed(b))
+            continue;
+        printf("\nFor %.*s:\n", b->length, b->name);
+        sg_tensor *jacobian = jacobian_matrix(y, b);
+        put_line("  J = ", jacobian);
+        put_line("  upstream @ J = ", sg_tensor_matmul(flattened(upstream), jacobian, NULL));
+    }
+    puts("\nBackward never builds J. It gets upstream @ J, the vector-Jacobian product, in one "
+         "pass,\n"
+         "as the gradient of sum(value * upstream).");
+}
+
 void put_gradients(const scope *s)
 {
     const char *heading = "\nGradients:\n";
@@ -91,12 +130,28 @@ void put_gradients(const scope *s)
     }
 }
 
+static void put_json_jacobians(sg_json *json, const scope *s, sg_tensor *y)
+{
+    sg_json_open(json, "jacobians", '{');
+    for (const binding *b = s->names; b < s->names + s->variable_count; b++) {
+        const sg_tensor *jacobian = is_listed(b) ? jacobian_matrix(y, b) : NULL;
+        if (jacobian)
+            put_array(json, text("%.*s", b->length, b->name), jacobian->data, EXACT, 0);
+    }
+    sg_json_close(json, '}');
+}
+
 /* If several steps have the same name, only the last one is listed. */
-void put_json(const scope *s, const sg_node *root)
+void put_json(const scope *s, const sg_node *root, sg_tensor *y)
 {
     sg_json json = {.file = stdout, .markup = SG_JSON};
     sg_json_open(&json, NULL, '{');
-    put_number(&json, "value", sg_node_item(root, NULL), EXACT);
+    if (y) {
+        put_array(&json, "value", y->data, EXACT, 0);
+        put_json_jacobians(&json, s, y);
+    } else {
+        put_number(&json, "value", sg_node_item(root, NULL), EXACT);
+    }
 
     sg_json_open(&json, "gradients", '{');
     for (const binding *b = s->names; b < s->names + s->variable_count; b++)

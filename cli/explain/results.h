@@ -5,7 +5,8 @@
 #include "scope.h"
 
 void put_value(const sg_node *root);
+void put_jacobians(const scope *s, sg_tensor *y, sg_tensor *upstream);
 void put_gradients(const scope *s);
-void put_json(const scope *s, const sg_node *root);
+void put_json(const scope *s, const sg_node *root, sg_tensor *y); /* y is NULL without --jacobian */
 
 #endif

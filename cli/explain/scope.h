@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     sg_graph *graph;
     bool tensors;   /* true if any variable is an array; then every node is a tensor */
+    bool any_shape; /* the result may hold more than one number */
     binding *names; /* the variables first, then room for a named step at each "=" */
     int variable_count, name_count;
     const char *place;  /* where the mistake is in the text, or NULL */

@@ -189,4 +189,15 @@ check "info has help, as the others have" prints '^Usage: stepgrad info' cli/ste
 check "and takes no argument" fails 2 'info takes no argument' info all
 check "learn has help" prints '^  solution +show an answer' cli/stepgrad learn help
 check "and names an unknown option" fails 2 'no option "--lesson". See stepgrad learn --help' learn --lesson x
+# The first row of softmax's is p0 (1 - p0), -p0 p1.
+gives '[6, 12], "jacobians": {"a": [[3, 0], [0, 3]], "b": [[2], [4]]}, "gradients": {"a": [3, 3], "b": 6}' \
+    'a * b' 'a=[2,4]' b=3 --jacobian
+gives '9, "jacobians": {"x": [[6]]}, "gradients": {"x": 12}' 'x^2' x=3 --jacobian --upstream 2
+check "the product is shown beside the Jacobian" prints 'upstream @ J = \[0.25, -0.25\]' \
+    cli/stepgrad explain 'softmax(x)' 'x=[1,1]' --jacobian --upstream '[1,0]'
+check "and backward finds the same numbers" grep -F 'd/dx = [0.25, -0.25]' "$scratch/output"
+refuses 'needs 2 numbers, as the result has, and was given 3' 0 x 'x=[1,1]' --jacobian --upstream '[1,0,0]'
+refuses 'number' 3 x 'x=[1,1]' --jacobian --upstream '[1,a]'
+check "--upstream needs --jacobian" fails 2 'needs --jacobian' x x=1 --upstream 1
+
 finish
