@@ -40,6 +40,8 @@ static gpt2 read_config(const char *file)
     require_gpt2(config, file);
     const json_t *end = json_object_get(config, "eos_token_id");
     const json_t *eps = json_object_get(config, "layer_norm_epsilon");
+    if (eps && !(json_number_value(eps) > 0))
+        fail("%s: layer_norm_epsilon must be a number above 0", file);
     gpt2 net = {.vocabulary = size_at(config, file, "vocab_size", LARGEST),
                 .context = size_at(config, file, "n_positions", LARGEST),
                 .width = size_at(config, file, "n_embd", LARGEST),

@@ -17,7 +17,7 @@ static sg_node *own_copy(const sg_paths *p, sg_node *result, const sg_node *give
     if (!value)
         return t ? (sg_node *)OP(reshape, t, t->data.shape) : NULL;
     if (sg_is_literal_value(result, value->data))
-        return (sg_node *)sg_value_const(result->graph, value->data, site);
+        return (sg_node *)sg_value_const(value->node.graph, value->data, site);
     if (result == given || sg_position_of(&p->index, result) >= 0)
         return (sg_node *)sg_value_mul(value, sg_value_number(1, value, site), site);
     return result;
@@ -35,7 +35,7 @@ static bool check_scalar_root(sg_call call, sg_node *y, const char *advice)
 static bool check_like(sg_call call, sg_node *given, const char *what, sg_node *node,
                        const char *name)
 {
-    if (!sg_check_node(call, given))
+    if (!sg_check_node(sg_call_on(given, call.name, call.site), given))
         return false;
     if (given->graph != call.graph)
         return SG_FAIL(call, "%s and %s belong to different graphs", what, name);

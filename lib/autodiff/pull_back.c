@@ -18,8 +18,8 @@ sg_node *sg_filled_like(sg_node *node, double number, sg_site site)
 
 static void *report_no_rule(sg_call call, const sg_node *node, const char *rule, const char *advice)
 {
-    sg_report(call, "the op %s from %s has no %s: %s", node->op->name,
-              node->site ? node->site : "an unknown line", rule, advice);
+    sg_report(call, "the op %s has no %s: %s. It was applied at %s", node->op->name, rule, advice,
+              node->site ? node->site : "an unknown line");
     return NULL;
 }
 

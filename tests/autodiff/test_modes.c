@@ -267,7 +267,8 @@ START_TEST(an_op_of_the_user_takes_part_if_it_has_a_vjp)
 {
     sg_custom_tensor cube = {.name = "cube", .forward = cube_forward, .backward = cube_backward};
     sg_tensor *x = F64(SG_SCALAR, 2), *y = sg_custom(&cube, &x, 1);
-    assert_error(!sg_derivative(y, x), "the op cube from " __FILE__);
+    assert_error(!sg_derivative(y, x),
+                 "cube has no vjp: add one to its sg_custom_tensor. It was applied at " __FILE__);
     cube.vjp = cube_vjp;
     assert_close(sg_item(sg_hessian(sg_custom(&cube, &x, 1), x)), 12, 0);
     assert_close(sg_item(sg_jvp(sg_custom(&cube, &x, 1), x, x)), 24, 0);

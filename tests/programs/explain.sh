@@ -198,6 +198,6 @@ check "the product is shown beside the Jacobian" prints 'upstream @ J = \[0.25, 
 check "and backward finds the same numbers" grep -F 'd/dx = [0.25, -0.25]' "$scratch/output"
 refuses 'needs 2 numbers, as the result has, and was given 3' 0 x 'x=[1,1]' --jacobian --upstream '[1,0,0]'
 refuses 'number' 3 x 'x=[1,1]' --jacobian --upstream '[1,a]'
-check "--upstream needs --jacobian" fails 2 'needs --jacobian' x x=1 --upstream 1
+check "--upstream needs --jacobian" fails 2 'needs --jacobian' explain x x=1 --upstream 1
 
 finish

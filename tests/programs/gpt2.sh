@@ -127,6 +127,7 @@ config.json|s/^{/{"activation_function": "relu",/|activation_function is "relu"
 config.json|s/"n_layer": 2/"n_layer": 3/|has no transformer.h.2.ln_1.weight
 config.json|s/"n_embd": 8/"n_embd": 16/|shape of transformer.wte.weight
 config.json|s/"n_head": 2/"n_head": 3/|multiple of n_head
+config.json|s/\(epsilon": \)[^,]*/\1null/|layer_norm_epsilon must be a number
 config.json|s/"n_head": 2/"n_head": 0/|n_head must be a whole number
 config.json|s/"n_head":/"n_head"/|config.json:[0-9]*: ':' expected
 tokenizer.json|s/ByteLevel/Metaspace/|not a byte-level BPE
