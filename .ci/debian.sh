@@ -28,10 +28,10 @@ follow_dockerfile() {
     done <"$top_srcdir/Dockerfile"
 }
 
-# The GPU lines are ignored: the Dockerfile installs g++ after the build, and never installs CUDA.
+# Two lines are ignored: the Dockerfile installs g++ after the build, and never installs CUDA or MPI.
 found_every_package() {
     grep '^  Tests  *Check$' "$scratch/built" &&
-        ! grep -E 'not found: |On Debian and Ubuntu' "$scratch/built" | grep -v '^  GPU '
+        ! grep -E 'not found: |On Debian and Ubuntu' "$scratch/built" | grep -Ev '^  (GPU|MPI) '
 }
 
 builds_a_program() {
