@@ -50,7 +50,8 @@ rejects() {
 
 # ccache and distcc preprocess a file first, which may move a _Pragma.
 survives_preprocessing() {
-    program "$1" && compile -E -o "$scratch/program.i" && $CC -std=c11 -Wall -Werror -fsyntax-only "$scratch/program.i"
+    program "$1" && compile -E -o "$scratch/program.i" &&
+        $CC -x c -std=c11 -Wall -Werror -fsyntax-only "$scratch/program.i"
 }
 
 nested() {
