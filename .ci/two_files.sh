@@ -108,8 +108,8 @@ print_bits() {
 
 # The library as make builds it, one file at a time, and with no optional library.
 build_reference() {
-    make -s -f "$root/lib/debug/local.mk" VPATH="$root" top_srcdir="$root" MKDIR_P='mkdir -p' \
-        lib/debug/page.bytes &&
+    make -s -f "$root/lib/debug/local.mk" -f "$root/lib/export/local.mk" VPATH="$root" top_srcdir="$root" \
+        MKDIR_P='mkdir -p' lib/debug/page.bytes lib/export/source.bytes &&
         find "$root/lib" -name '*.c' -exec gcc -std=c11 -ffp-contract=off -I. -I"$work/include" \
             -I"$root/lib" -DPACKAGE_VERSION='""' -r -o reference.o {} + && print_bits reference.o
 }

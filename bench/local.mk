@@ -1,6 +1,6 @@
 bench_programs = bench/steps$(EXEEXT) bench/losses$(EXEEXT) bench/products$(EXEEXT)
 EXTRA_PROGRAMS = bench/steps bench/losses bench/products bench/memory bench/saves bench/streams \
-    bench/burgers
+    bench/burgers bench/export
 trainer_sources = bench/clock.h bench/trainer.c bench/trainer.h tests/support/networks.c
 bench_steps_SOURCES = bench/steps.c tests/support/moons.c $(trainer_sources)
 bench_steps_CFLAGS = $(AM_CFLAGS)
@@ -12,13 +12,16 @@ bench_memory_SOURCES = bench/memory.c $(trainer_sources)
 bench_memory_CFLAGS = $(AM_CFLAGS)
 bench_memory_LDADD = lib/libstepgrad.la
 bench_burgers_LDADD = examples/libshared.la lib/libstepgrad.la
+bench_export_SOURCES = bench/export.c $(trainer_sources)
+bench_export_CFLAGS = $(AM_CFLAGS)
+bench_export_LDADD = lib/libstepgrad.la
 bench_products_CFLAGS = $(SG_CFLAGS) $(SG_WARNINGS) $(BLAS_CFLAGS)
 bench_products_LDADD = $(BLAS_LIBS)
 bench_streams_LDADD = lib/libstepgrad.la
 bench_saves_CFLAGS = $(SG_CFLAGS) $(SG_WARNINGS)
 bench_saves_LDADD =
 CLEANFILES += $(EXTRA_PROGRAMS) bench/yardstick
-EXTRA_DIST += bench/burgers.py bench/compare.sh bench/course.sh bench/gpu.sh bench/same_losses.py \
+EXTRA_DIST += bench/burgers.py bench/compare.sh bench/course.sh bench/export.sh bench/gpu.sh bench/same_losses.py \
     bench/tables.py bench/torch_loss.py
 
 # The folder with tape_yardstick.c and torch_peer.py, and a Python that has PyTorch.
@@ -28,6 +31,7 @@ PYTHON ?= python3
 bench:
 	@$(MAKE) $(AM_MAKEFLAGS) bench-steps
 	@$(MAKE) $(AM_MAKEFLAGS) bench-derivatives
+	@$(MAKE) $(AM_MAKEFLAGS) bench-export
 	@$(MAKE) $(AM_MAKEFLAGS) bench-memory
 	@$(MAKE) $(AM_MAKEFLAGS) bench-course
 
@@ -38,6 +42,10 @@ bench-steps: all
 bench-derivatives: all
 	@$(MAKE) $(AM_MAKEFLAGS) bench/burgers$(EXEEXT)
 	@'$(PYTHON)' '$(top_srcdir)/bench/burgers.py' bench/burgers
+
+bench-export: all
+	@$(MAKE) $(AM_MAKEFLAGS) bench/export$(EXEEXT)
+	@CC='$(CC)' $(SHELL) '$(top_srcdir)/bench/export.sh' '$(top_srcdir)'
 
 bench-memory: all
 	@$(MAKE) $(AM_MAKEFLAGS) bench/memory$(EXEEXT) bench/burgers$(EXEEXT)
@@ -51,4 +59,4 @@ bench-gpu: all
 	@$(MAKE) $(AM_MAKEFLAGS) bench/steps$(EXEEXT) bench/losses$(EXEEXT) bench/streams$(EXEEXT)
 	@PYTHON='$(PYTHON)' $(SHELL) '$(top_srcdir)/bench/gpu.sh' '$(top_srcdir)' '$(PEERS)'
 
-.PHONY: bench bench-steps bench-derivatives bench-memory bench-course bench-gpu
+.PHONY: bench bench-steps bench-derivatives bench-export bench-memory bench-course bench-gpu

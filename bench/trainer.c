@@ -62,13 +62,18 @@ bool trainer_start(trainer *t, const char *name)
     return false;
 }
 
+sg_tensor *trainer_logits(const trainer *t, sg_tensor *x)
+{
+    x = t->net.batch ? network_logits(&t->net, x) : sg_apply(t->layers[0], x);
+    for (int i = 1; t->layers[i]; i++)
+        x = sg_apply(t->layers[i], sg_relu(x));
+    return x;
+}
+
 static sg_tensor *build_loss(const trainer *t)
 {
     sg_graph_reset(t->graph);
-    sg_tensor *x = t->net.batch ? network_logits(&t->net, t->x) : sg_apply(t->layers[0], t->x);
-    for (int i = 1; t->layers[i]; i++)
-        x = sg_apply(t->layers[i], sg_relu(x));
-    return sg_cross_entropy(x, t->labels);
+    return sg_cross_entropy(trainer_logits(t, t->x), t->labels);
 }
 
 sg_tensor *trainer_step(trainer *t)

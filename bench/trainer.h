@@ -19,6 +19,8 @@ typedef struct {
  * other name. */
 bool trainer_start(trainer *t, const char *name);
 
+sg_tensor *trainer_logits(const trainer *t, sg_tensor *x);
+
 /* Builds the graph (or replays it), clears the gradients, runs backward, and takes an optimizer
  * step. */
 sg_tensor *trainer_step(trainer *t);

@@ -3,6 +3,7 @@
 #define CLI_COMMANDS_H
 
 int explain_command(int count, char **arguments);
+int export_command(int count, char **arguments);
 int grade_command(int count, char **arguments);
 int info_command(int count, char **arguments);
 int learn_command(int count, char **arguments);

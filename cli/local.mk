@@ -67,6 +67,7 @@ cli_stepgrad_SOURCES = \
     cli/course/verdict.c \
     cli/course/verdict.h \
     cli/data/encode.c \
+    cli/data/export.c \
     cli/data/features.c \
     cli/data/fit.c \
     cli/data/fit.h \

@@ -19,6 +19,7 @@ static const struct {
     {"explain", "differentiate an expression, step by step", explain_command},
     {"train", "train a network on a CSV file, and save it", train_command},
     {"predict", "apply a saved network to a CSV file", predict_command},
+    {"export", "write a saved network as C that needs no library", export_command},
     {"show", "describe the contents of a data file or a model", show_command},
     {"info", "show how stepgrad was built, and which devices it finds", info_command},
 };

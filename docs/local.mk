@@ -11,6 +11,7 @@ nobase_dist_doc_DATA = \
     docs/cpp.md \
     docs/derivatives.md \
     docs/explain.md \
+    docs/export.md \
     docs/files.md \
     docs/flat.md \
     docs/gpu.md \

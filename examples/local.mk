@@ -1,6 +1,6 @@
 noinst_PROGRAMS = examples/neuron examples/xor examples/moons examples/fashion examples/cnn \
     examples/rnn examples/lstm examples/vae examples/gpt examples/resnet examples/burgers \
-    examples/curve_fit
+    examples/curve_fit examples/cortex_m4/train
 
 noinst_LTLIBRARIES += examples/libshared.la
 examples_libshared_la_SOURCES = \
@@ -23,6 +23,9 @@ examples_vae_LDADD = $(example_libraries)
 examples_gpt_LDADD = $(example_libraries)
 examples_burgers_LDADD = $(example_libraries)
 examples_curve_fit_LDADD = lib/libstepgrad.la
+examples_cortex_m4_train_SOURCES = examples/cortex_m4/signal.h examples/cortex_m4/train.c
+examples_cortex_m4_train_LDADD = lib/libstepgrad.la
+EXTRA_DIST += examples/cortex_m4/firmware.c examples/cortex_m4/run.sh
 examples_resnet_LDADD = lib/libstepgrad.la
 
 if HAVE_MPI

@@ -8,6 +8,7 @@ pkginclude_HEADERS = \
     lib/stepgrad/dispatch.h \
     lib/stepgrad/dispatch.hpp \
     lib/stepgrad/elementwise.h \
+    lib/stepgrad/export.h \
     lib/stepgrad/flat.h \
     lib/stepgrad/graph.h \
     lib/stepgrad/handles.hpp \
@@ -45,6 +46,7 @@ include lib/tensor/local.mk
 include lib/autodiff/local.mk
 include lib/nn/local.mk
 include lib/io/local.mk
+include lib/export/local.mk
 include lib/table/local.mk
 include lib/debug/local.mk
 include lib/plot/local.mk

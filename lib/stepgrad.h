@@ -10,6 +10,7 @@
 #include "stepgrad/convolution.h"
 #include "stepgrad/custom.h"
 #include "stepgrad/derivatives.h"
+#include "stepgrad/export.h"
 #include "stepgrad/flat.h"
 #include "stepgrad/graph.h"
 #include "stepgrad/inspect.h"

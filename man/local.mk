@@ -1,6 +1,7 @@
 dist_man_MANS = \
     man/stepgrad.1 \
     man/stepgrad-explain.1 \
+    man/stepgrad-export.1 \
     man/stepgrad-grade.1 \
     man/stepgrad-info.1 \
     man/stepgrad-learn.1 \

@@ -1,5 +1,9 @@
 # The unit tests mirror lib/. Each one is a program.
 unit_tests = \
+    tests/export/test_every_op \
+    tests/export/test_files \
+    tests/export/test_float_math \
+    tests/export/test_networks \
     tests/graph/test_backward \
     tests/runtime/test_carry \
     tests/runtime/test_dropped \
@@ -71,6 +75,7 @@ script_tests = \
     tests/programs/examples.sh \
     tests/programs/cpp.sh \
     tests/programs/derivatives.sh \
+    tests/programs/export.sh \
     tests/programs/lstm_and_vae.sh \
     tests/learn/workspace.sh \
     tests/learn/added.sh \
@@ -195,6 +200,8 @@ tests_page_write_pages_LDADD = lib/libstepgrad.la
 tests_libsupport_la_SOURCES = \
     tests/support/derivatives.c \
     tests/support/derivatives.h \
+    tests/support/exported.c \
+    tests/support/exported.h \
     tests/support/files.c \
     tests/support/files.h \
     tests/support/harness.c \
@@ -204,7 +211,10 @@ tests_libsupport_la_SOURCES = \
     tests/support/networks.c \
     tests/support/networks.h \
     tests/support/pytorch.h \
+    tests/support/random_programs.c \
+    tests/support/random_programs.h \
     tests/support/reference.c \
+    tests/support/reference_ops.c \
     tests/support/reference.h \
     tests/support/rules.c \
     tests/support/rules.h \

@@ -99,6 +99,8 @@ function read_file(path, text, is_shared, conditions,    lines, count, i, line, 
             add("/* #include \"" name "\" */" substr(line, RLENGTH + 1) "\n")
             if (name ~ /page\.bytes$/)
                 add_page()
+            else if (name ~ /source\.bytes$/)
+                add_bytes(files_of("exported_sources"))
             else if (name != "config.h" && include(name, path, is_shared, conditions))
                 banner(path ", continued")
         } else if (line ~ /^#include </) {
@@ -313,16 +315,20 @@ function hide_tgmath(    i, is_done, restore) {
 }
 
 # The page that sg_save_html writes, as a list of bytes. lib/debug/local.mk does the same.
-function add_page(    lines, count, i, page, byte) {
+function add_page(    lines, count, i, page) {
     count = split(files_of("page_frame"), lines, "\n") - 1
     for (i = 1; i <= count; i++)
         page = page (lines[i] ~ /the style/ ? files_of("page_style") : \
                      lines[i] ~ /the scripts/ ? files_of("page_scripts") : lines[i] "\n")
+    add_bytes(page)
+}
+
+function add_bytes(text,    count, i, byte) {
     for (i = 1; i < 256; i++)
         byte[sprintf("%c", i)] = i
-    count = length(page)
+    count = length(text)
     for (i = 1; i <= count; i++)
-        add(byte[substr(page, i, 1)] (i % 24 && i < count ? "," : ",\n"))
+        add(byte[substr(text, i, 1)] (i % 24 && i < count ? "," : ",\n"))
 }
 
 # The text of the files that a variable of the makefiles lists.

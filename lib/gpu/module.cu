@@ -212,6 +212,8 @@ static const sg_kernels kernels = {
     .lookup_grad = gpu_lookup_grad,
     .affine = nullptr,
     .triangular_matmul = gpu_triangular_matmul,
+    .convolve = nullptr,
+    .keep_top = nullptr,
 };
 
 extern "C" __attribute__((visibility("default"))) const sg_gpu_module sg_cuda_module = {

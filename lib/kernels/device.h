@@ -32,6 +32,9 @@ typedef struct sg_device {
     sg_arena on_gpu[SG_LIFETIME_COUNT];
     bool tf32;
     bool (*write_zeros)(sg_call call, struct sg_device *device); /* NULL if none are pending */
+
+    /* Only for export, whose arrays have no memory. It takes the place of the arenas. */
+    bool (*allocate)(sg_call call, sg_array *out, sg_dtype type, const sg_shape *shape);
 } sg_device;
 
 bool sg_device_attach(sg_call call);

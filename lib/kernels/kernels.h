@@ -208,6 +208,14 @@ typedef struct sg_kernels {
      * may be strided, and have the batch axes of out. */
     bool (*triangular_matmul)(sg_call call, const sg_array *out, const sg_array *a,
                               const sg_array *b, bool upper);
+
+    /* A device may leave these two NULL. convolve replaces unfold and fold, and needs no columns.
+     * It adds to arrays[wanted] from the other two, which ops/conv.c calls the image, the weight
+     * and the features. keep_top does the work of nn/top_classes.c, on a device that the host
+     * cannot read. */
+    bool (*convolve)(sg_call call, const sg_array *const arrays[3], int wanted,
+                     const sg_windows *w);
+    bool (*keep_top)(sg_call call, const sg_array *logits, int64_t k, double p, double temperature);
 } sg_kernels;
 
 #endif

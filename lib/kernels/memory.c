@@ -28,6 +28,8 @@ bool sg_allocate_in(sg_call call, sg_arena *arena, sg_array *out, sg_dtype type,
                     const sg_shape *shape)
 {
     sg_device *device = call.graph->device;
+    if (device->allocate)
+        return device->allocate(call, out, type, shape);
     if (!allocate_array(call, arena, out, type, shape))
         return false;
     out->device = device->number;

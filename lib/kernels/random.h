@@ -14,11 +14,16 @@ SG_SHARED uint64_t sg_random_bits(uint64_t key, uint64_t i)
     return bits ^ (bits >> 31);
 }
 
-/* Uniform in [0, 1). It uses no more bits than the type holds, so that no number rounds up to 1. */
+/* Uniform in [0, 1), with this many random bits. */
+SG_SHARED double sg_uniform_bits(uint64_t key, uint64_t i, int bits)
+{
+    return (double)(sg_random_bits(key, i) >> (64 - bits)) / (double)((uint64_t)1 << bits);
+}
+
+/* It uses no more bits than the type holds, so that no number rounds up to 1. */
 SG_SHARED double sg_uniform_at(uint64_t key, uint64_t i, sg_dtype type)
 {
-    uint64_t bits = sg_random_bits(key, i);
-    return type == SG_F32 ? (double)(bits >> 40) * 0x1p-24 : (double)(bits >> 11) * 0x1p-53;
+    return type == SG_F32 ? sg_uniform_bits(key, i, 24) : sg_uniform_bits(key, i, 53);
 }
 
 /* Math libraries round log and cos differently, so these two functions use only + - * and /.
@@ -48,8 +53,8 @@ SG_SHARED double sg_portable_cos_2pi(double u)
  * radius. */
 SG_SHARED double sg_normal_at(uint64_t key, uint64_t i)
 {
-    double radius = sqrt(-2 * sg_portable_log(1 - sg_uniform_at(key, i, SG_F64)));
-    return radius * sg_portable_cos_2pi(sg_uniform_at(~key, i, SG_F64));
+    double radius = sqrt(-2 * sg_portable_log(1 - sg_uniform_bits(key, i, 53)));
+    return radius * sg_portable_cos_2pi(sg_uniform_bits(~key, i, 53));
 }
 
 SG_SHARED double sg_drawn_at(const sg_draw *draw, int64_t i, sg_dtype type)

@@ -17,7 +17,7 @@ static bool check_range(sg_call call, const char *name, double x, double limit)
                    sg_number_text('g', 6, x).text, limit == 1 ? "below 1" : "finite");
 }
 
-static bool check_hyperparameters(sg_call call, const sg_optimizer *s)
+bool sg_check_hyperparameters(sg_call call, const sg_optimizer *s)
 {
     return check_range(call, "lr", s->lr, INFINITY) &&
            check_range(call, "momentum", s->momentum, INFINITY) &&
@@ -30,7 +30,7 @@ static sg_optimizer *optimizer_new(sg_call call, double lr, bool adam)
 {
     sg_optimizer hyperparameters = {.lr = lr, .beta1 = 0.9, .beta2 = 0.999, .eps = 1e-8};
     if (!sg_not_null(call, call.graph, "the graph") ||
-        !check_hyperparameters(call, &hyperparameters))
+        !sg_check_hyperparameters(call, &hyperparameters))
         return NULL;
     optimizer *opt = sg_alloc(call, &call.graph->persistent, sizeof *opt);
     if (!opt)
@@ -135,7 +135,7 @@ bool sg_choose_params(sg_call call, sg_optimizer_body *opt)
 /* Everything that can fail is done here, before any parameter changes. */
 static bool prepare(sg_call call, optimizer *opt)
 {
-    if (!check_hyperparameters(call, &opt->hyperparameters) || !sg_choose_params(call, opt))
+    if (!sg_check_hyperparameters(call, &opt->hyperparameters) || !sg_choose_params(call, opt))
         return false;
     for (int64_t i = 0; i < opt->graph->params.count; i++) {
         sg_node *param = opt->graph->params.nodes[i];

@@ -25,6 +25,8 @@ typedef struct sg_optimizer_body {
     sg_stateful stateful;
 } sg_optimizer_body;
 
+bool sg_check_hyperparameters(sg_call call, const sg_optimizer *s);
+
 /* Applies the optimizer's patterns to the graph's current parameters. Call it before
  * sg_will_update. */
 bool sg_choose_params(sg_call call, sg_optimizer_body *opt);

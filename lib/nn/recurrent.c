@@ -86,7 +86,7 @@ static sg_tensor *unroll(sg_call call, const sg_layer_body *layer, sg_tensor *x,
         if (!s->h)
             return NULL;
     }
-    sg_tensor *joined = sg_tensor_concat(outputs, steps, 1, site);
+    sg_tensor *joined = steps == 1 ? s->h : sg_tensor_concat(outputs, steps, 1, site);
     return sg_tensor_reshape(joined, SG_SHAPE(batch, steps, hidden), site);
 }
 

@@ -53,7 +53,9 @@ static bool check_rows(sg_call call, sg_array largest, sg_array scores, sg_split
     return true;
 }
 
-/* Multiplying the noise by the temperature is equivalent to dividing the logits by it, and also
+/* A device with keep_top cannot be read, so its rows are not checked.
+ *
+ * Multiplying the noise by the temperature is equivalent to dividing the logits by it, and also
  * works for a temperature of 0. */
 static bool sample_forward(sg_call call, sg_tensor *y)
 {
@@ -73,7 +75,7 @@ static bool sample_forward(sg_call call, sg_tensor *y)
     sg_split split = sg_split_at(&scores.shape, scores.shape.rank - 1, scores.shape.rank);
     return sg_scratch(call, &largest, SG_F64, &y->data.shape) &&
            sg_kernels_for(call)->max(call, &largest, &y->data, &scores, split) &&
-           check_rows(call, largest, scores, split);
+           (sg_kernels_for(call)->keep_top || check_rows(call, largest, scores, split));
 }
 
 sg_tensor *sg_tensor_sample(sg_tensor *logits, double temperature, sg_site site)

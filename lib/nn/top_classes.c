@@ -93,6 +93,10 @@ bool sg_keep_top_classes(sg_call call, const sg_array *logits, const sg_sample_o
     int64_t k = options->top_k > 0 ? sg_smaller(options->top_k, classes) : classes;
     if (k == classes && !uses_top_p(options))
         return true;
+    const sg_kernels *kernels = sg_kernels_for(call);
+    if (kernels->keep_top)
+        return kernels->keep_top(call, logits, k, uses_top_p(options) ? options->top_p : INFINITY,
+                                 options->temperature);
     sg_array on_host = *logits, order;
     if (!sg_make_readable(call, &on_host, SG_F64) ||
         !sg_host_scratch(call, &order, SG_I64, &SG_SHAPE(classes)))

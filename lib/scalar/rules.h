@@ -186,7 +186,8 @@ SG_SHARED real erf_backward(real x, real y, real dy)
 
 /* The standard normal distribution has the density exp(-x^2 / 2) / sqrt(2 pi). Its cumulative
  * distribution function is (1 + erf(x / sqrt(2))) / 2, and erfc keeps the digits of its tail. */
-static const real normal_peak = (real)0.3989422804014327, sqrt_half = (real)0.7071067811865476;
+static const real normal_peak = (real)0.3989422804014327;
+static const real sqrt_half = (real)0.7071067811865476;
 SG_SHARED real normal_cdf(real x)
 {
     return erfc(-x * sqrt_half) / 2;

@@ -260,6 +260,8 @@
     SG_NODE_(c, vector);                                                                           \
     SG_LIKE_(__builtin_choose_expr(like_x, b##given, a##given), f(a, b, c, SG_HERE))
 
+#define SG_EXPORT_(path, ...) sg_export_at(path, &(sg_export_options){__VA_ARGS__}, SG_HERE)
+
 #define SG_PRINT_(id, ...) SG_NAMED_(SG_PRINT_BODY_, id, __VA_ARGS__)
 #define SG_PRINT_BODY_(a, b, c, d, file, x)                                                        \
     SG_FILE_(a, file);                                                                             \

@@ -13,6 +13,7 @@
 #include <tuple>
 
 #include "bounds.h"
+#include "export.h"
 #include "handles.hpp"
 
 namespace sg::detail
@@ -236,6 +237,11 @@ auto derivative(Function function, std::tuple<Nodes...> arguments, sg_site site)
     return result<Pointer>(reinterpret_cast<Pointer>(std::apply(apply, arguments)));
 }
 
+inline int export_graph(const char *path, const sg_export_options &options, sg_site site)
+{
+    return sg_export_at(path, &options, site);
+}
+
 template <class X> int print(std::tuple<FILE *, X> arguments, sg_site site)
 {
     auto [file, x] = arguments;
@@ -393,6 +399,8 @@ inline tensor custom(custom_arguments<sg_custom_tensor, sg_tensor> a, sg_site si
     ::sg::detail::derivative<1>(sg_node_derivative, ::std::tuple{SG_ANY_(y), SG_ANY_(x)}, SG_HERE)
 #define SG_PRODUCT_(id, f, like_x, y, x, vector)                                                   \
     ::sg::detail::derivative<like_x>(f, ::std::tuple{SG_ANY_(y), SG_ANY_(x), SG_ANY_(vector)}, SG_HERE)
+#define SG_EXPORT_(path, ...)                                                                      \
+    ::sg::detail::export_graph(path, __extension__ sg_export_options{__VA_ARGS__}, SG_HERE)
 #define SG_PRINT_(id, file, x) ::sg::detail::print(::std::tuple{SG_FILE_(file), SG_ANY_(x)}, SG_HERE)
 #define SG_RESET_EXCEPT_(id, g, ...)                                                               \
     ::sg::detail::reset_except(::std::tuple{SG_GRAPH_(g), __VA_ARGS__}, SG_HERE)

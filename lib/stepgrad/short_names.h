@@ -223,6 +223,7 @@
 #define sg_load_params_with(g, ...)                                                             \
     SG_WITH2_(__COUNTER__, sg_graph_load_params_with, SG_ZEROS_(sg_load_options), SG_GRAPH_, g, \
               SG_TEXT_, __VA_ARGS__)
+#define sg_export(path, ...) SG_EXPORT_(path, __VA_ARGS__)
 #define sg_save_png(images, ...)                                                              \
     SG_WITH2_(__COUNTER__, sg_array_save_png, SG_ZEROS_(sg_image_options), SG_ARRAY_, images, \
               SG_TEXT_, __VA_ARGS__)

@@ -21,6 +21,7 @@ typedef struct sg_tensor_op {
     size_t saved_size;       /* see sg_saved */
     const sg_causes *causes; /* of NaN and infinity in this op, or NULL */
     int first_with_grad;     /* inputs before this one, such as a mask, get no gradient */
+    int buffer_count; /* the attributes start with this many sg_tensor *, which may be NULL */
 
     /* infer runs once. It checks the inputs, and then calls sg_result or makes y->data a view. */
     bool (*infer)(sg_call call, sg_tensor *y);

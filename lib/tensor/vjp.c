@@ -119,8 +119,9 @@ sg_tensor *sg_tensor_equal(sg_tensor *a, sg_tensor *b, sg_site site)
     return sg_tensor_apply(&op, (sg_tensor *[]){a, b}, 2, NULL, site);
 }
 
+/* The array is found from the input, so that a copy of the graph finds its own. */
 typedef struct {
-    const sg_array *array;
+    ptrdiff_t offset; /* in what the op saved, or -1 for the data of its last input */
     sg_dtype type;
     sg_shape shape;
 } saved_by_attributes;
@@ -134,7 +135,10 @@ static bool saved_by_infer(sg_call call, sg_tensor *y)
 static bool saved_by_forward(sg_call call, sg_tensor *y)
 {
     const saved_by_attributes *a = sg_attributes(y);
-    return sg_copy(call, &y->data, a->array, SG_WRITE);
+    const sg_tensor *x = sg_input_tensor(y, 0);
+    const sg_array *array = a->offset < 0 ? sg_input_array(x, x->node.input_count - 1)
+                                          : (const sg_array *)((char *)sg_saved(x) + a->offset);
+    return sg_copy(call, &y->data, array, SG_WRITE);
 }
 
 sg_tensor *sg_tensor_saved_by(sg_tensor *y, const sg_array *array, sg_dtype type,
@@ -146,5 +150,7 @@ sg_tensor *sg_tensor_saved_by(sg_tensor *y, const sg_array *array, sg_dtype type
         .infer = saved_by_infer,
         .forward = saved_by_forward,
     };
-    return sg_tensor_apply(&op, &y, 1, &(saved_by_attributes){array, type, *shape}, site);
+    bool is_input = array == sg_input_array(y, y->node.input_count - 1);
+    ptrdiff_t offset = is_input ? -1 : (const char *)array - (char *)sg_saved(y);
+    return sg_tensor_apply(&op, &y, 1, &(saved_by_attributes){offset, type, *shape}, site);
 }

@@ -25,7 +25,7 @@ sg_tensor *sg_tensor_scale(sg_tensor *factor, sg_tensor *x, sg_site site);
 /* 1 where a == b, and 0 elsewhere. It has no gradient. */
 sg_tensor *sg_tensor_equal(sg_tensor *a, sg_tensor *b, sg_site site);
 
-/* A node for an array that y's forward pass has made or checked, such as a dropout mask. It has no
+/* A node for an array that y has saved, such as a dropout mask, or for y's last input. It has no
  * gradient, and a replay copies *array again, after it has computed y. */
 sg_tensor *sg_tensor_saved_by(sg_tensor *y, const sg_array *array, sg_dtype type,
                               const sg_shape *shape, sg_site site);

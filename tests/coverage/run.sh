@@ -14,7 +14,7 @@ mkdir -p "$1" && cd "$1"
 on_gpu="$short_tests gpu/test_gpu"
 programs=$(cd "$root" && for file in tests/*/test_*.c; do echo "${file%.c}"; done |
     grep -v -e ^tests/learn/ -e ^tests/gpu/)
-make -s lib/debug/page.bytes
+make -s lib/debug/page.bytes lib/export/source.bytes
 # shellcheck disable=SC2046,SC2086 # lists of targets
 make -s -j"$jobs" $programs $(printf 'tests/%s ' $on_gpu) tests/gpu/emulated.so
 find . -name '*.gcda' -exec rm {} +

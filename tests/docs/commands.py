@@ -7,7 +7,7 @@ from pages import ROOT, Fault, Page, run, text_of
 
 # The page of the manual for each command.
 PAGES = {"learn": ["course", "lessons"], "grade": ["grading"], "explain": ["explain"], "train": ["train"],
-         "predict": ["train"], "show": ["files"], "info": ["api"], "problems": ["teaching"]}
+         "predict": ["train"], "export": ["export"], "show": ["files"], "info": ["api"], "problems": ["teaching"]}
 
 
 def help_of(prefix: Path, *command: str) -> str:

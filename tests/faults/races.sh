@@ -8,7 +8,7 @@ root=$(cd "$(dirname "$0")/../.." && pwd)
 mkdir -p "$1" && cd "$1"
 [ -f Makefile ] || "$root/configure" --disable-static --without-cuda --without-emulation \
     CFLAGS="-O0 -g -fsanitize=thread" CPPFLAGS=-Dtarget_clones=hidden >configure.log
-make -s lib/debug/page.bytes
+make -s lib/debug/page.bytes lib/export/source.bytes
 make -s -j"${JOBS:-$(getconf _NPROCESSORS_ONLN)}" tests/faults/test_threads
 # Without TZ, the mktime that libzip calls frees and allocates under a lock that only glibc sees.
 TZ=UTC0 OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 TSAN_OPTIONS=halt_on_error=1 tests/faults/test_threads

@@ -1,4 +1,4 @@
-/* Bad arguments to the functions of inspect.h and plot.h. */
+/* Bad arguments to the functions of inspect.h, export.h and plot.h. */
 #include "arguments.h"
 
 static const char *classify(double x, double y, void *user)
@@ -20,6 +20,9 @@ void try_tools(void)
     REFUSES(sg_node_save_html, root, NULL, site);
     REFUSES(sg_node_gradcheck, NULL, stdout, site);
     ACCEPTS(sg_node_gradcheck, root, NULL, site);
+    const sg_export_options exported = {.outputs = {root}};
+    REFUSES(sg_export_at, NULL, &exported, site);
+    REFUSES(sg_export_at, path, NULL, site);
     REFUSES(sg_node_stepper, NULL, site);
     sg_stepper *stepper = sg_node_stepper(root, NULL);
     REFUSES(sg_stepper_next, NULL);

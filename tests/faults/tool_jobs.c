@@ -1,4 +1,4 @@
-/* The tools of lib/debug/. */
+/* The tools: inspecting, differentiating, plotting and exporting. */
 #include "trials.h"
 
 static sg_tensor *w;
@@ -59,6 +59,22 @@ static bool build_hessian(void)
     return hessian && slope && note_array(hessian->data) && note_number(slope->data);
 }
 
+static bool export_with_training(void)
+{
+    char path[4096];
+    snprintf(path, sizeof path, "%s", scratch_path("net"));
+    sg_tensor *x = sg_arange(g, 3, SG_F64), *y = sg_softmax(sg_mul(w, x), 0);
+    sg_value *loss = sg_tanh(sg_to_value(sg_dot(y, w)));
+    sg_optimizer *opt = loss ? sg_adam(g, 0.1) : NULL;
+    return opt &&
+           sg_export(path, .inputs = {x}, .outputs = {y}, .loss = loss, .optimizer = opt) == 0;
+}
+
+static bool note_exported_code(void)
+{
+    return note_text(contents_of(scratch_path("net.c"))) && note_gradient();
+}
+
 static bool save_dot(void)
 {
     return sg_save_dot(root(), output) == 0;
@@ -101,6 +117,7 @@ static const job jobs[] = {
     {"gradcheck", check_gradients, make_parameter, .afterwards = note_gradient},
     {"a second derivative", .attempt = differentiate_twice},
     {"a Hessian", build_hessian, make_parameter, .afterwards = note_gradient},
+    {"exporting", export_with_training, make_parameter, .afterwards = note_exported_code},
     {"saving for Graphviz", save_dot, .prepare = make_parameter},
     {"saving a page", save_page, .prepare = make_parameter_and_hide_dot},
     {"saving a plot", .attempt = save_plot},

@@ -1,39 +1,6 @@
 /* The ops of stepgrad/convolution.h, against PyTorch, and their errors. */
 #include "support/derivatives.h"
 
-/* The numbers after "NAME=" in the case's text, or no numbers if the option is left out. */
-static sg_shape option(const reference *c, const char *name)
-{
-    char text[sizeof c->text + 1], key[32];
-    snprintf(text, sizeof text, " %s", c->text);
-    snprintf(key, sizeof key, " %s=", name);
-    sg_shape numbers = SG_SCALAR;
-    char *at = strstr(text, key);
-    for (at = at ? strchr(at, '=') : NULL; at && (*at == '=' || *at == ',');)
-        numbers.dim[numbers.rank++] = strtoll(at + 1, &at, 10);
-    return numbers;
-}
-
-static sg_tensor *build(const reference *c, sg_tensor **x)
-{
-    sg_shape size = option(c, "size"), stride = option(c, "stride"), padding = option(c, "padding"),
-             dilation = option(c, "dilation");
-    int64_t groups = option(c, "groups").dim[0];
-    if (strcmp(c->name, "conv") == 0)
-        return sg_conv(x[0], x[1], x[2], .stride = stride, .padding = padding, .dilation = dilation,
-                       .groups = groups);
-    if (strcmp(c->name, "conv_transpose") == 0)
-        return sg_conv_transpose(x[0], x[1], x[2], .stride = stride, .padding = padding,
-                                 .output_padding = option(c, "output_padding"),
-                                 .dilation = dilation, .groups = groups);
-    if (strcmp(c->name, "max_pool") == 0)
-        return sg_max_pool(x[0], .size = size, .stride = stride, .padding = padding);
-    if (strcmp(c->name, "avg_pool") == 0)
-        return sg_avg_pool(x[0], .size = size, .stride = stride, .padding = padding);
-    ck_assert_str_eq(c->name, "upsample");
-    return sg_upsample(x[0], .factor = option(c, "factor"), .linear = option(c, "linear").dim[0]);
-}
-
 static sg_tensor *in_type(sg_array x, sg_dtype type)
 {
     return sg_cast(sg_const(g, x), type);
@@ -55,7 +22,7 @@ static void check(const reference *c, sg_dtype type, bool use_views)
         leaves[i] = variable(in_type(c->in[i], type));
         x[i] = use_views ? strided(leaves[i]) : leaves[i];
     }
-    sg_tensor *y = build(c, x);
+    sg_tensor *y = reference_op(c, x);
     ck_assert_msg(y, "%s: %.500s", c->where, last_error());
     ck_assert_int_eq(y->data.dtype, type);
     assert_arrays(y->data, c->out, tolerance, c->where);

@@ -18,4 +18,7 @@ int reference_count(const char *file);
 /* The case and its arrays last until the next call. */
 const reference *reference_case(const char *file, int index);
 
+/* Applies the op of a case of ops.txt, edges.txt or convolution.txt. Unused inputs are NULL. */
+sg_tensor *reference_op(const reference *c, sg_tensor **x);
+
 #endif

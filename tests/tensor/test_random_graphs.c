@@ -1,73 +1,7 @@
 /* Tensor gradients against two references that share no code with them: finite differences, and the
  * same expression built from values. */
+#include "support/random_programs.h"
 #include "support/rules.h"
-
-enum { MOST_LEAVES = 32 };
-static sg_tensor *leaves[MOST_LEAVES];
-static int leaf_count;
-
-static int below(int64_t limit)
-{
-    return (int)(sg_random(g) * (double)limit);
-}
-
-static sg_tensor *leaf(sg_shape shape)
-{
-    return leaves[leaf_count++] = variable(sg_randn(g, shape, SG_F64));
-}
-
-/* A shape that broadcasts with this one: some axes dropped, some shrunk to 1, some grown from 1. */
-static sg_shape partner_of(sg_shape shape)
-{
-    sg_shape partner = {.rank = below(shape.rank + 1)};
-    for (int i = 0; i < partner.rank; i++) {
-        int64_t size = shape.dim[shape.rank - partner.rank + i];
-        partner.dim[i] = below(3) ? size : size == 1 ? 2 : 1;
-    }
-    return partner;
-}
-
-static sg_tensor *random_indices(sg_shape shape, int64_t limit)
-{
-    return sg_cast(sg_mul(sg_rand(g, shape, SG_F64), limit), SG_I64);
-}
-
-/* Indices and masks are copied into constants, or a replay would draw them anew. */
-static sg_tensor *random_op(sg_tensor *x)
-{
-    sg_shape shape = x->data.shape;
-    int axis = below(shape.rank), start = below(shape.dim[axis]);
-    int64_t width = shape.dim[shape.rank - 1];
-    switch (below(13)) {
-    case 0:
-        return sg_transpose(x, axis, below(shape.rank));
-    case 1:
-        return sg_slice(x, axis, start, start + 1 + below(shape.dim[axis] - start));
-    case 2:
-        return sg_mul(x, leaf(partner_of(shape)));
-    case 3:
-        return sg_div(leaf(partner_of(shape)), sg_add(sg_square(x), 1));
-    case 4:
-        return sg_add(sg_tanh(x), sg_unsqueeze(sg_mean(x, axis), axis));
-    case 5:
-        return below(2) ? sg_softmax(x, axis) : sg_log_softmax(x, axis);
-    case 6:
-        return sg_matmul(x, leaf(SG_SHAPE(width, 1 + below(3))));
-    case 7:
-        return shape.rank > 1 ? sg_tanh(sg_matmul(x, sg_transpose(x, -1, -2))) : sg_mul(x, x);
-    case 8:
-        return sg_concat((sg_tensor *[]){x, sg_sin(x)}, 2, axis);
-    case 9:
-        return sg_gather(x, axis, sg_const(g, random_indices(shape, shape.dim[axis])->data));
-    case 10:
-        return sg_where(sg_const(g, random_indices(partner_of(shape), 2)->data), x,
-                        leaf(SG_SCALAR));
-    case 11:
-        return sg_linear(x, leaf(SG_SHAPE(2, width)), leaf(SG_SHAPE(2)));
-    default:
-        return sg_reshape(x, SG_SHAPE(shape.dim[axis], -1));
-    }
-}
 
 static double perturbed(sg_tensor *root, sg_tensor *x, double *numbers, int64_t i, double h)
 {
@@ -83,19 +17,6 @@ static double perturbed(sg_tensor *root, sg_tensor *x, double *numbers, int64_t 
 static sg_tensor *random_like(const sg_tensor *t)
 {
     return sg_const(g, sg_randn(g, t->data.shape, SG_F64)->data);
-}
-
-static sg_tensor *random_program(int seed)
-{
-    sg_seed(g, seed);
-    leaf_count = 0;
-    sg_shape shape = {.rank = 1 + below(4)};
-    for (int i = 0; i < shape.rank; i++)
-        shape.dim[i] = 1 + below(3);
-    sg_tensor *y = leaf(shape);
-    for (int depth = 0; depth < 8; depth++)
-        y = random_op(y);
-    return y;
 }
 
 static void assert_finite_differences(sg_tensor *root, double tolerance)
@@ -123,7 +44,7 @@ END_TEST
 /* Both modes build <u, J v>, and its gradient is a second derivative of the program. */
 START_TEST(both_modes_agree_and_their_gradients_agree_with_finite_differences)
 {
-    sg_tensor *y = sg_sin(random_program(1000 + _i)), *x = leaves[below(leaf_count)];
+    sg_tensor *y = sg_sin(random_program(1000 + _i)), *x = leaves[_i % leaf_count];
     sg_tensor *u = random_like(y), *v = random_like(x);
     sg_tensor *modes[] = {sg_sum(sg_mul(sg_vjp(y, x, u), v), SG_ALL),
                           sg_sum(sg_mul(u, sg_jvp(y, x, v)), SG_ALL)};
@@ -185,7 +106,8 @@ START_TEST(a_classifier_of_tensors_agrees_with_one_of_values)
 {
     enum { ROWS = 5, IN = 3, OUT = 4 };
     const int64_t labels[ROWS] = {3, 0, 1, 1, 2};
-    sg_tensor *x = leaf(SG_SHAPE(ROWS, IN)), *w = leaf(SG_SHAPE(OUT, IN)), *b = leaf(SG_SHAPE(OUT));
+    sg_tensor *x = random_leaf(SG_SHAPE(ROWS, IN)), *w = random_leaf(SG_SHAPE(OUT, IN)),
+              *b = random_leaf(SG_SHAPE(OUT));
     sg_tensor *loss =
         sg_cross_entropy(sg_tanh(sg_linear(x, w, b)), sg_const(g, sg_view(labels, SG_SHAPE(ROWS))));
     sg_backward(loss);

@@ -51,6 +51,8 @@ static bool batch_norm_infer(sg_call call, sg_tensor *y)
            check_running(call, a->running.mean, y, "the running mean") &&
            check_running(call, a->running.variance, y, "the running variance") &&
            sg_check_eps(call, a->eps) &&
+           sg_allocate(call, SG_FOR_STEP, &saved->norm.means, SG_F64, weight) &&
+           sg_allocate(call, SG_FOR_STEP, &saved->norm.variances, SG_F64, weight) &&
            sg_allocate(call, SG_FOR_STEP, &saved->stddev, x->dtype, weight) &&
            sg_result(call, y, x->dtype, &x->shape);
 }
@@ -117,14 +119,14 @@ static bool update_running(sg_call call, const sg_tensor *y)
            (!r->count || count_batch(call, r->count));
 }
 
-/* saved->norm is as large as x, and inference does not need it. */
-static bool prepare_saved(sg_call call, const sg_tensor *y)
+/* z is as large as x, and inference does not need it. */
+static bool allocate_z(sg_call call, const sg_tensor *y)
 {
     batch_norm_saved *saved = sg_saved(y);
     sg_split split = sg_split_at(&y->data.shape, 1, 2);
-    return saved->norm.variances.data || !(saved->training || y->node.wants_grad) ||
-           sg_prepare_norm(call, &saved->norm, y->data.dtype, split.length,
-                           split.outer * split.inner);
+    return saved->norm.z.data || !(saved->training || y->node.wants_grad) ||
+           sg_allocate(call, SG_FOR_STEP, &saved->norm.z, y->data.dtype,
+                       &SG_SHAPE(split.length, split.outer * split.inner));
 }
 
 /* Both of the next two functions put z in y->data. Backward finds it in saved->norm. */
@@ -157,10 +159,9 @@ static bool normalize_by_running(sg_call call, sg_tensor *y)
            sg_map_binary(call, &saved->stddev, SG_RULE_sqrt, &saved->stddev, NULL, SG_WRITE) &&
            sg_map_binary(call, &y->data, SG_RULE_sub, sg_input_array(y, X), &means, SG_WRITE) &&
            sg_map_binary(call, &y->data, SG_RULE_div, &y->data, &stddev, SG_WRITE) &&
-           (!y->node.wants_grad ||
-            (sg_copy(call, &z, &y->data, SG_WRITE) &&
-             sg_copy(call, &saved->norm.means, &a->running.mean->data, SG_WRITE) &&
-             sg_copy(call, &saved->norm.variances, &a->running.variance->data, SG_WRITE)));
+           (!y->node.wants_grad || sg_copy(call, &z, &y->data, SG_WRITE)) &&
+           sg_copy(call, &saved->norm.means, &a->running.mean->data, SG_WRITE) &&
+           sg_copy(call, &saved->norm.variances, &a->running.variance->data, SG_WRITE);
 }
 
 static bool batch_norm_forward(sg_call call, sg_tensor *y)
@@ -176,7 +177,7 @@ static bool batch_norm_forward(sg_call call, sg_tensor *y)
     static const double modes[] = {0, 1};
     saved->mode = sg_row_major(&modes[training], SG_F64, &SG_SCALAR);
     sg_array weight = per_channel(y, sg_input_array(y, WEIGHT));
-    if (!prepare_saved(call, y) ||
+    if (!allocate_z(call, y) ||
         !(saved->training ? normalize_by_batch : normalize_by_running)(call, y) ||
         !sg_map_binary(call, &y->data, SG_RULE_mul, &y->data, &weight, SG_WRITE))
         return false;
@@ -239,6 +240,7 @@ sg_tensor *sg_batch_norm_with(sg_tensor *x, sg_running running, sg_tensor *weigh
     static const sg_tensor_op op = {
         .op = {SG_TENSOR_OP("batch_norm",
                             "y = W * (x - mean) / sqrt(variance + eps) + b, for each channel")},
+        .buffer_count = 3,
         .attributes_size = sizeof(batch_norm_attributes),
         .saved_size = sizeof(batch_norm_saved),
         .infer = batch_norm_infer,

@@ -159,15 +159,25 @@ static bool sum_over_images(sg_call call, pass *p)
            sg_copy(call, &transposed, &total, p->mode);
 }
 
+static bool run_pass(sg_call call, pass *p, role wanted)
+{
+    const sg_kernels *kernels = sg_kernels_for(call);
+    const sg_array *arrays[] = {&p->image, &p->weight, &p->features};
+    if (kernels->convolve)
+        return (p->bias ? sg_copy(call, &p->features, p->bias, SG_WRITE)
+                        : sg_zero_if_writing(call, arrays[wanted], p->mode)) &&
+               kernels->convolve(call, arrays, (int)wanted, &p->c->windows);
+    return wanted == KERNEL
+               ? sum_over_images(call, p)
+               : sg_each_tile(call, &p->tiling, wanted == IMAGE ? image_tile : features_tile, p);
+}
+
 /* Computes arrays[wanted], which is contiguous, from the other two. */
 static bool compute_role(sg_call call, const sg_conv_sizes *c,
                          const sg_array *const arrays[ROLE_COUNT], role wanted, sg_mode mode)
 {
     pass p;
-    return prepare(call, c, arrays, mode, &p) &&
-           (wanted == KERNEL
-                ? sum_over_images(call, &p)
-                : sg_each_tile(call, &p.tiling, wanted == IMAGE ? image_tile : features_tile, &p));
+    return prepare(call, c, arrays, mode, &p) && run_pass(call, &p, wanted);
 }
 
 static bool conv_forward(sg_call call, sg_tensor *y)
@@ -183,7 +193,7 @@ static bool conv_forward(sg_call call, sg_tensor *y)
             return false;
         p.bias = &bias;
     }
-    return sg_each_tile(call, &p.tiling, features_tile, &p);
+    return run_pass(call, &p, FEATURES);
 }
 
 /* The shape in which the bias broadcasts to y: it has a 1 for each spatial axis. */

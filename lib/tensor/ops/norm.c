@@ -17,7 +17,8 @@ bool sg_check_eps(sg_call call, double eps)
                    sg_number_text('g', 6, eps).text);
 }
 
-bool sg_prepare_norm(sg_call call, sg_norm_saved *saved, sg_dtype type, int64_t rows, int64_t width)
+static bool allocate_saved(sg_call call, sg_norm_saved *saved, sg_dtype type, int64_t rows,
+                           int64_t width)
 {
     return sg_allocate(call, SG_FOR_STEP, &saved->z, type, &SG_SHAPE(rows, width)) &&
            sg_allocate(call, SG_FOR_STEP, &saved->means, SG_F64, &SG_SHAPE(rows)) &&
@@ -48,7 +49,7 @@ static bool layer_norm_infer(sg_call call, sg_tensor *y)
                        sg_shape_text(&sg_input_array(y, BIAS)->shape).text);
     sg_split split = sg_split_at(&x->shape, x->shape.rank - weight->rank, x->shape.rank);
     return sg_check_eps(call, *eps) &&
-           sg_prepare_norm(call, sg_saved(y), x->dtype, split.outer, split.length) &&
+           allocate_saved(call, sg_saved(y), x->dtype, split.outer, split.length) &&
            sg_result(call, y, x->dtype, &x->shape);
 }
 

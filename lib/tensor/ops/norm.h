@@ -8,10 +8,6 @@ bool sg_check_eps(sg_call call, double eps);
 bool sg_check_norm_weight(sg_call call, const sg_shape *x, const sg_shape *weight);
 bool sg_check_norm_groups(sg_call call, int64_t groups, int64_t channels);
 
-/* Allocates the saved arrays for an input (rows, width). */
-bool sg_prepare_norm(sg_call call, sg_norm_saved *saved, sg_dtype type, int64_t rows,
-                     int64_t width);
-
 /* The vjp of y = weight * (x - mean) / sqrt(variance + eps) + bias, whose inputs are x, the weight
  * and the bias. */
 typedef struct sg_norm_nodes {
