@@ -32,7 +32,7 @@ export PKG_CONFIG_SYSROOT_DIR="$system" PKG_CONFIG_LIBDIR="$system/usr/lib/aarch
     --with-libcsv --with-check --without-blas --without-cuda --without-emulation
 
 # tests/learn starts other programs, which qemu-user would not follow. SLOW_MACHINE leaves out
-# the few cases with billions of operations.
+# the few cases with billions of operations. Exported code is compiled for the host, and runs there.
 # shellcheck disable=SC2016 # make expands it
 QEMU_LD_PREFIX=$system SLOW_MACHINE=1 make check VERBOSE=1 LOG_COMPILER=qemu-aarch64 \
-    TESTS='$(filter-out tests/learn/%,$(unit_tests))'
+    TESTS_ENVIRONMENT='CC=gcc CXX=g++' TESTS='$(filter-out tests/learn/%,$(unit_tests))'
