@@ -50,9 +50,9 @@ options read_options(int argc, char **argv, options defaults)
         if (index >= 0 && strcmp(word + 2, known[index].name) != 0)
             found = '?'; /* options must be written in full: --epoch is a mistake */
 
-        if (found == 'e') {
+        if (found == 'e' && optarg) {
             o.epochs = whole_number(o, word, optarg, 1);
-        } else if (found == 's') {
+        } else if (found == 's' && optarg) {
             o.seed = whole_number(o, word, optarg, 0);
         } else if (found == 'p') {
             o.plot = optarg;

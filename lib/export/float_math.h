@@ -34,7 +34,7 @@ SG_SHARED float saturate(float y, bool is_too_large, float x, float limit)
  * r is accurate, and so that the result can overflow or be subnormal. */
 SG_SHARED float exp_float(float given)
 {
-    float x = saturate(given, fabs(given) > 105, given, 105);
+    float x = saturate(given, fabsf(given) > 105, given, 105);
     int32_t n = (int32_t)(bits_of_float(x * 1.44269504F + 12582912) & 0x1ff) ^ 0x100;
     float r = (x - (float)(n - 256) * 0.693359375F) + (float)(n - 256) * 2.12194440e-4F;
     float square = r * r, low = 0.5F + r * (1.0F / 6);

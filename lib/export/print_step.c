@@ -233,7 +233,7 @@ bool sg_record_text(sg_call call, const char *text, const sg_array *const *array
     if (sg_shape_count(&arrays[0]->shape) == 0)
         return true;
     bind_arguments(&s, text, arrays);
-    if (sg_shape_count(&s.outer) == 0)
+    if (!s.result || sg_shape_count(&s.outer) == 0)
         return true;
     simplify_loops(&s);
     for (argument *a = s.arguments; a < s.arguments + s.count; a++)

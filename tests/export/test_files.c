@@ -114,6 +114,7 @@ START_TEST(the_self_test_notices_a_wrong_weight_and_a_wrong_gradient)
 }
 END_TEST
 
+/* NOLINTNEXTLINE(misc-misleading-bidirectional): such a character is part of the test. */
 static const char awkward[] = "2 */ int ?\?/\n#error /* \" \\ caf\xc3\xa9 \xe2\x80\xae %s\\";
 
 START_TEST(labels_stay_text)
