@@ -1,4 +1,6 @@
 /* Views of arrays, which need only arithmetic on shapes and strides. */
+#include <string.h>
+
 #include "array/array.h"
 
 static void set_row_major_strides(sg_array *x)
@@ -12,7 +14,10 @@ static void set_row_major_strides(sg_array *x)
 
 sg_array sg_row_major(const void *data, sg_dtype type, const sg_shape *shape)
 {
-    sg_array x = {.data = (void *)data, .dtype = type, .device = SG_CPU, .shape = *shape};
+    static const sg_array empty = {.device = SG_CPU};
+    sg_array x;
+    memcpy(&x, &empty, sizeof x);
+    x.data = (void *)data, x.dtype = type, x.shape = *shape;
     set_row_major_strides(&x);
     return x;
 }

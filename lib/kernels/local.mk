@@ -36,6 +36,7 @@ lib_libparts_la_SOURCES += \
     lib/kernels/cpu/loops/map.h \
     lib/kernels/cpu/loops/micro_kernel.h \
     lib/kernels/cpu/loops/multiply.h \
+    lib/kernels/cpu/loops/multiply_row.h \
     lib/kernels/cpu/loops/normalize.h \
     lib/kernels/cpu/loops/optimizer.h \
     lib/kernels/cpu/loops/reduce.h \

@@ -9,7 +9,8 @@ void sg_hide_grad(sg_tensor *t)
 {
     sg_tensor_body *body = (sg_tensor_body *)t;
     body->zero = 0;
-    t->grad = (sg_array){.data = &body->zero, .dtype = t->data.dtype, .shape = t->data.shape};
+    t->grad = sg_row_major(&body->zero, t->data.dtype, &t->data.shape);
+    memset(t->grad.stride, 0, sizeof t->grad.stride);
 }
 
 /* The memory is allocated once, and later backward passes reuse it. */

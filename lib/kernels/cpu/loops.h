@@ -79,6 +79,7 @@ typedef struct sg_loops {
     sg_worker *sgd, *adam;
     sg_worker *unfold, *fold, *pool, *pool_grad, *normalize, *normalize_grad;
     void (*multiply)(const sg_product *product, sg_simd simd);
+    void (*multiply_row)(const sg_product *product);
 } sg_loops;
 
 extern const sg_loops sg_float32_loops, sg_float64_loops;

@@ -29,19 +29,31 @@ static bool suits_our_loop(int64_t m, int64_t n, int64_t k)
            n % VECTOR == 0 && k % VECTOR == 0;
 }
 
+/* Whether a is one contiguous row, and b is contiguous along an axis that is long enough. */
+static bool is_row_product(const sg_array *a, const sg_array *b)
+{
+    const int64_t *size = &b->shape.dim[b->shape.rank - 2], *stride = &b->stride[b->shape.rank - 2];
+    return sg_size_from_end(&a->shape, 2) == 1 && a->stride[a->shape.rank - 1] == 1 &&
+           (stride[0] == 1 ? size[0] >= 32 : stride[1] == 1 && size[1] >= 32);
+}
+
 /* BLAS copies both factors before it starts, and our loop copies only a transposed b. So our loop
  * is faster on small products. With wide vectors it is also faster on medium ones that fill its
- * tiles. On Zen 4 it is faster on every product that suits it. */
+ * tiles, and where the sums are short and a stays in the L2 cache. On Zen 4 it is faster on every
+ * product that suits it. */
 static bool should_use_blas(const sg_array *a, const sg_array *b)
 {
     static const double blas_threshold[] = {[SG_BASELINE] = 0, [SG_AVX2] = 3e5, [SG_AVX512] = 1e7};
     int64_t m = sg_size_from_end(&a->shape, 2), n = sg_size_from_end(&b->shape, 1);
     int64_t k = sg_size_from_end(&a->shape, 1);
     double multiplications = (double)m * (double)n * (double)k;
-    if (multiplications < 32768)
+    if (multiplications < 32768 || is_row_product(a, b))
         return false;
     if (m < 8 || n < 16)
         return true;
+    bool is_shallow = k <= 256 && m * k * (int64_t)sg_dtype_size(a->dtype) <= 128 << 10;
+    if (is_shallow && (n % 16 == 0 || n >= 128) && sg_detect_simd() == SG_AVX2)
+        return false;
     return multiplications >= blas_threshold[sg_detect_simd()] &&
            !(is_zen_4() && suits_our_loop(m, n, k));
 }
@@ -51,7 +63,7 @@ typedef struct {
     const sg_array *out, *start, *a, *b;
     int64_t bands;
     sg_simd simd;
-    bool use_blas;
+    bool use_blas, is_row;
 } matmul_job;
 
 /* The matrix of x at this position in the batch. x is broadcast along any axis that it lacks. */
@@ -102,7 +114,9 @@ static void multiply_bands(const void *data, int64_t start, int64_t stop)
             keep_band(&p.start, of_rows, item % job->bands, job->bands, type);
             keep_band(of_rows ? &p.a : &p.b, of_rows, item % job->bands, job->bands, type);
         }
-        if (!job->use_blas || !sg_blas_multiply(type, &p.out, &p.a, &p.b, mode))
+        if (job->is_row)
+            sg_loops_for(type)->multiply_row(&p);
+        else if (!job->use_blas || !sg_blas_multiply(type, &p.out, &p.a, &p.b, mode))
             sg_loops_for(type)->multiply(&p, job->simd);
     }
 }
@@ -117,11 +131,12 @@ static bool multiply(sg_call call, const sg_array *out, const sg_array *start, c
         return start == out || sg_cpu_copy(call, out, start, SG_WRITE);
 
     /* Each result costs as much as in an elementwise op, plus a little for each term, since the
-     * terms are summed in registers. */
-    double cost = (double)count * (2 + (double)k / 24);
+     * terms are summed in registers. With one row, each term is a load from memory. */
+    double cost = (double)count * (2 + (double)k / (m == 1 ? 2 : 24));
     int64_t batch = count / (m * n), threads = sg_cpu_thread_count(call, cost);
     int64_t bands = sg_smaller((threads + batch - 1) / batch, m > n ? m : n);
-    matmul_job job = {out, start, a, b, bands, sg_detect_simd(), should_use_blas(a, b)};
+    matmul_job job = {
+        out, start, a, b, bands, sg_detect_simd(), should_use_blas(a, b), is_row_product(a, b)};
     sg_cpu_parallel_for(call, multiply_bands, &job, batch * bands, cost);
     return true;
 }

@@ -20,6 +20,7 @@ OF_ONE(erf) OF_ONE(erfc) OF_ONE(cbrt) OF_TWO(pow) OF_TWO(hypot)
 
 #include "kernels/cpu/loops/map.h"
 #include "kernels/cpu/loops/multiply.h"
+#include "kernels/cpu/loops/multiply_row.h"
 #include "kernels/cpu/loops/normalize.h"
 #include "kernels/cpu/loops/optimizer.h"
 #include "kernels/cpu/loops/reduce.h"
@@ -43,4 +44,5 @@ OF_ONE(erf) OF_ONE(erfc) OF_ONE(cbrt) OF_TWO(pow) OF_TWO(hypot)
                     .normalize = normalize_rows,
                     .normalize_grad = normalize_grad_rows,
                     .multiply = multiply,
+                    .multiply_row = multiply_row,
 };

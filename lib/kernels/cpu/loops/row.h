@@ -17,24 +17,24 @@ SG_INLINE double sum_lanes(double lanes[ROW_LANES])
 
 /* total = 0; for (i = 0; i < n; i++) total += term;
  * The total is a double. A float32 total stops growing at 2^24, where adding 1 no longer changes
- * it. */
-#define ADD_UP(total, i, n, term)                              \
-    do {                                                       \
-        int64_t done = 0;                                      \
-        (total) = 0;                                           \
-        if ((n) >= ROW_LANES) {                                \
-            double lanes[ROW_LANES];                           \
-            EACH_LANE(j, ROW_LANES) lanes[j] = 0;              \
-            for (; done + ROW_LANES <= (n); done += ROW_LANES) \
-                EACH_LANE(j, ROW_LANES)                        \
-                {                                              \
-                    int64_t(i) = done + j;                     \
-                    lanes[j] += (term);                        \
-                }                                              \
-            (total) = sum_lanes(lanes);                        \
-        }                                                      \
-        for (int64_t(i) = done; (i) < (n); (i)++)              \
-            (total) += (term);                                 \
+ * it. The lanes start from their first terms, because clearing them is slow for a short row. */
+#define ADD_UP(total, i, n, term)                                              \
+    do {                                                                       \
+        int64_t done = 0;                                                      \
+        (total) = 0;                                                           \
+        if ((n) >= ROW_LANES) {                                                \
+            double lanes[ROW_LANES];                                           \
+            EACH_LANE(i, ROW_LANES) lanes[i] = 0.0 + (term);                   \
+            for (done = ROW_LANES; done + ROW_LANES <= (n); done += ROW_LANES) \
+                EACH_LANE(j, ROW_LANES)                                        \
+                {                                                              \
+                    int64_t(i) = done + j;                                     \
+                    lanes[j] += (term);                                        \
+                }                                                              \
+            (total) = sum_lanes(lanes);                                        \
+        }                                                                      \
+        for (int64_t(i) = done; (i) < (n); (i)++)                              \
+            (total) += (term);                                                 \
     } while (0)
 
 SG_INLINE double row_sum(const real *x, int64_t n)
