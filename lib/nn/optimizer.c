@@ -116,18 +116,19 @@ bool sg_choose_params(sg_call call, sg_optimizer_body *opt)
     if (!reserve(call, opt) || !sg_check_pattern(call, opt->only) ||
         !sg_check_pattern(call, opt->except))
         return false;
-    int64_t i = 0;
-    for (const sg_name *name = opt->graph->names; name; name = name->next) {
-        if (name->node->op->role != SG_PARAM)
-            continue;
-        opt->states[i].excluded = (opt->only && !sg_matches(opt->only, name->text)) ||
-                                  (opt->except && sg_matches(opt->except, name->text));
-        const sg_tensor *t = sg_will_update(opt, i++) ? sg_as_tensor(name->node) : NULL;
-        if (t && !sg_is_arithmetic(t->data.dtype))
+    const sg_list *params = &opt->graph->params;
+    const sg_name *name = opt->only || opt->except ? opt->graph->names : NULL;
+    for (int64_t i = 0; i < params->count; i++) {
+        while (name && name->node != params->nodes[i])
+            name = name->next;
+        opt->states[i].excluded = name && ((opt->only && !sg_matches(opt->only, name->text)) ||
+                                           (opt->except && sg_matches(opt->except, name->text)));
+        const sg_node *param = params->nodes[i];
+        if (param->op->kind && sg_will_update(opt, i) && !sg_is_arithmetic(sg_data_of(param).dtype))
             return SG_FAIL(call,
                            "parameter \"%s\" is %s, and only float32 and float64 can be "
                            "trained: keep it in one of those, and use sg_cast",
-                           name->text, sg_dtype_name(t->data.dtype));
+                           param->label, sg_dtype_name(sg_data_of(param).dtype));
     }
     return true;
 }
@@ -143,50 +144,97 @@ static bool prepare(sg_call call, optimizer *opt)
             continue;
         sg_param_state *state = &opt->states[i];
         bool needs_mean = opt->adam || opt->hyperparameters.momentum != 0;
-        if ((needs_mean && !allocate_average(call, param, &state->mean)) ||
-            (opt->adam && !allocate_average(call, param, &state->square)))
+        sg_tensor *unreached = param->op->kind && !param->has_grad ? (sg_tensor *)param : NULL;
+        if (unreached && !(sg_open_grad(call, unreached) && sg_fill(call, &unreached->grad, 0)))
+            return false;
+        if ((needs_mean && !state->mean && !allocate_average(call, param, &state->mean)) ||
+            (opt->adam && !state->square && !allocate_average(call, param, &state->square)))
             return false;
     }
     return true;
 }
 
-static sg_param_update update_for(const optimizer *opt, sg_node *param, sg_param_state *state)
+static sg_param_update update_for(const optimizer *opt, const sg_param_state *state,
+                                  sg_param_update entry)
 {
-    sg_tensor *t = sg_as_tensor(param);
-    sg_value *v = (sg_value *)param;
-    sg_param_update entry = {.dtype = t ? t->data.dtype : SG_F64,
-                             .count = t ? sg_shape_count(&t->data.shape) : 1,
-                             .data = t ? t->data.data : &v->data,
-                             .grad = t ? t->grad.data : &v->grad,
-                             .mean = state->mean,
-                             .square = state->square};
     if (opt->adam) {
-        state->steps++;
         entry.correction1 = 1 - pow(opt->hyperparameters.beta1, (double)state->steps);
         entry.correction2 = 1 - pow(opt->hyperparameters.beta2, (double)state->steps);
     }
     return entry;
 }
 
-/* One kernel call updates all the tensors. The values are updated on the host, each as one
- * float64. */
+enum { VALUES_AT_ONCE = 256 };
+
+/* Values that have taken the same number of steps are copied into arrays, updated on the host like
+ * one tensor, and copied back. `chosen` has their indices. */
+static bool update_values(sg_call call, const optimizer *opt, const sg_optimizer_rule *rule,
+                          const int64_t *chosen, int count)
+{
+    double data[VALUES_AT_ONCE], grad[VALUES_AT_ONCE], mean[VALUES_AT_ONCE], square[VALUES_AT_ONCE];
+    for (int k = 0; k < count; k++) {
+        const sg_value *value = (sg_value *)opt->graph->params.nodes[chosen[k]];
+        const sg_param_state *state = &opt->states[chosen[k]];
+        data[k] = value->data, grad[k] = value->grad;
+        mean[k] = state->mean ? *(double *)state->mean : 0;
+        square[k] = state->square ? *(double *)state->square : 0;
+    }
+    sg_param_update entry = update_for(opt, &opt->states[chosen[0]],
+                                       (sg_param_update){.dtype = SG_F64,
+                                                         .count = count,
+                                                         .data = data,
+                                                         .grad = grad,
+                                                         .mean = mean,
+                                                         .square = square});
+    if (!call.graph->device->host_kernels->optimizer_step(call, rule, &entry, 1))
+        return false;
+    for (int k = 0; k < count; k++) {
+        const sg_param_state *state = &opt->states[chosen[k]];
+        ((sg_value *)opt->graph->params.nodes[chosen[k]])->data = data[k];
+        if (state->mean)
+            *(double *)state->mean = mean[k];
+        if (state->square)
+            *(double *)state->square = square[k];
+    }
+    return true;
+}
+
+/* One kernel call updates all the tensors. */
 static bool update(sg_call call, optimizer *opt)
 {
     const sg_optimizer *s = &opt->hyperparameters;
     sg_optimizer_rule rule = {opt->adam, s->lr,  s->momentum,    s->beta1,
                               s->beta2,  s->eps, s->weight_decay};
-    int64_t tensors = 0, first_value = opt->capacity;
+    int64_t tensors = 0, chosen[VALUES_AT_ONCE];
+    int values = 0;
     for (int64_t i = 0; i < opt->graph->params.count; i++) {
         sg_node *param = opt->graph->params.nodes[i];
+        sg_param_state *state = &opt->states[i];
         if (!sg_will_update(opt, i))
             continue;
-        opt->updates[sg_as_tensor(param) ? tensors++ : --first_value] =
-            update_for(opt, param, &opt->states[i]);
+        state->steps += opt->adam;
         sg_leaf_changed(param);
+        if (param->op->kind) {
+            const sg_tensor *t = (sg_tensor *)param;
+            opt->updates[tensors++] = update_for(opt, state,
+                                                 (sg_param_update){.dtype = t->data.dtype,
+                                                                   .count = sg_count(t->data),
+                                                                   .data = t->data.data,
+                                                                   .grad = t->grad.data,
+                                                                   .mean = state->mean,
+                                                                   .square = state->square});
+            continue;
+        }
+        if (values == VALUES_AT_ONCE ||
+            (values > 0 && opt->states[chosen[0]].steps != state->steps)) {
+            if (!update_values(call, opt, &rule, chosen, values))
+                return false;
+            values = 0;
+        }
+        chosen[values++] = i;
     }
     return sg_kernels_for(call)->optimizer_step(call, &rule, opt->updates, tensors) &&
-           call.graph->device->host_kernels->optimizer_step(call, &rule, opt->updates + first_value,
-                                                            opt->capacity - first_value);
+           (values == 0 || update_values(call, opt, &rule, chosen, values));
 }
 
 static bool call_hook(sg_call call, optimizer *opt)

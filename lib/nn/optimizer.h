@@ -33,7 +33,9 @@ bool sg_choose_params(sg_call call, sg_optimizer_body *opt);
 
 static inline bool sg_will_update(const sg_optimizer_body *opt, int64_t i)
 {
-    return opt->graph->params.nodes[i]->has_grad && !opt->states[i].excluded;
+    const sg_node *param = opt->graph->params.nodes[i];
+    return (param->has_grad || (opt->hyperparameters.update_unreached && param->wants_grad)) &&
+           !opt->states[i].excluded;
 }
 
 #endif

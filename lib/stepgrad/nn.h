@@ -107,10 +107,11 @@ int sg_tensor_init_kaiming_normal(sg_tensor *leaf, sg_site site);
 /* The hyperparameters. You may change them at any time. */
 typedef struct sg_optimizer {
     double lr;
-    double momentum;     /* SGD; the default is 0 */
-    double beta1, beta2; /* Adam; the defaults are 0.9 and 0.999 */
-    double eps;          /* Adam; the default is 1e-8 */
-    double weight_decay; /* the default is 0; an L2 penalty in SGD, decoupled in Adam (AdamW) */
+    double momentum;       /* SGD; the default is 0 */
+    double beta1, beta2;   /* Adam; the defaults are 0.9 and 0.999 */
+    double eps;            /* Adam; the default is 1e-8 */
+    double weight_decay;   /* the default is 0; an L2 penalty in SGD, decoupled in Adam (AdamW) */
+    bool update_unreached; /* also update what backward has not reached, with a gradient of 0 */
 } sg_optimizer;
 
 /* sg_update is the optimizer step. It updates each parameter of the graph that backward has reached

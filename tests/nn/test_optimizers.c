@@ -86,6 +86,26 @@ START_TEST(a_parameter_that_backward_did_not_reach_is_left_alone)
 }
 END_TEST
 
+/* With momentum 0.5, the velocity is 1 and then 0.5. A frozen parameter still does not move. */
+START_TEST(an_option_updates_unreached_parameters_too)
+{
+    sg_value *v = sg_param(g, 1, "v"), *frozen = sg_param(g, 1, "frozen");
+    sg_tensor *t = sg_param(g, sg_view((double[]){1, 2}, SG_SHAPE(2)), "t");
+    sg_optimizer *opt = sg_sgd(g, 0.25);
+    opt->momentum = 0.5;
+    opt->update_unreached = true;
+    sg_backward(sg_add(sg_add(v, frozen), sg_to_value(sg_sum(t, 0))));
+    sg_update(opt);
+    sg_freeze(g, "frozen", true);
+    sg_zero_grad(g);
+    assert_close(sg_clip_grad_norm(opt, 1), 0, 0);
+    sg_update(opt);
+    assert_close(v->data, 0.625, 0);
+    assert_close(frozen->data, 0.75, 0);
+    assert_elements(t->data, 0, 0.625, 1.625);
+}
+END_TEST
+
 START_TEST(parameters_and_momentum_can_be_added_later)
 {
     sg_optimizer *opt = sg_sgd(g, 1);
@@ -147,6 +167,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, adam_adds_epsilon_after_the_bias_correction);
     tcase_add_test(tests, adam_without_epsilon_survives_a_gradient_that_stops);
     tcase_add_test(tests, a_parameter_that_backward_did_not_reach_is_left_alone);
+    tcase_add_test(tests, an_option_updates_unreached_parameters_too);
     tcase_add_test(tests, parameters_and_momentum_can_be_added_later);
     tcase_add_test(tests, a_large_parameter_moves_in_every_element);
     tcase_add_test(tests, an_infinite_parameter_with_no_gradient_stays_as_it_is);
