@@ -15,13 +15,14 @@ kernels  c11 system base graph scalar runtime array stepgrad/tensor.h
 gpu      c11 system base graph scalar runtime array kernels stepgrad/tensor.h
 tensor   c11 base graph scalar runtime array kernels
 autodiff c11 base graph scalar runtime array kernels tensor
+vectorize c11 base graph scalar runtime array kernels tensor autodiff
 nn       c11 system base graph scalar runtime array kernels tensor
 io       c11 system base graph scalar runtime array kernels tensor
 export   c11 system base graph scalar runtime array kernels tensor nn io/writer.h
 table    c11 system base runtime array kernels io
 debug    c11 system base graph scalar runtime array kernels tensor autodiff io/writer.h
 plot     c11 system base runtime array io/writer.h stepgrad/inspect.h
-public   c11 base graph scalar runtime array tensor autodiff nn io export debug plot
+public   c11 base graph scalar runtime array tensor autodiff vectorize nn io export debug plot
 hpp      system scalar tensor export public
 wiring   c11 system base graph scalar runtime array kernels tensor nn io debug public
 common   c11 system base public cli
@@ -39,7 +40,7 @@ c11='assert ctype errno fenv float inttypes limits locale math setjmp signal std
 
 # A public header belongs to the layer that defines its functions.
 public_headers='linkage=base node=base graph=base value=scalar elementwise=scalar array=array tensor=tensor
-    convolution=tensor custom=tensor derivatives=autodiff nn=nn flat=nn io=io export=export inspect=debug plot=plot bounds=public dispatch=public short_names=public'
+    convolution=tensor custom=tensor derivatives=autodiff vectorize=vectorize nn=nn flat=nn io=io export=export inspect=debug plot=plot bounds=public dispatch=public short_names=public'
 
 find lib cli examples -type f \( -name '*.[ch]' -o -name '*.hpp' -o -name '*.cu' -o -name '*.cuh' \) | sort |
     allowed=$allowed c11=$c11 public_headers=$public_headers awk '

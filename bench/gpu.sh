@@ -1,8 +1,8 @@
 #!/bin/sh
 # Times stepgrad and PyTorch in turn on the first GPU, and prints the best time of each.
-# `make bench-gpu` runs it in the build folder:  gpu.sh SOURCE_FOLDER PEERS_FOLDER
+# `make bench-gpu` runs it in the build folder:  gpu.sh SOURCE_FOLDER
 set -eu
-source=$1 peers=$2 turns=${TURNS:-3} elements=268435456 rows=8192 classes=50257
+source=$1 turns=${TURNS:-3} elements=268435456 rows=8192 classes=50257
 unset STEPGRAD_CUDA_MODULE # the emulator is never timed
 if ! cli/stepgrad info | grep 'cuda:0'; then
     cli/stepgrad info | grep 'no cuda' >&2
@@ -14,11 +14,9 @@ times=$scratch/times
 trap 'rm -rf "$scratch"' EXIT
 
 has_pytorch=false
-if [ ! -f "$peers/torch_peer.py" ]; then
-    echo "Skipping PyTorch: $peers has no torch_peer.py. Give its folder with PEERS=DIR."
-elif version=$("$PYTHON" -c 'import numpy, torch; torch.zeros(1).cuda(); print(torch.__version__)' 2>/dev/null); then
+if version=$("$PYTHON" -c 'import numpy, torch; torch.zeros(1).cuda(); print(torch.__version__)' 2>/dev/null); then
     echo "Comparing with PyTorch $version."
-    "$PYTHON" "$source/bench/same_losses.py" "$peers" bench/losses mlp cnn gpt
+    "$PYTHON" "$source/bench/same_losses.py" bench/losses mlp cnn gpt
     has_pytorch=true
 else
     echo "Skipping PyTorch: $PYTHON has no PyTorch that can use the GPU. Choose another Python with PYTHON=PATH."
@@ -50,7 +48,7 @@ for turn in $(seq "$turns"); do
     $has_pytorch || continue
     # torch_peer.py prints "mlp eager 775 us, CUDA graph 111 us".
     record '{ print "pytorch-" $1, $3; print "pytorch-" $1 "-replay", $7 }' \
-        "$PYTHON" "$peers/torch_peer.py" time --device cuda mlp cnn gpt
+        "$PYTHON" "$source/bench/torch_peer.py" --device cuda mlp cnn gpt
     record '{ print }' "$PYTHON" "$source/bench/torch_loss.py" cuda $rows $classes
 done
 

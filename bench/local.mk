@@ -1,10 +1,13 @@
-bench_programs = bench/steps$(EXEEXT) bench/losses$(EXEEXT) bench/products$(EXEEXT)
-EXTRA_PROGRAMS = bench/steps bench/losses bench/products bench/memory bench/saves bench/streams \
+bench_programs = bench/steps$(EXEEXT) bench/vectorize$(EXEEXT) bench/losses$(EXEEXT) bench/products$(EXEEXT)
+EXTRA_PROGRAMS = bench/steps bench/vectorize bench/losses bench/products bench/memory bench/saves bench/streams \
     bench/burgers bench/export
 trainer_sources = bench/clock.h bench/trainer.c bench/trainer.h tests/support/networks.c
 bench_steps_SOURCES = bench/steps.c tests/support/moons.c $(trainer_sources)
 bench_steps_CFLAGS = $(AM_CFLAGS)
 bench_steps_LDADD = lib/libstepgrad.la
+bench_vectorize_SOURCES = bench/vectorize.c bench/clock.h tests/support/fits.c tests/support/moons.c
+bench_vectorize_CFLAGS = $(AM_CFLAGS)
+bench_vectorize_LDADD = lib/libstepgrad.la
 bench_losses_SOURCES = bench/losses.c $(trainer_sources)
 bench_losses_CFLAGS = $(AM_CFLAGS)
 bench_losses_LDADD = lib/libstepgrad.la
@@ -22,10 +25,9 @@ bench_saves_CFLAGS = $(SG_CFLAGS) $(SG_WARNINGS)
 bench_saves_LDADD =
 CLEANFILES += $(EXTRA_PROGRAMS) bench/yardstick
 EXTRA_DIST += bench/burgers.py bench/compare.sh bench/course.sh bench/export.sh bench/gpu.sh bench/same_losses.py \
-    bench/tables.py bench/torch_loss.py
+    bench/jax_peer.py bench/tables.py bench/tape_yardstick.c bench/torch_loss.py bench/torch_peer.py
 
-# The folder with tape_yardstick.c and torch_peer.py, and a Python that has PyTorch.
-PEERS ?= $(top_srcdir)/../shared/bench
+# A Python that has PyTorch and JAX.
 PYTHON ?= python3
 
 bench:
@@ -37,7 +39,7 @@ bench:
 
 bench-steps: all
 	@$(MAKE) $(AM_MAKEFLAGS) $(bench_programs)
-	@CC='$(CC)' PYTHON='$(PYTHON)' $(SHELL) '$(top_srcdir)/bench/compare.sh' '$(top_srcdir)' '$(PEERS)'
+	@CC='$(CC)' PYTHON='$(PYTHON)' $(SHELL) '$(top_srcdir)/bench/compare.sh' '$(top_srcdir)'
 
 bench-derivatives: all
 	@$(MAKE) $(AM_MAKEFLAGS) bench/burgers$(EXEEXT)
@@ -57,6 +59,6 @@ bench-course: all
 
 bench-gpu: all
 	@$(MAKE) $(AM_MAKEFLAGS) bench/steps$(EXEEXT) bench/losses$(EXEEXT) bench/streams$(EXEEXT)
-	@PYTHON='$(PYTHON)' $(SHELL) '$(top_srcdir)/bench/gpu.sh' '$(top_srcdir)' '$(PEERS)'
+	@PYTHON='$(PYTHON)' $(SHELL) '$(top_srcdir)/bench/gpu.sh' '$(top_srcdir)'
 
 .PHONY: bench bench-steps bench-derivatives bench-export bench-memory bench-course bench-gpu

@@ -1,25 +1,26 @@
 """Checks that stepgrad and PyTorch do the same work, before either is timed.
 
-    same_losses.py PEERS_FOLDER LOSSES_PROGRAM NETWORK...
+    same_losses.py LOSSES_PROGRAM NETWORK...
 
 The model from torch_peer.py gets stepgrad's batch and initial parameters. Both libraries take a
 few training steps in float32, and every loss must agree.
 """
 
-import importlib
 import subprocess
 import sys
 import tempfile
-from types import ModuleType
 
 import numpy
 import torch
+
+sys.dont_write_bytecode = True
+import torch_peer as peer
 
 STEPS = 5
 TOLERANCE = 1e-4  # relative: float32 sums run in another order, and each step adds error
 
 
-def largest_difference(peer: ModuleType, program: str, name: str) -> float:
+def largest_difference(program: str, name: str) -> float:
     model = peer.network(name)[0]
     with tempfile.TemporaryDirectory() as folder:
         ours = subprocess.check_output([program, name, folder, str(STEPS)], text=True).split()
@@ -40,12 +41,9 @@ def largest_difference(peer: ModuleType, program: str, name: str) -> float:
 
 
 def main() -> int:
-    folder, program, *names = sys.argv[1:]
-    sys.path.insert(0, folder)
-    sys.dont_write_bytecode = True
-    peer = importlib.import_module("torch_peer")
+    program, *names = sys.argv[1:]
     for name in names:
-        difference = largest_difference(peer, program, name)
+        difference = largest_difference(program, name)
         print(f"{name}: over {STEPS} steps, the relative difference from PyTorch's loss is at most {difference:.0e}")
         if not difference <= TOLERANCE:
             print(f"That is more than {TOLERANCE:.0e}, so the two do not do the same work.")

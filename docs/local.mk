@@ -31,4 +31,6 @@ nobase_dist_doc_DATA = \
     docs/train.md \
     docs/two-files.md \
     docs/unit-4.ipynb \
-    tutorials/01-slope/glossary.md
+    docs/vectorize.md \
+    tutorials/01-slope/glossary.md \
+    tutorials/15-strides/vectorized.svg

@@ -1,6 +1,6 @@
 noinst_PROGRAMS = examples/neuron examples/xor examples/moons examples/fashion examples/cnn \
     examples/rnn examples/lstm examples/vae examples/gpt examples/resnet examples/burgers \
-    examples/curve_fit examples/cortex_m4/train
+    examples/curve_fit examples/cortex_m4/train examples/microgpt/microgpt
 
 noinst_LTLIBRARIES += examples/libshared.la
 examples_libshared_la_SOURCES = \
@@ -26,6 +26,12 @@ examples_curve_fit_LDADD = lib/libstepgrad.la
 examples_cortex_m4_train_SOURCES = examples/cortex_m4/signal.h examples/cortex_m4/train.c
 examples_cortex_m4_train_LDADD = lib/libstepgrad.la
 EXTRA_DIST += examples/cortex_m4/firmware.c examples/cortex_m4/run.sh
+examples_microgpt_microgpt_SOURCES = \
+    examples/microgpt/main.c \
+    examples/microgpt/microgpt.h \
+    examples/microgpt/tensors.c \
+    examples/microgpt/values.c
+examples_microgpt_microgpt_LDADD = lib/libstepgrad.la
 examples_resnet_LDADD = lib/libstepgrad.la
 
 if HAVE_MPI

@@ -20,7 +20,8 @@ pkginclude_HEADERS = \
     lib/stepgrad/plot.h \
     lib/stepgrad/short_names.h \
     lib/stepgrad/tensor.h \
-    lib/stepgrad/value.h
+    lib/stepgrad/value.h \
+    lib/stepgrad/vectorize.h
 
 # The code is gathered in an archive first, which a test can link with its own malloc.
 noinst_LTLIBRARIES = lib/libparts.la
@@ -44,6 +45,7 @@ include lib/array/local.mk
 include lib/kernels/local.mk
 include lib/tensor/local.mk
 include lib/autodiff/local.mk
+include lib/vectorize/local.mk
 include lib/nn/local.mk
 include lib/io/local.mk
 include lib/export/local.mk

@@ -20,5 +20,6 @@
 #include "stepgrad/short_names.h"
 #include "stepgrad/tensor.h"
 #include "stepgrad/value.h"
+#include "stepgrad/vectorize.h"
 
 #endif

@@ -55,6 +55,7 @@ unit_tests = \
     tests/autodiff/test_derivatives \
     tests/autodiff/test_higher_order \
     tests/autodiff/test_modes \
+    tests/autodiff/test_vectorize \
     tests/debug/test_gradcheck \
     tests/debug/test_learning \
     tests/debug/test_pictures \
@@ -76,6 +77,7 @@ script_tests = \
     tests/programs/cpp.sh \
     tests/programs/derivatives.sh \
     tests/programs/export.sh \
+    tests/programs/microgpt.sh \
     tests/programs/lstm_and_vae.sh \
     tests/learn/workspace.sh \
     tests/learn/added.sh \
@@ -204,6 +206,8 @@ tests_libsupport_la_SOURCES = \
     tests/support/exported.h \
     tests/support/files.c \
     tests/support/files.h \
+    tests/support/fits.c \
+    tests/support/fits.h \
     tests/support/harness.c \
     tests/support/harness.h \
     tests/support/moons.c \

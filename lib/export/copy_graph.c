@@ -170,19 +170,15 @@ static sg_tensor *as_tensor_op(const sg_graph_copy *c, const sg_node *node)
     sg_site site = node->site;
     int n = node->input_count;
     sg_tensor *a = copy_of_input(c, node, 0), *b = copy_of_input(c, node, n - 1), *total = NULL;
-    /* clang-format off */
-#define UNARY(id, ...) if (strcmp(name, #id) == 0) return OP(id, a);
-#define BINARY(id, ...) if (strcmp(name, #id) == 0) return OP(id, a, b);
-#include "scalar/rules.h"
-    UNARY(detach, )
-#undef UNARY
-#undef BINARY
-    /* clang-format on */
+    if (sg_tensor_op_like(node->op))
+        return sg_tensor_apply(sg_tensor_op_like(node->op), (sg_tensor *[]){a, b}, n, NULL, site);
+    if (strcmp(name, "detach") == 0)
+        return OP(detach, a);
     if (strcmp(name, "scale") == 0)
         return OP(scale, b, a);
     if (strcmp(name, "to_value") == 0)
         return OP(reshape, OP(cast, a, SG_F64), SG_SCALAR);
-    bool is_dot = strcmp(name, "dot_of") == 0; /* otherwise it is sum_of */
+    bool is_dot = node->op == &sg_dot_of_op; /* otherwise it is sum_of */
     for (int i = 0; i < (is_dot ? n / 2 : n); i++) {
         sg_tensor *term = copy_of_input(c, node, i);
         term = is_dot ? OP(mul, term, copy_of_input(c, node, n / 2 + i)) : term;

@@ -19,14 +19,15 @@ static double sum_of_chain(const sg_node *y, int i, double dy)
     return dy;
 }
 
+static const sg_value_rules sum_of_rules = {sum_of_chain, sg_derivative_is_1};
+const sg_op sg_sum_of_op = {"sum_of", "y = sum of x[i], dy/dx[i] = 1", sum_of_forward,
+                            .backward = sg_backward_by_chain, .rules = &sum_of_rules};
+
 sg_value *sg_value_sum_of(sg_value *const *x, int64_t n, sg_site site)
 {
-    static const sg_value_rules rules = {.chain = sum_of_chain, .derivative = sg_derivative_is_1};
-    static const sg_op op = {"sum_of", "y = sum of x[i], dy/dx[i] = 1", sum_of_forward,
-                             .backward = sg_backward_by_chain, .rules = &rules};
     if (!sg_check_list((sg_call){sg_graph_of_values(x, n), site, "sum_of"}, x, n))
         return NULL;
-    return sg_value_apply(&op, x, (int)n, site);
+    return sg_value_apply(&sg_sum_of_op, x, (int)n, site);
 }
 
 /* y = a[0] b[0] + a[1] b[1] + ...      dy/da[i] = b[i]      dy/db[i] = a[i]
@@ -86,15 +87,16 @@ static sg_value *dot_of_derivative(sg_value *y, int i, sg_site site)
     return (sg_value *)y->node.inputs[other_factor(&y->node, i)];
 }
 
+static const sg_value_rules dot_of_rules = {dot_of_chain, dot_of_derivative};
+const sg_op sg_dot_of_op = {"dot_of", "y = sum of a[i] * b[i], dy/da[i] = b[i], dy/db[i] = a[i]",
+                            dot_of_forward, .backward = dot_of_backward, .rules = &dot_of_rules};
+
 sg_value *sg_value_dot_of(sg_value *const *a, sg_value *const *b, int64_t n, sg_site site)
 {
-    static const sg_value_rules rules = {.chain = dot_of_chain, .derivative = dot_of_derivative};
-    static const sg_op op = {"dot_of", "y = sum of a[i] * b[i], dy/da[i] = b[i], dy/db[i] = a[i]",
-                             dot_of_forward, .backward = dot_of_backward, .rules = &rules};
     sg_call call = {sg_graph_of_values(a, n), site, "dot_of"};
     if (!sg_check_list(call, a, n) || !sg_check_list(call, b, n))
         return NULL;
-    sg_value *y = sg_value_new(call.graph, &op, 2 * (int)n, site);
+    sg_value *y = sg_value_new(call.graph, &sg_dot_of_op, 2 * (int)n, site);
     bool connected =
         y && sg_connect_values(&y->node, a, (int)n) && sg_connect_values(&y->node, b, (int)n);
     return connected && sg_compute(&y->node) ? y : NULL;

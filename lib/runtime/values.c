@@ -3,6 +3,7 @@
 
 static const sg_op const_op = {.name = "const", .role = SG_CONST};
 static const sg_op literal_op = {.name = "const", .role = SG_CONST};
+static const sg_op number_op = {.name = "const", .role = SG_CONST};
 static const sg_op var_op = {.name = "var", .role = SG_VAR};
 static const sg_op param_op = {.name = "param", .role = SG_PARAM};
 static const sg_op buffer_op = {.name = "buffer", .role = SG_BUFFER};
@@ -40,7 +41,8 @@ sg_value *sg_value_number(double x, sg_value *other, sg_site site)
 {
     if (!other)
         return NULL;
-    return sg_number_beside((sg_node *)sg_value_const(other->node.graph, x, site), &other->node);
+    sg_value *number = value_leaf(other->node.graph, &number_op, x, NULL, site);
+    return sg_number_beside((sg_node *)number, &other->node);
 }
 
 sg_value *sg_value_literal(double number, sg_graph *g, sg_site site)
@@ -51,6 +53,11 @@ sg_value *sg_value_literal(double number, sg_graph *g, sg_site site)
 bool sg_is_literal_value(const sg_node *node, double number)
 {
     return node->op == &literal_op && ((const sg_value *)node)->data == number;
+}
+
+bool sg_is_fixed_number(const sg_node *node)
+{
+    return node->op == &literal_op || node->op == &number_op;
 }
 
 sg_value *sg_as_value(sg_node *node)

@@ -16,6 +16,8 @@ typedef struct sg_value_rules {
     sg_derivative_rule *derivative; /* may be NULL */
 } sg_value_rules;
 
+extern const sg_op sg_sum_of_op, sg_dot_of_op; /* sums.c */
+
 /* calls.c */
 sg_value *sg_apply_binary(const sg_op *op, sg_value *a, sg_value *b, sg_site site);
 sg_value *sg_apply_unary(const sg_op *op, sg_value *x, sg_site site);
@@ -24,7 +26,8 @@ sg_value *sg_apply_unary(const sg_op *op, sg_value *x, sg_site site);
 sg_value *sg_value_apply(const sg_op *op, sg_value *const *inputs, int n, sg_site site);
 sg_value *sg_value_literal(double number, sg_graph *g, sg_site site); /* no program changes it, */
 bool sg_is_literal_value(const sg_node *node, double number);         /* so it can be simplified */
-bool sg_backward_by_chain(sg_node *y); /* a backward that uses y->op->rules */
+bool sg_is_fixed_number(const sg_node *node); /* a literal, or the 2 in sg_mul(x, 2) */
+bool sg_backward_by_chain(sg_node *y);        /* a backward that uses y->op->rules */
 sg_derivative_rule sg_derivative_is_1;
 double sg_chain(const sg_node *y, int i, double dy); /* for any op on values */
 

@@ -91,6 +91,7 @@
 /* Values only: sg_sum_of(values, n), sg_dot_of(a, b, n) */
 #define sg_sum_of(...) SG_SUM_OF_(__COUNTER__, __VA_ARGS__)
 #define sg_dot_of(...) SG_DOT_OF_(__COUNTER__, __VA_ARGS__)
+#define sg_vectorize(root) SG_CALL1_(__COUNTER__, sg_value_vectorize, SG_VALUE_, root)
 #define sg_tangent(y, x) SG_CALL2_(__COUNTER__, sg_value_tangent, SG_VALUE_, y, SG_VALUE_, x)
 
 /* Derivatives as nodes. sg_jvp gives the type of y, and the first two give that of x. */

@@ -64,6 +64,9 @@ sg_tensor *sg_tensor_apply(const sg_tensor_op *op, sg_tensor *const *inputs, int
 sg_tensor *sg_apply_with_bias(const sg_tensor_op *op, sg_tensor *x, sg_tensor *weight,
                               sg_tensor *bias, const void *attributes, sg_site site);
 
+/* The op on tensors that has the same rule as this op on values. NULL if it is not elementwise. */
+const sg_tensor_op *sg_tensor_op_like(const sg_op *op);
+
 /* The graph of the first tensor that is not NULL. */
 sg_graph *sg_graph_of_tensors(sg_tensor *const *tensors, int64_t n);
 

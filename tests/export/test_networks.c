@@ -1,5 +1,6 @@
 /* Whole networks, exported and compiled with optimization, against the library. */
 #include "support/exported.h"
+#include "support/fits.h"
 #include "support/networks.h"
 
 static sg_tensor *random_input(sg_shape shape)
@@ -125,6 +126,17 @@ START_TEST(a_graph_of_values_agrees_with_its_derivative)
 }
 END_TEST
 
+START_TEST(a_vectorized_graph_agrees)
+{
+    sg_value *loss = mixture_loss(g, 100), *fast = sg_vectorize(loss);
+    ck_assert_ptr_ne(fast, loss);
+    add_model("mixture",
+              &(sg_export_options){.outputs = {fast}, .loss = fast, .optimizer = sg_adam(g, 0.01)},
+              1e-11);
+    assert_models_agree("");
+}
+END_TEST
+
 START_TEST(masked_attention_and_long_sums_agree)
 {
     sg_tensor *q = sg_param(g, sg_randn(g, SG_SHAPE(2, 3, 8), SG_F32)->data, "q");
@@ -149,5 +161,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, dropout_and_batch_norm_are_in_training_mode_only_for_training, 0, 2);
     tcase_add_test(tests, samples_continue_the_graphs_random_numbers);
     tcase_add_test(tests, a_graph_of_values_agrees_with_its_derivative);
+    tcase_add_test(tests, a_vectorized_graph_agrees);
     tcase_add_test(tests, masked_attention_and_long_sums_agree);
 }

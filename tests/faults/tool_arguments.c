@@ -72,6 +72,7 @@ void try_derivatives(void)
     sg_node *x = &t->node;
     REFUSES(sg_node_derivative, NULL, x, site);
     REFUSES(sg_node_derivative, root, NULL, site);
+    REFUSES(sg_value_vectorize, NULL, site);
     REFUSES(sg_node_jacobian, NULL, x, site);
     REFUSES(sg_node_jacobian, root, NULL, site);
     REFUSES(sg_node_hessian, NULL, x, site);

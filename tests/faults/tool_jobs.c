@@ -59,6 +59,15 @@ static bool build_hessian(void)
     return hessian && slope && note_array(hessian->data) && note_number(slope->data);
 }
 
+static bool vectorize_a_sum(void)
+{
+    sg_value *a = sg_to_value(sg_sum(w, SG_ALL)), *b = sg_sin(a), *terms[200];
+    for (int i = 0; i < COUNT(terms); i++)
+        terms[i] = sg_cos(sg_tanh(sg_sub(sg_mul(i % 2 ? a : b, i), sg_exp(b))));
+    sg_value *fast = sg_vectorize(sg_add(sg_sum_of(terms, COUNT(terms)), sg_detach(terms[3])));
+    return fast && note_number(fast->data);
+}
+
 static bool export_with_training(void)
 {
     char path[4096];
@@ -117,6 +126,7 @@ static const job jobs[] = {
     {"gradcheck", check_gradients, make_parameter, .afterwards = note_gradient},
     {"a second derivative", .attempt = differentiate_twice},
     {"a Hessian", build_hessian, make_parameter, .afterwards = note_gradient},
+    {"vectorizing", vectorize_a_sum, .prepare = make_parameter},
     {"exporting", export_with_training, make_parameter, .afterwards = note_exported_code},
     {"saving for Graphviz", save_dot, .prepare = make_parameter},
     {"saving a page", save_page, .prepare = make_parameter_and_hide_dot},

@@ -6,7 +6,7 @@ short_tests="gpu/test_cuda_graphs
     graph/test_backward runtime/test_errors runtime/test_memory runtime/test_nodes runtime/test_replay
     runtime/test_carry nn/test_attention nn/test_convolution nn/test_flat nn/test_layer_edges
     nn/test_layer_reference nn/test_sampling tensor/test_losses tensor/test_reductions
-    tensor/test_shapes io/test_weights autodiff/test_modes
+    tensor/test_shapes io/test_weights autodiff/test_modes autodiff/test_vectorize
     tensor/test_arrays tensor/test_casts tensor/test_custom tensor/test_edges tensor/test_random
     tensor/test_reference tensor/test_refusals nn/test_batches nn/test_layers nn/test_optimizers
     nn/test_network_ops nn/test_networks nn/test_training

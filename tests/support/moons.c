@@ -31,7 +31,7 @@ bool moons_load(moons_data *data, const char *folder)
 /* w holds n weights and then the bias. */
 static sg_value *neuron(sg_value **w, sg_value **x, int n, moons_style style)
 {
-    if (style != MOONS_OP_BY_OP)
+    if (style == MOONS_DOT || style == MOONS_REPLAY)
         return sg_add(sg_dot_of(w, x, n), w[n]);
     sg_value *sum = w[n];
     for (int i = 0; i < n; i++)
@@ -52,7 +52,7 @@ static sg_value *network(sg_graph *g, sg_value **w, const double *point, moons_s
 }
 
 /* The mean hinge loss, and a small penalty on large weights. */
-static sg_value *loss_of(sg_graph *g, sg_value **w, const moons_data *data, moons_style style)
+sg_value *moons_loss(sg_graph *g, sg_value **w, const moons_data *data, moons_style style)
 {
     sg_value *hinges[MOONS_POINTS];
     for (int p = 0; p < MOONS_POINTS; p++) {
@@ -71,11 +71,12 @@ void moons_train(const moons_data *data, moons_style style, double losses[MOONS_
         w[i] = sg_param(g, data->weights[i], NULL);
     sg_optimizer *opt = sg_sgd(g, 1);
     for (int step = 0; step < MOONS_STEPS; step++) {
-        if (style == MOONS_REPLAY && loss) {
+        if (style >= MOONS_REPLAY && loss) {
             sg_forward(loss);
         } else {
             sg_graph_reset(g);
-            loss = loss_of(g, w, data, style);
+            loss = moons_loss(g, w, data, style);
+            loss = style == MOONS_VECTORIZED ? sg_vectorize(loss) : loss;
         }
         losses[step] = sg_item(loss);
         sg_zero_grad(g);

@@ -7,9 +7,10 @@
 enum { MOONS_POINTS = 100, MOONS_WEIGHTS = 337, MOONS_STEPS = 100 };
 
 typedef enum moons_style {
-    MOONS_OP_BY_OP, /* each neuron is a chain of sg_mul and sg_add */
-    MOONS_DOT,      /* each neuron is an sg_dot_of */
-    MOONS_REPLAY,   /* that graph, built once and recomputed by sg_forward */
+    MOONS_OP_BY_OP,   /* each neuron is a chain of sg_mul and sg_add */
+    MOONS_DOT,        /* each neuron is an sg_dot_of */
+    MOONS_REPLAY,     /* that graph, built once and recomputed by sg_forward */
+    MOONS_VECTORIZED, /* the graph of the first style, built once, vectorized and replayed */
     MOONS_STYLES
 } moons_style;
 
@@ -20,6 +21,7 @@ typedef struct moons_data {
 } moons_data;
 
 bool moons_load(moons_data *data, const char *folder);
+sg_value *moons_loss(sg_graph *g, sg_value **w, const moons_data *data, moons_style style);
 void moons_train(const moons_data *data, moons_style style, double losses[MOONS_STEPS]);
 
 #endif

@@ -5,15 +5,16 @@
 
 /* The element of x that ids[i] selects. It has the same coordinates as ids[i], except along
  * `axis`. */
-static char *selected_element(const sg_array *x, int axis, const sg_array *ids, int64_t i)
+SG_INLINE void *selected_element(const sg_array *x, int axis, const sg_array *ids, int64_t i,
+                                 size_t size)
 {
     int64_t offset = ((const int64_t *)ids->data)[i] * x->stride[axis];
-    for (int d = ids->shape.rank - 1; d >= 0; d--) {
+    for (int d = ids->shape.rank - 1; d > 0; d--) {
         if (d != axis)
             offset += i % ids->shape.dim[d] * x->stride[d];
         i /= ids->shape.dim[d];
     }
-    return (char *)x->data + offset * (int64_t)sg_dtype_size(x->dtype);
+    return (char *)x->data + (offset + (axis == 0 ? 0 : i * x->stride[0])) * (int64_t)size;
 }
 
 static bool check_range(sg_call call, const sg_array *ids, const sg_array *x, int axis)
@@ -35,7 +36,11 @@ bool sg_cpu_gather(sg_call call, const sg_array *out, const sg_array *x, int axi
     if (!check_range(call, ids, x, axis))
         return false;
     for (int64_t i = 0, count = sg_shape_count(&ids->shape); i < count; i++)
-        memcpy((char *)out->data + i * size, selected_element(x, axis, ids, i), size);
+        if (size == sizeof(double)) /* with a known size, memcpy is one instruction */
+            memcpy((double *)out->data + i, selected_element(x, axis, ids, i, size),
+                   sizeof(double));
+        else
+            memcpy((char *)out->data + i * size, selected_element(x, axis, ids, i, size), size);
     return true;
 }
 
@@ -46,7 +51,11 @@ bool sg_cpu_scatter_add(sg_call call, const sg_array *dx, const sg_array *dy, in
     (void)call;
     size_t size = sg_dtype_size(dx->dtype);
     for (int64_t i = 0, count = sg_shape_count(&ids->shape); i < count; i++)
-        sg_add_into(selected_element(dx, axis, ids, i), (char *)dy->data + i * size, dx->dtype, 1);
+        if (dx->dtype == SG_F64)
+            *(double *)selected_element(dx, axis, ids, i, size) += ((const double *)dy->data)[i];
+        else
+            sg_add_into(selected_element(dx, axis, ids, i, size), (char *)dy->data + i * size,
+                        dx->dtype, 1);
     return true;
 }
 

@@ -15,18 +15,32 @@ static bool to_tensor_infer(sg_call call, sg_tensor *y)
 
 static bool to_tensor_forward(sg_call call, sg_tensor *y)
 {
-    sg_array numbers;
-    if (!sg_host_scratch(call, &numbers, SG_F64, &y->data.shape))
+    sg_array numbers = y->data;
+    bool is_direct = !numbers.home_ && numbers.dtype == SG_F64;
+    if (!is_direct && !sg_host_scratch(call, &numbers, SG_F64, &y->data.shape))
         return false;
     for (int i = 0; i < y->node.input_count; i++)
         ((double *)numbers.data)[i] = sg_input_data(&y->node, i);
-    return sg_copy(call, &y->data, &numbers, SG_WRITE);
+    return is_direct || sg_copy(call, &y->data, &numbers, SG_WRITE);
 }
 
 static bool to_tensor_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
     sg_array element = sg_element_of(&y->grad, edge.input);
     return sg_copy(call, edge.dx, &element, edge.mode);
+}
+
+/* The same for all the inputs at once, which needs only one copy from a GPU. */
+static bool to_tensor_backward_step(sg_node *node)
+{
+    sg_array dy = ((sg_tensor *)node)->grad;
+    sg_scratch_reset(node->graph);
+    if (!sg_make_readable(sg_call_of(node), &dy, SG_F64))
+        return false;
+    for (int i = 0; i < node->input_count; i++)
+        if (node->inputs[i]->wants_grad)
+            sg_accumulate((sg_value *)node->inputs[i], ((const double *)dy.data)[i]);
+    return true;
 }
 
 static sg_tensor *to_tensor_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
@@ -38,7 +52,8 @@ static sg_tensor *to_tensor_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site
 sg_tensor *sg_tensor_from_values(sg_value *const *x, sg_shape shape, sg_dtype type, sg_site site)
 {
     static const sg_tensor_op op = {
-        .op = {SG_TENSOR_OP("to_tensor", "y[i] = x[i], dx[i] = dy[i]")},
+        .op = {SG_NO_GRAD_OP("to_tensor", "y[i] = x[i], dx[i] = dy[i]"),
+               .backward = to_tensor_backward_step},
         .attributes_size = sizeof(to_tensor_attributes),
         .infer = to_tensor_infer,
         .forward = to_tensor_forward,

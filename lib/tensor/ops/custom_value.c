@@ -45,6 +45,8 @@ static sg_value *custom_derivative(sg_value *y, int i, sg_site site)
     (void)site;
     custom_op *op = (custom_op *)y->node.op;
     sg_value_call call = call_for(&y->node, i);
+    for (int k = 0; k < call.count; k++)
+        input_list(op, call.count)[k] = (sg_value *)y->node.inputs[k];
     call.inputs = input_list(op, call.count);
     call.result = y;
     return op->custom.derivative_node(&call);
@@ -63,7 +65,5 @@ sg_value *sg_value_custom(const sg_custom_value *op, sg_value *const *x, int64_t
     own->rules = (sg_value_rules){custom_chain, op->derivative_node ? custom_derivative : NULL};
     own->op = (sg_op){op->name, op->formula ? op->formula : op->name, custom_forward,
                       op->derivative ? sg_backward_by_chain : NULL, .rules = &own->rules};
-    for (int i = 0; i < n; i++)
-        input_list(own, (int)n)[i] = x[i];
     return sg_value_apply(&own->op, x, (int)n, site);
 }

@@ -1,5 +1,7 @@
 /* Turns each rule of scalar/rules.h into an op on tensors. One forward and one backward serve
  * them all, since the map kernel knows the rules. */
+#include <string.h>
+
 #include "tensor/vjp.h"
 
 typedef struct {
@@ -87,6 +89,17 @@ static sg_tensor *elementwise_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site si
 #include "scalar/rules.h"
 #undef UNARY
 #undef BINARY
+
+/* A user's op may have any name, but it also has `rules`. */
+const sg_tensor_op *sg_tensor_op_like(const sg_op *op)
+{
+#define UNARY(id, ...) if (!op->rules && strcmp(op->name, #id) == 0) return &id##_tensor_op.op;
+#define BINARY UNARY
+#include "scalar/rules.h"
+#undef UNARY
+#undef BINARY
+    return NULL;
+}
 
 /* The local derivative with respect to input i, from the same list as for values. */
 static sg_tensor *local_derivative(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
