@@ -1,9 +1,9 @@
 /* exp and tanh in float32, for exported code. A recurrent network spends much of its time on them.
  * They have no branch and no call, so a compiler can vectorize a loop that uses them. */
-#include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
+#include <tgmath.h>
 
 #include "base/shared.h"
 
@@ -34,7 +34,7 @@ SG_SHARED float saturate(float y, bool is_too_large, float x, float limit)
  * r is accurate, and so that the result can overflow or be subnormal. */
 SG_SHARED float exp_float(float given)
 {
-    float x = saturate(given, fabsf(given) > 105, given, 105);
+    float x = saturate(given, fabs(given) > 105, given, 105);
     int32_t n = (int32_t)(bits_of_float(x * 1.44269504F + 12582912) & 0x1ff) ^ 0x100;
     float r = (x - (float)(n - 256) * 0.693359375F) + (float)(n - 256) * 2.12194440e-4F;
     float square = r * r, low = 0.5F + r * (1.0F / 6);

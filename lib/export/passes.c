@@ -292,7 +292,8 @@ static bool finish_copy(const sg_graph_copy *c, bool done)
 bool sg_compute_expected(sg_exported *e)
 {
     sg_graph_copy c;
-    if (!finish_copy(&c, sg_start_copy(&c, e, false) && run_pass(&c, e)))
+    bool has_run = sg_start_copy(&c, e, false) && run_pass(&c, e);
+    if (!finish_copy(&c, has_run))
         return false;
     return !e->program.trains ||
            finish_copy(&c, sg_start_copy(&c, e, false) && train_pass(&c, e) && train_pass(&c, e));

@@ -84,7 +84,8 @@ static sg_group_kind kind_of_group(const sg_node *node)
         return sg_is_fixed_number(node) ? SG_GROUP_OF_NUMBERS : SG_GROUP_OF_LEAVES;
     if (is_addition(node) || node->op == &sg_dot_of_op)
         return SG_GROUP_OF_SUMS;
-    return sg_tensor_op_like(node->op) || sg_is_built_in(node, "detach") ? SG_GROUP_OF_ELEMENTWISE : SG_GROUP_OF_OTHERS;
+    return sg_tensor_op_like(node->op) || sg_is_built_in(node, "detach") ? SG_GROUP_OF_ELEMENTWISE
+                                                                         : SG_GROUP_OF_OTHERS;
 }
 
 static int64_t input_position(const sg_vectorizer *v, const sg_node *node, int i)
