@@ -11,7 +11,8 @@
  * fastest. */
 sg_array sg_row_major(const void *data, sg_dtype type, const sg_shape *shape);
 bool sg_is_contiguous(const sg_array *x);
-size_t sg_bytes_in(const sg_array *x); /* the size of a contiguous copy */
+bool sg_is_all_zeros(const sg_array *x); /* x must be contiguous, and on the host */
+size_t sg_bytes_in(const sg_array *x);   /* the size of a contiguous copy */
 
 sg_array sg_reshaped(const sg_array *x, const sg_shape *shape); /* x must be contiguous */
 sg_array sg_transposed(const sg_array *x, int axis1, int axis2);

@@ -14,10 +14,7 @@ static void set_row_major_strides(sg_array *x)
 
 sg_array sg_row_major(const void *data, sg_dtype type, const sg_shape *shape)
 {
-    static const sg_array empty = {.device = SG_CPU};
-    sg_array x;
-    memcpy(&x, &empty, sizeof x);
-    x.data = (void *)data, x.dtype = type, x.shape = *shape;
+    sg_array x = {.data = (void *)data, .dtype = type, .device = SG_CPU, .shape = *shape};
     set_row_major_strides(&x);
     return x;
 }
@@ -25,6 +22,14 @@ sg_array sg_row_major(const void *data, sg_dtype type, const sg_shape *shape)
 size_t sg_bytes_in(const sg_array *x)
 {
     return sg_shape_count(&x->shape) * sg_dtype_size(x->dtype);
+}
+
+/* The bytes are all 0 if the first one is, and each equals the next. */
+bool sg_is_all_zeros(const sg_array *x)
+{
+    const char *bytes = x->data;
+    size_t size = sg_bytes_in(x);
+    return size == 0 || (bytes[0] == 0 && memcmp(bytes, bytes + 1, size - 1) == 0);
 }
 
 /* The index along an axis of size 1 is always 0, so the stride of that axis does not matter. */

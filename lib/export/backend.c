@@ -90,7 +90,7 @@ static bool export_random(sg_call call, const sg_array *out, const sg_draw *draw
              y = sg_reshaped(out, &SG_SHAPE(sg_shape_count(&out->shape)));
     for (int i = 0; i < 2 && !fields[i].data; i++) {
         sg_array first = sg_row_major(&p->random_state[i], SG_I64, &SG_SCALAR);
-        if (!sg_lasting_array(call, &fields[i], SG_FIELD, &first, "random"))
+        if (!sg_persistent_array(call, &fields[i], SG_FIELD, &first, "random"))
             return false;
         snprintf(sg_buffer_of(p, &fields[i])->name, 16, "%s", i ? "random_count" : "random_key");
     }
@@ -159,7 +159,7 @@ static bool store_by_rows(sg_call call, sg_array *b)
         on_host = sg_matrix_transposed(&on_host);
         if (!(copy.data = sg_program_alloc(p, sg_bytes_in(b))) ||
             !sg_copy(call, &copy, &on_host, SG_WRITE) ||
-            !sg_lasting_array(call, b, SG_CONSTANT, &copy, weight->name))
+            !sg_persistent_array(call, b, SG_CONSTANT, &copy, weight->name))
             return false;
         weight->transposed = sg_buffer_of(p, b);
         weight->transposed->label = weight->label;

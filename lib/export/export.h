@@ -42,7 +42,7 @@ bool sg_start_copy(sg_graph_copy *c, sg_exported *e, bool records);
 sg_tensor *sg_copy_of(sg_graph_copy *c, sg_node *root);            /* and of all below it */
 sg_tensor *sg_copy_input(sg_graph_copy *c, sg_node *input);        /* with nothing in it yet */
 sg_tensor *sg_copied(const sg_graph_copy *c, const sg_node *node); /* NULL if it has no copy yet */
-void sg_forget_results(sg_graph_copy *c);                          /* keeps only lasting leaves */
+void sg_forget_results(sg_graph_copy *c);                          /* keeps persistent leaves */
 bool sg_host_copy(sg_program *p, sg_array *out, const sg_array *x);
 
 /* These start the steps of one op, and give them their comment at any later time. On the CPU

@@ -21,7 +21,7 @@ static sg_call call_in(const sg_graph_copy *c)
 static bool named_array(const sg_graph_copy *c, sg_array *out, sg_storage storage,
                         const sg_array *like, const char *name)
 {
-    if (!sg_lasting_array(call_in(c), out, storage, like, name))
+    if (!sg_persistent_array(call_in(c), out, storage, like, name))
         return false;
     sg_export_buffer *b = sg_buffer_of(c->program, out);
     snprintf(b->name, sizeof b->name, "%.40s", name);
@@ -49,7 +49,7 @@ static bool load_ports(sg_graph_copy *c, sg_exported *e, int kind)
 
 /* Gives *x a temporary buffer of its own, unless it is one already. So it does not change when a
  * state or a parameter does. */
-static bool set_aside(const sg_graph_copy *c, sg_array *x)
+static bool make_temporary(const sg_graph_copy *c, sg_array *x)
 {
     const sg_export_buffer *b = c->records ? sg_buffer_of(c->program, x) : NULL;
     if (b && b->storage == SG_TEMPORARY && b->address == (uintptr_t)x->data && sg_is_contiguous(x))
@@ -67,7 +67,7 @@ static bool compute_result(sg_graph_copy *c, const sg_node *node, sg_array *resu
     const sg_tensor *copy = sg_copy_of(c, (sg_node *)node);
     if (copy)
         *result = copy->data;
-    return copy && set_aside(c, result);
+    return copy && make_temporary(c, result);
 }
 
 static bool store_port(const sg_graph_copy *c, sg_exported *e, int kind, int i,
@@ -186,7 +186,7 @@ static bool copy_average(const sg_graph_copy *c, sg_array *out, const sg_node *p
                                 &SG_SHAPE(sg_count(average)));
     return zeros.data &&
            (!numbers || sg_read_array(c->program->call, &average, average.dtype, zeros.data)) &&
-           (!c->records || sg_lasting_array(call_in(c), out, SG_FIELD, &zeros, name));
+           (!c->records || sg_persistent_array(call_in(c), out, SG_FIELD, &zeros, name));
 }
 
 static bool record_update(const sg_graph_copy *c, const sg_optimizer_rule *rule,
@@ -205,7 +205,7 @@ static bool record_update(const sg_graph_copy *c, const sg_optimizer_rule *rule,
              first =
                  sg_row_major(sg_program_alloc(c->program, 2 * sizeof(double)), type, &given.shape);
     return first.data && sg_copy(call_in(c), &first, &given, SG_WRITE) &&
-           sg_lasting_array(call_in(c), &corrections, SG_FIELD, &first, "corrections") &&
+           sg_persistent_array(call_in(c), &corrections, SG_FIELD, &first, "corrections") &&
            sg_record(call_in(c), "adam",
                      SG_ARRAYS(&a[PARAM], &a[GRAD], &a[RATE], decay, &a[MEAN], &a[SQUARE],
                                &corrections, SG_NUMBER_OF(type, 1 - rule->beta1),
@@ -217,7 +217,6 @@ static bool record_update(const sg_graph_copy *c, const sg_optimizer_rule *rule,
 static bool update_param(const sg_graph_copy *c, int64_t index, const sg_array *rate)
 {
     const sg_optimizer_body *opt = (const sg_optimizer_body *)c->options->optimizer;
-    const sg_optimizer *h = &opt->hyperparameters;
     const sg_param_state *state = &opt->states[index];
     const sg_node *param = opt->graph->params.nodes[index];
     const sg_tensor *copy = sg_copied(c, param);
@@ -229,16 +228,15 @@ static bool update_param(const sg_graph_copy *c, int64_t index, const sg_array *
         return false;
     sg_comment(c, "The optimizer step for %.200s", param->label);
     double steps = (double)state->steps + !c->records;
-    sg_optimizer_rule rule = {opt->adam, h->lr,  h->momentum,    h->beta1,
-                              h->beta2,  h->eps, h->weight_decay};
+    sg_optimizer_rule rule = sg_rule_of_optimizer(opt);
     sg_param_update u = {copy->data.dtype,
                          flat.dim[0],
                          a[0].data,
                          a[1].data,
                          a[3].data,
                          a[4].data,
-                         1 - pow(h->beta1, steps),
-                         1 - pow(h->beta2, steps)};
+                         1 - pow(rule.beta1, steps),
+                         1 - pow(rule.beta2, steps)};
     return c->records ? record_update(c, &rule, a, &u)
                       : sg_kernels_for(call_in(c))->optimizer_step(call_in(c), &rule, &u, 1);
 }

@@ -80,8 +80,8 @@ sg_export_buffer *sg_buffer_of(const sg_program *p, const sg_array *x)
     return x->home_ ? p->buffers[low] : NULL;
 }
 
-bool sg_lasting_array(sg_call call, sg_array *out, sg_storage storage, const sg_array *contents,
-                      const char *label)
+bool sg_persistent_array(sg_call call, sg_array *out, sg_storage storage, const sg_array *contents,
+                         const char *label)
 {
     sg_program *p = sg_program_of(call);
     if (!allocate_buffer(call, out, contents->dtype, &contents->shape))

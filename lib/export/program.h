@@ -93,8 +93,8 @@ static inline sg_program *sg_program_of(sg_call call)
 }
 
 /* An array of the program, which keeps the host's `contents`. */
-bool sg_lasting_array(sg_call call, sg_array *out, sg_storage storage, const sg_array *contents,
-                      const char *label);
+bool sg_persistent_array(sg_call call, sg_array *out, sg_storage storage, const sg_array *contents,
+                         const char *label);
 
 /* print_step.c: records one function of loops.h, or any other text of that form. An array on the
  * host must hold one element, which is printed as a number. */

@@ -26,11 +26,8 @@ static void put_array(sg_code *code, sg_exported *e, const char *name, const cha
 
 static bool starts_as_zeros(const sg_export_buffer *b)
 {
-    const char *bytes = b->contents;
-    for (size_t i = 0; i < sg_shape_count(&b->shape) * sg_dtype_size(b->dtype); i++)
-        if (bytes[i])
-            return false;
-    return true;
+    sg_array contents = sg_row_major(b->contents, b->dtype, &b->shape);
+    return sg_is_all_zeros(&contents);
 }
 
 static void put_constants(sg_code *code, sg_exported *e)

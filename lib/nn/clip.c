@@ -20,7 +20,7 @@ static double grad_norm(sg_call call, const sg_optimizer_body *opt, double scale
     for (int64_t i = 0; i < opt->graph->params.count; i++) {
         sg_node *param = opt->graph->params.nodes[i];
         const sg_tensor *t = sg_as_tensor(param);
-        if (!sg_will_update(opt, i) || !opt->graph->params.nodes[i]->has_grad)
+        if (!sg_will_update(opt, i) || !param->has_grad)
             continue;
         if (!t) {
             double scaled = scale * ((sg_value *)param)->grad;
@@ -45,7 +45,7 @@ static bool multiply_grads(sg_call call, const sg_optimizer_body *opt, double fa
     for (int64_t i = 0; i < opt->graph->params.count; i++) {
         sg_node *param = opt->graph->params.nodes[i];
         const sg_tensor *t = sg_as_tensor(param);
-        if (!sg_will_update(opt, i) || !opt->graph->params.nodes[i]->has_grad)
+        if (!sg_will_update(opt, i) || !param->has_grad)
             continue;
         if (!t)
             ((sg_value *)param)->grad *= factor;

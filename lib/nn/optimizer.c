@@ -116,19 +116,18 @@ bool sg_choose_params(sg_call call, sg_optimizer_body *opt)
     if (!reserve(call, opt) || !sg_check_pattern(call, opt->only) ||
         !sg_check_pattern(call, opt->except))
         return false;
-    const sg_list *params = &opt->graph->params;
-    const sg_name *name = opt->only || opt->except ? opt->graph->names : NULL;
-    for (int64_t i = 0; i < params->count; i++) {
-        while (name && name->node != params->nodes[i])
-            name = name->next;
-        opt->states[i].excluded = name && ((opt->only && !sg_matches(opt->only, name->text)) ||
-                                           (opt->except && sg_matches(opt->except, name->text)));
-        const sg_node *param = params->nodes[i];
-        if (param->op->kind && sg_will_update(opt, i) && !sg_is_arithmetic(sg_data_of(param).dtype))
+    int64_t i = 0;
+    for (const sg_name *name = opt->graph->names; name; name = name->next) {
+        if (name->node->op->role != SG_PARAM)
+            continue;
+        opt->states[i].excluded = (opt->only && !sg_matches(opt->only, name->text)) ||
+                                  (opt->except && sg_matches(opt->except, name->text));
+        const sg_tensor *t = sg_will_update(opt, i++) ? sg_as_tensor(name->node) : NULL;
+        if (t && !sg_is_arithmetic(t->data.dtype))
             return SG_FAIL(call,
                            "parameter \"%s\" is %s, and only float32 and float64 can be "
                            "trained: keep it in one of those, and use sg_cast",
-                           param->label, sg_dtype_name(sg_data_of(param).dtype));
+                           name->text, sg_dtype_name(t->data.dtype));
     }
     return true;
 }
@@ -147,8 +146,8 @@ static bool prepare(sg_call call, optimizer *opt)
         sg_tensor *unreached = param->op->kind && !param->has_grad ? (sg_tensor *)param : NULL;
         if (unreached && !(sg_open_grad(call, unreached) && sg_fill(call, &unreached->grad, 0)))
             return false;
-        if ((needs_mean && !state->mean && !allocate_average(call, param, &state->mean)) ||
-            (opt->adam && !state->square && !allocate_average(call, param, &state->square)))
+        if ((needs_mean && !allocate_average(call, param, &state->mean)) ||
+            (opt->adam && !allocate_average(call, param, &state->square)))
             return false;
     }
     return true;
@@ -202,9 +201,7 @@ static bool update_values(sg_call call, const optimizer *opt, const sg_optimizer
 /* One kernel call updates all the tensors. */
 static bool update(sg_call call, optimizer *opt)
 {
-    const sg_optimizer *s = &opt->hyperparameters;
-    sg_optimizer_rule rule = {opt->adam, s->lr,  s->momentum,    s->beta1,
-                              s->beta2,  s->eps, s->weight_decay};
+    sg_optimizer_rule rule = sg_rule_of_optimizer(opt);
     int64_t tensors = 0, chosen[VALUES_AT_ONCE];
     int values = 0;
     for (int64_t i = 0; i < opt->graph->params.count; i++) {

@@ -31,6 +31,13 @@ bool sg_check_hyperparameters(sg_call call, const sg_optimizer *s);
  * sg_will_update. */
 bool sg_choose_params(sg_call call, sg_optimizer_body *opt);
 
+static inline sg_optimizer_rule sg_rule_of_optimizer(const sg_optimizer_body *opt)
+{
+    const sg_optimizer *h = &opt->hyperparameters;
+    return (sg_optimizer_rule){opt->adam, h->lr,  h->momentum,    h->beta1,
+                               h->beta2,  h->eps, h->weight_decay};
+}
+
 static inline bool sg_will_update(const sg_optimizer_body *opt, int64_t i)
 {
     const sg_node *param = opt->graph->params.nodes[i];

@@ -1,6 +1,4 @@
 /* Storing a tensor's gradient, and passing it back to the inputs. */
-#include <string.h>
-
 #include "tensor/tensor.h"
 
 /* Until backward reaches a computed node, its gradient is a single zero that is broadcast to its
@@ -9,8 +7,7 @@ void sg_hide_grad(sg_tensor *t)
 {
     sg_tensor_body *body = (sg_tensor_body *)t;
     body->zero = 0;
-    t->grad = sg_row_major(&body->zero, t->data.dtype, &t->data.shape);
-    memset(t->grad.stride, 0, sizeof t->grad.stride);
+    t->grad = (sg_array){.data = &body->zero, .dtype = t->data.dtype, .shape = t->data.shape};
 }
 
 /* The memory is allocated once, and later backward passes reuse it. */
@@ -125,14 +122,6 @@ static bool write_zeros(sg_call call, sg_device *device)
 
 /* The functions of sg_kind, which every kind of node provides. */
 
-/* The bytes are all 0 if the first one is, and each equals the next. */
-static bool is_all_zeros(const sg_array *x)
-{
-    const char *bytes = x->data;
-    size_t size = sg_bytes_in(x);
-    return size == 0 || (bytes[0] == 0 && memcmp(bytes, bytes + 1, size - 1) == 0);
-}
-
 /* The program may have written to a gradient that backward has not reached. If it has not, writing
  * zeros would only make the pages take memory. */
 static void clear_grad(sg_node *node)
@@ -142,7 +131,7 @@ static void clear_grad(sg_node *node)
         sg_hide_grad(t);
     else if (t->grad.home_ && node->has_grad)
         t->grad.home_->write_zeros = write_zeros;
-    else if (!t->grad.home_ && (node->has_grad || !is_all_zeros(&t->grad)))
+    else if (!t->grad.home_ && (node->has_grad || !sg_is_all_zeros(&t->grad)))
         sg_fill(sg_call_of(node), &t->grad, 0);
     node->has_grad = false;
 }

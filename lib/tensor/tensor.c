@@ -97,12 +97,12 @@ bool sg_check_indices(sg_call call, const sg_array *ids)
                    sg_dtype_name(ids->dtype));
 }
 
-bool sg_check_bias(sg_call call, const sg_tensor *y, int i, const sg_shape *weight)
+bool sg_check_bias(sg_call call, const sg_tensor *y, int i, const sg_shape *weight, int64_t size)
 {
     const sg_shape *bias = y->node.input_count > i ? &sg_input_array(y, i)->shape : NULL;
-    return !bias || (bias->rank == 1 && bias->dim[0] == weight->dim[0]) ||
+    return !bias || (bias->rank == 1 && bias->dim[0] == size) ||
            SG_FAIL(call, "weight %s and bias %s do not fit: the bias must be (%" PRId64 ",)",
-                   sg_shape_text(weight).text, sg_shape_text(bias).text, weight->dim[0]);
+                   sg_shape_text(weight).text, sg_shape_text(bias).text, size);
 }
 
 bool sg_broadcast_inputs(sg_call call, const sg_tensor *y, sg_shape *shape)

@@ -81,7 +81,7 @@ bool sg_check_same_type(sg_call call, const sg_tensor *y, int first); /* the inp
 bool sg_check_operands(sg_call call, const sg_tensor *y); /* all float32, or all float64 */
 bool sg_elementwise_infer(sg_call call, sg_tensor *y);    /* a whole infer, with broadcasting */
 bool sg_check_indices(sg_call call, const sg_array *ids);
-bool sg_check_bias(sg_call call, const sg_tensor *y, int i, const sg_shape *weight); /* if any */
+bool sg_check_bias(sg_call call, const sg_tensor *y, int i, const sg_shape *weight, int64_t size);
 bool sg_broadcast_inputs(sg_call call, const sg_tensor *y, sg_shape *shape);
 unsigned sg_broadcast_axes(const sg_tensor *y, int i); /* the axes along which input i repeats */
 bool sg_check_one_number(sg_call call, const sg_tensor *t);

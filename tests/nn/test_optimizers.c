@@ -106,6 +106,14 @@ START_TEST(an_option_updates_unreached_parameters_too)
 }
 END_TEST
 
+START_TEST(an_error_gives_the_name_of_a_parameter_and_not_its_label)
+{
+    sg_tensor *half = sg_param(g, sg_full(g, SG_SHAPE(2), SG_F16, 1)->data, "half");
+    sg_backward(sg_sum(sg_cast(sg_label(half, "other"), SG_F32), 0));
+    assert_error(sg_update(sg_sgd(g, 1)), "parameter \"half\" is float16");
+}
+END_TEST
+
 START_TEST(parameters_and_momentum_can_be_added_later)
 {
     sg_optimizer *opt = sg_sgd(g, 1);
@@ -168,6 +176,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, adam_without_epsilon_survives_a_gradient_that_stops);
     tcase_add_test(tests, a_parameter_that_backward_did_not_reach_is_left_alone);
     tcase_add_test(tests, an_option_updates_unreached_parameters_too);
+    tcase_add_test(tests, an_error_gives_the_name_of_a_parameter_and_not_its_label);
     tcase_add_test(tests, parameters_and_momentum_can_be_added_later);
     tcase_add_test(tests, a_large_parameter_moves_in_every_element);
     tcase_add_test(tests, an_infinite_parameter_with_no_gradient_stays_as_it_is);

@@ -47,7 +47,7 @@ static bool batch_norm_infer(sg_call call, sg_tensor *y)
     if (!(a->running.momentum >= 0 && a->running.momentum <= 1))
         return SG_FAIL(call, "the momentum is %s, and must be from 0 to 1",
                        sg_number_text('g', 6, a->running.momentum).text);
-    return sg_check_bias(call, y, BIAS, weight) &&
+    return sg_check_bias(call, y, BIAS, weight, weight->dim[0]) &&
            check_running(call, a->running.mean, y, "the running mean") &&
            check_running(call, a->running.variance, y, "the running variance") &&
            sg_check_eps(call, a->eps) &&

@@ -29,15 +29,6 @@ typedef struct {
     const sg_shape *shape;   /* and the shape of that gradient */
 } conv_attributes;
 
-static bool check_conv_bias(sg_call call, const sg_tensor *y, int64_t channels)
-{
-    const sg_shape *bias = y->node.input_count > BIAS ? &sg_input_array(y, BIAS)->shape : NULL;
-    return !bias || sg_same_shape(bias, &SG_SHAPE(channels)) ||
-           SG_FAIL(call, "weight %s and bias %s do not fit: the bias must be (%" PRId64 ",)",
-                   sg_shape_text(&sg_input_array(y, WEIGHT)->shape).text, sg_shape_text(bias).text,
-                   channels);
-}
-
 static bool conv_infer(sg_call call, sg_tensor *y)
 {
     const conv_attributes *a = sg_attributes(y);
@@ -50,7 +41,7 @@ static bool conv_infer(sg_call call, sg_tensor *y)
                        sg_shape_text(weight).text);
     return sg_fit_conv(call, sg_saved(y), &a->options, a->roles[X] == FEATURES, x, weight,
                        &shape) &&
-           check_conv_bias(call, y, sg_size_from_end(&shape, weight->rank - 1)) &&
+           sg_check_bias(call, y, BIAS, weight, sg_size_from_end(&shape, weight->rank - 1)) &&
            sg_result(call, y, sg_input_array(y, X)->dtype, &shape);
 }
 

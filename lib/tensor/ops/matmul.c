@@ -190,7 +190,7 @@ static bool linear_infer(sg_call call, sg_tensor *y)
                        sg_shape_text(x).text, sg_shape_text(weight).text);
     sg_shape shape = *x;
     shape.dim[shape.rank - 1] = weight->dim[0];
-    return sg_check_bias(call, y, BIAS, weight) &&
+    return sg_check_bias(call, y, BIAS, weight, weight->dim[0]) &&
            sg_result(call, y, sg_input_array(y, X)->dtype, &shape);
 }
 
