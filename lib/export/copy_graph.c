@@ -5,6 +5,7 @@
 
 #include "export/export.h"
 #include "nn/optimizer.h"
+#include "runtime/names.h"
 #include "runtime/values.h"
 #include "tensor/vjp.h"
 
@@ -107,6 +108,14 @@ static bool is_trained(const sg_graph_copy *c, const sg_node *leaf)
     return !opt->states[i].excluded;
 }
 
+static const char *name_of(const sg_node *leaf)
+{
+    for (const sg_name *name = leaf->graph->names; name; name = name->next)
+        if (name->node == leaf)
+            return name->text;
+    return NULL;
+}
+
 /* `is_updated` says that an op changes the leaf, as batch norm changes its running averages. */
 static sg_tensor *copy_leaf(sg_graph_copy *c, sg_node *leaf, bool is_updated)
 {
@@ -121,11 +130,12 @@ static sg_tensor *copy_leaf(sg_graph_copy *c, sg_node *leaf, bool is_updated)
     sg_export_buffer *b = sg_buffer_of(p, &copy->data);
     for (int i = 0; c->options->state[i][0]; i++)
         b->is_state |= c->options->state[i][0] == leaf;
-    b->is_saved = (copy->node.wants_grad || is_updated) && leaf->label;
+    const char *name = name_of(leaf); /* sg_load_params finds it by this, whatever its label is */
+    b->is_saved = (copy->node.wants_grad || is_updated) && name;
     b->storage = copy->node.wants_grad || is_updated || b->is_state ? SG_FIELD : SG_CONSTANT;
     b->contents = contents.data;
-    b->label = leaf->label;
-    sg_name_buffer(p, b, leaf->label ? leaf->label : b->is_state ? "state" : "constant");
+    b->label = name ? name : leaf->label;
+    sg_name_buffer(p, b, b->label ? b->label : b->is_state ? "state" : "constant");
     return note_copy(c, leaf, copy);
 }
 

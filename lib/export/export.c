@@ -42,7 +42,8 @@ static bool check_given(sg_call call, const sg_export_options *o, const sg_node 
         return SG_FAIL(call, "%s is the result of the %s from %s, and must be a leaf", what,
                        node->op->name, node->site ? node->site : "an unknown line");
     if (node->op->role == SG_PARAM)
-        return SG_FAIL(call, "%s is the parameter %s: make it with sg_const", what, node->label);
+        return SG_FAIL(call, "%s is the parameter %s: make it with sg_const", what,
+                       node->label ? node->label : "without a label");
     return count == 1 || SG_FAIL(call, "%s is listed more than once", what);
 }
 

@@ -226,7 +226,7 @@ static bool update_param(const sg_graph_copy *c, int64_t index, const sg_array *
         !copy_average(c, &a[3], param, state->mean, opt->adam ? "mean" : "velocity") ||
         !copy_average(c, &a[4], param, state->square, "square"))
         return false;
-    sg_comment(c, "The optimizer step for %.200s", param->label);
+    sg_comment(c, "The optimizer step for %.200s", param->label ? param->label : "a parameter");
     double steps = (double)state->steps + !c->records;
     sg_optimizer_rule rule = sg_rule_of_optimizer(opt);
     sg_param_update u = {copy->data.dtype,

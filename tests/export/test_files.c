@@ -133,6 +133,8 @@ END_TEST
 START_TEST(trained_parameters_load_back)
 {
     sg_export_options o = classifier(awkward);
+    sg_label(sg_tensor_named(g, "norm.weight"), "a label is not a name");
+    sg_label(sg_tensor_named(g, "norm.running_mean"), NULL);
     ck_assert_int_eq(export_as("net", &o), 0);
     const char *printed = run_program(
         "int32_t labels[] = {0, 2};\nfor (int i = 0; i < 5; i++) net_train(&m, x, labels, y);\n"
