@@ -25,7 +25,7 @@ bench_saves_CFLAGS = $(SG_CFLAGS) $(SG_WARNINGS)
 bench_saves_LDADD =
 CLEANFILES += $(EXTRA_PROGRAMS) bench/yardstick
 EXTRA_DIST += bench/burgers.py bench/compare.sh bench/course.sh bench/export.sh bench/gpu.sh bench/same_losses.py \
-    bench/jax_peer.py bench/tables.py bench/tape_yardstick.c bench/torch_loss.py bench/torch_peer.py
+    bench/jax_peer.py bench/pretrained.py bench/tables.py bench/tape_yardstick.c bench/torch_loss.py bench/torch_peer.py
 
 # A Python that has PyTorch and JAX.
 PYTHON ?= python3
@@ -45,6 +45,9 @@ bench-derivatives: all
 	@$(MAKE) $(AM_MAKEFLAGS) bench/burgers$(EXEEXT)
 	@'$(PYTHON)' '$(top_srcdir)/bench/burgers.py' bench/burgers
 
+bench-pretrained: all
+	@'$(PYTHON)' '$(top_srcdir)/bench/pretrained.py' .
+
 bench-export: all
 	@$(MAKE) $(AM_MAKEFLAGS) bench/export$(EXEEXT)
 	@CC='$(CC)' $(SHELL) '$(top_srcdir)/bench/export.sh' '$(top_srcdir)'
@@ -61,4 +64,4 @@ bench-gpu: all
 	@$(MAKE) $(AM_MAKEFLAGS) bench/steps$(EXEEXT) bench/losses$(EXEEXT) bench/streams$(EXEEXT)
 	@PYTHON='$(PYTHON)' $(SHELL) '$(top_srcdir)/bench/gpu.sh' '$(top_srcdir)'
 
-.PHONY: bench bench-steps bench-derivatives bench-export bench-memory bench-course bench-gpu
+.PHONY: bench bench-steps bench-derivatives bench-pretrained bench-export bench-memory bench-course bench-gpu

@@ -153,8 +153,6 @@ AC_DEFUN([SG_FIND_TARGET_CLONES], [
   SG_TRY_LINK([], [], [], [__builtin_cpu_init(); return __builtin_cpu_supports("avx512f");],
               [AC_DEFINE([HAVE_CPU_SUPPORTS], [1], [The program can ask an x86 CPU which instructions it supports.])
                sg_summary_clones="chosen at run time for matrix products only"], [:])
-  SG_TRY_LINK([], [], [], [return __builtin_cpu_is("amdfam19h");],
-              [AC_DEFINE([HAVE_CPU_IS_AMDFAM19H], [1], [The compiler knows AMD's Zen 3 and Zen 4.])], [:])
   m4_pushdef([SG_CLONED],
     [[__attribute__((target_clones("avx512f", "avx2", "default"))) static int f(void) { return 0; }]])
   AC_COMPILE_IFELSE([AC_LANG_SOURCE([SG_CLONED[ int (*first)(void) = f;]])],

@@ -35,9 +35,6 @@
 /* On x86-64, the program chooses its vector instructions when it runs. */
 #ifdef __x86_64__
 #define HAVE_CPU_SUPPORTS 1
-#if __GNUC__ >= 11 || __clang_major__ >= 12
-#define HAVE_CPU_IS_AMDFAM19H 1
-#endif
 #if defined(__OPTIMIZE__) && defined(__GLIBC__) && !defined(__clang__)
 #define HAVE_TARGET_CLONES 1
 #endif

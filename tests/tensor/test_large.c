@@ -21,7 +21,7 @@ static void assert_product(sg_array got, sg_tensor *left, sg_tensor *right, doub
     free(a), free(b), free(c);
 }
 
-/* The last has over ten million multiplications, which only a Zen 4 keeps from BLAS. */
+/* The last has over ten million multiplications, so every CPU gives it to BLAS. */
 static const int64_t products[][3] = {{3, 300, 33},  {65, 130, 47},  {150, 140, 130}, {7, 781, 400},
                                       {1, 50257, 1}, {1025, 64, 1},  {1, 64, 1025},   {300, 1, 300},
                                       {1, 203, 77},  {160, 272, 240}};

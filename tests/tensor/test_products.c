@@ -75,8 +75,8 @@ static void check_product(sg_simd simd, sg_dtype type, const int64_t size[3], in
 }
 
 /* Whole tiles, tiles that hang over each edge, and more than one panel down and across. */
-static const int64_t sizes[][3] = {{1, 1, 1},  {24, 16, 64},  {5, 3, 7},    {9, 132, 17},
-                                   {7, 8, 33}, {13, 12, 118}, {17, 257, 48}};
+static const int64_t sizes[][3] = {{1, 1, 1},  {24, 16, 64},  {5, 3, 7},     {9, 132, 17},
+                                   {7, 8, 33}, {13, 12, 118}, {17, 257, 48}, {16, 9, 53}};
 
 START_TEST(the_tuned_product_is_the_plain_loop)
 {

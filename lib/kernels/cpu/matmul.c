@@ -11,24 +11,6 @@ sg_simd sg_detect_simd(void)
     return SG_BASELINE;
 }
 
-static bool is_zen_4(void)
-{
-#if HAVE_CPU_IS_AMDFAM19H /* this family also includes Zen 3, which has no AVX-512 */
-    return __builtin_cpu_is("amdfam19h") && sg_detect_simd() == SG_AVX512;
-#else
-    return false;
-#endif
-}
-
-/* Our loop reads a again for each panel of b. That is cheap while the matrices fit in the cache. It
- * also wastes no work if their sizes are multiples of the vector length. */
-static bool suits_our_loop(int64_t m, int64_t n, int64_t k)
-{
-    enum { MAX_ELEMENTS = 1 << 18, VECTOR = 16 };
-    return m * k <= MAX_ELEMENTS && k * n <= MAX_ELEMENTS && m * n <= MAX_ELEMENTS &&
-           n % VECTOR == 0 && k % VECTOR == 0;
-}
-
 /* Whether a is one contiguous row, and b is contiguous along an axis that is long enough. */
 static bool is_row_product(const sg_array *a, const sg_array *b)
 {
@@ -39,8 +21,7 @@ static bool is_row_product(const sg_array *a, const sg_array *b)
 
 /* BLAS copies both factors before it starts, and our loop copies only a transposed b. So our loop
  * is faster on small products. With wide vectors it is also faster on medium ones that fill its
- * tiles, and where the sums are short and a stays in the L2 cache. On Zen 4 it is faster on every
- * product that suits it. */
+ * tiles, and where the sums are short and a stays in the L2 cache. */
 static bool should_use_blas(const sg_array *a, const sg_array *b)
 {
     static const double blas_threshold[] = {[SG_BASELINE] = 0, [SG_AVX2] = 3e5, [SG_AVX512] = 1e7};
@@ -54,8 +35,7 @@ static bool should_use_blas(const sg_array *a, const sg_array *b)
     bool is_shallow = k <= 256 && m * k * (int64_t)sg_dtype_size(a->dtype) <= 128 << 10;
     if (is_shallow && (n % 16 == 0 || n >= 128) && sg_detect_simd() == SG_AVX2)
         return false;
-    return multiplications >= blas_threshold[sg_detect_simd()] &&
-           !(is_zen_4() && suits_our_loop(m, n, k));
+    return multiplications >= blas_threshold[sg_detect_simd()];
 }
 
 /* Each item is one band of one matrix of the batch. */

@@ -55,8 +55,20 @@ typedef void micro_kernel(const sg_product *job, const sg_matrix *next_b);
 #include "kernels/cpu/loops/micro_kernel.h"
 
 #if HAVE_CPU_SUPPORTS
-__attribute__((target("avx2,fma"))) static micro_kernel micro_kernel_64_avx2;
+__attribute__((target("avx2,fma"))) static micro_kernel micro_kernel_32_avx2, micro_kernel_64_avx2, micro_kernel_96_avx2;
 __attribute__((target("avx512f"))) static micro_kernel micro_kernel_64, micro_kernel_128, micro_kernel_256;
+
+#define MICRO_KERNEL micro_kernel_32_avx2
+#define VECTOR_BYTES 32
+#define ROWS 8
+#define VECTORS 1
+#include "kernels/cpu/loops/micro_kernel.h"
+
+#define MICRO_KERNEL micro_kernel_96_avx2
+#define VECTOR_BYTES 32
+#define ROWS 4
+#define VECTORS 3
+#include "kernels/cpu/loops/micro_kernel.h"
 
 #define MICRO_KERNEL micro_kernel_64_avx2
 #define VECTOR_BYTES 32
@@ -89,8 +101,9 @@ typedef struct {
     int64_t bytes;
 } kernel_choice;
 
-/* Chooses a micro-kernel when `bytes` bytes of each row of b remain. */
-SG_INLINE kernel_choice choose_micro_kernel(sg_simd simd, int64_t bytes)
+/* Chooses a micro-kernel when `bytes` bytes of each row of b remain. A tile that extends past an
+ * edge of out wastes work, as tiles of 6 rows do if there are 16 or 32 rows. */
+SG_INLINE kernel_choice choose_micro_kernel(sg_simd simd, int64_t rows, int64_t bytes)
 {
 #if HAVE_CPU_SUPPORTS
     if (simd == SG_AVX512)
@@ -98,9 +111,12 @@ SG_INLINE kernel_choice choose_micro_kernel(sg_simd simd, int64_t bytes)
                : bytes > 64 ? (kernel_choice){micro_kernel_128, 128}
                             : (kernel_choice){micro_kernel_64, 64};
     if (simd == SG_AVX2)
-        return (kernel_choice){micro_kernel_64_avx2, 64};
+        return bytes <= 32 ? (kernel_choice){micro_kernel_32_avx2, 32}
+               : bytes > 128 && rows < 48 && rows % 4 == 0
+                   ? (kernel_choice){micro_kernel_96_avx2, 96}
+                   : (kernel_choice){micro_kernel_64_avx2, 64};
 #endif
-    (void)simd, (void)bytes;
+    (void)simd, (void)rows, (void)bytes;
     return (kernel_choice){micro_kernel_32, 32};
 }
 
@@ -161,7 +177,7 @@ SG_VECTORISED static void multiply(const sg_product *whole, sg_simd simd)
     _Alignas(64) real buffer[PANEL_ROWS * WIDEST_PANEL];
     int64_t m = whole->a.rows, inner = whole->a.columns, n = whole->b.columns;
     for (int64_t j = 0, columns; j < n; j += columns) {
-        kernel_choice kernel = choose_micro_kernel(simd, (n - j) * (int64_t)sizeof(real));
+        kernel_choice kernel = choose_micro_kernel(simd, m, (n - j) * (int64_t)sizeof(real));
         int64_t width = kernel.bytes / (int64_t)sizeof(real);
         columns = sg_smaller(width, n - j);
         for (int64_t k = 0; k < inner; k += PANEL_ROWS) {

@@ -138,38 +138,52 @@ SG_INLINE double window_sum(const real *x, int64_t width, sg_window rows, sg_win
     return total;
 }
 
-/* Max pooling for the usual windows, 2 x 2 with a stride of 2. A branch on the data would often be
- * mispredicted, so this uses vectors. A vector comparison gives a mask of all ones or all zeros. */
+/* Max pooling of a few adjacent windows at once. A branch on the data would often be mispredicted,
+ * so this uses vectors. A vector comparison gives a mask of all ones or all zeros. */
 enum { LANES = 4 };
 typedef real lanes __attribute__((vector_size(LANES * sizeof(real))));
 typedef __typeof__(_Generic((real)0, float : (int32_t)0, double : (int64_t)0)) mask;
 typedef mask masks __attribute__((vector_size(sizeof(lanes))));
 
-SG_INLINE void update_maxima(lanes *maximum, masks *best, const real *x, int32_t offset)
-{
-    lanes next = {x[offset], x[offset + 2], x[offset + 4], x[offset + 6]};
-    masks is_larger =
-        (masks)((next > *maximum) | (next != next)); /* NOLINT(misc-redundant-expression): NaN */
-    *maximum = (lanes)(((masks)next & is_larger) | ((masks)*maximum & ~is_larger));
-    *best = (offset & is_larger) | (*best & ~is_larger);
-}
+#define LANES_AT(x, stride) ((lanes){(x)[0], (x)[stride], (x)[2 * (stride)], (x)[3 * (stride)]})
 
-/* If the row's length is not a multiple of four, the last four windows overlap earlier ones. */
-SG_INLINE void max_pool_row_2x2(real *y, int32_t *argmax, const real *x, int64_t count,
-                                int32_t width)
+/* These are `count` windows of one row, with no padding at their sides. x is at the first element
+ * of the first one, which is `offset` from its corner. If the count is not a multiple of four, the
+ * last four windows overlap earlier ones. */
+SG_INLINE void max_of_windows(real *y, int32_t *argmax, const real *x, int64_t count, mask offset,
+                              mask width, int64_t height, int64_t size, int64_t stride)
 {
-    for (int64_t next = 0; next < count; next += LANES) {
-        int64_t first = sg_smaller(next, count - LANES);
-        const real *corner = x + 2 * first;
-        lanes maximum = {corner[0], corner[2], corner[4], corner[6]};
+    for (int64_t done = 0; done < count; done += LANES) {
+        int64_t first = sg_smaller(done, count - LANES);
+        lanes maximum = LANES_AT(x + first * stride, stride);
         masks best = {0};
-        update_maxima(&maximum, &best, corner, 1);
-        update_maxima(&maximum, &best, corner, width);
-        update_maxima(&maximum, &best, corner, width + 1);
+#pragma GCC unroll 2
+        for (mask i = 0; i < height; i++)
+            for (mask j = i == 0; j < size; j++) {
+                lanes next = LANES_AT(x + first * stride + (i * width + j), stride);
+                masks is_larger = (masks)((next > maximum) | (next != next)); /* NOLINT: NaN */
+                maximum = (lanes)(((masks)next & is_larger) | ((masks)maximum & ~is_larger));
+                best = ((i * width + j) & is_larger) | (best & ~is_larger);
+            }
         memcpy(y + first, &maximum, sizeof maximum);
         for (int k = 0; k < LANES; k++)
-            argmax[first + k] = (int32_t)best[k];
+            argmax[first + k] = (int32_t)(best[k] + offset);
     }
+}
+
+/* The windows from `first` up to `end` have no padding at their sides. */
+SG_INLINE void max_pool_row(real *y, int32_t *argmax, const real *x, sg_window rows,
+                            sg_window_axis c, int64_t first, int64_t end)
+{
+    mask width = (mask)c.length, offset = (mask)rows.first * width;
+    if (first < end)
+        max_of_windows(y + first, argmax + first,
+                       x + (rows.start * width + offset + first * c.stride - c.padding),
+                       end - first, offset, width, rows.end - rows.first, c.size, c.stride);
+    for (int64_t j = 0; j < first; j++)
+        y[j] = window_max(argmax + j, x, width, rows, sg_window_at(&c, j));
+    for (int64_t j = end; j < c.count; j++)
+        y[j] = window_max(argmax + j, x, width, rows, sg_window_at(&c, j));
 }
 
 SG_INLINE bool is_halved(const sg_window_axis *axis)
@@ -182,19 +196,21 @@ SG_VECTORISED static void pool_planes(const void *data, int64_t start, int64_t s
     const sg_windows_job *job = data;
     const sg_windows w = *job->windows;
     int64_t width = w.columns.length, count = w.columns.count;
+    int64_t first = tap_at(&w, 0, 0).first, end = tap_at(&w, 0, w.columns.size - 1).end;
+    if (end - first < LANES)
+        first = end = 0;
     bool is_2x2 = job->argmax && is_halved(&w.rows) && is_halved(&w.columns) && count >= LANES;
     for (int64_t plane = start; plane < stop; plane++)
         for (int64_t i = 0; i < w.rows.count; i++) {
             const real *x = (const real *)job->planes + plane * w.rows.length * width;
-            int64_t first = (plane * w.rows.count + i) * count;
-            real *y = (real *)job->results + first;
+            int64_t at = (plane * w.rows.count + i) * count;
+            real *y = (real *)job->results + at;
             sg_window rows = sg_window_at(&w.rows, i);
-            if (is_2x2)
-                max_pool_row_2x2(y, job->argmax + first, x + 2 * i * width, count, (int32_t)width);
+            if (is_2x2) /* the usual windows get a loop with constant sizes */
+                max_of_windows(y, job->argmax + at, x + 2 * i * width, count, 0, (mask)width, 2, 2,
+                               2);
             else if (job->argmax)
-                for (int64_t j = 0; j < count; j++)
-                    y[j] = window_max(job->argmax + first + j, x, width, rows,
-                                      sg_window_at(&w.columns, j));
+                max_pool_row(y, job->argmax + at, x, rows, w.columns, first, end);
             else
                 for (int64_t j = 0; j < count; j++)
                     y[j] = (real)(window_sum(x, width, rows, sg_window_at(&w.columns, j)) /
