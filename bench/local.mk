@@ -1,6 +1,6 @@
 bench_programs = bench/steps$(EXEEXT) bench/vectorize$(EXEEXT) bench/losses$(EXEEXT) bench/products$(EXEEXT)
 EXTRA_PROGRAMS = bench/steps bench/vectorize bench/losses bench/products bench/memory bench/saves bench/streams \
-    bench/burgers bench/export
+    bench/burgers bench/export bench/inference
 trainer_sources = bench/clock.h bench/trainer.c bench/trainer.h tests/support/networks.c
 bench_steps_SOURCES = bench/steps.c tests/support/moons.c $(trainer_sources)
 bench_steps_CFLAGS = $(AM_CFLAGS)
@@ -20,12 +20,13 @@ bench_export_CFLAGS = $(AM_CFLAGS)
 bench_export_LDADD = lib/libstepgrad.la
 bench_products_CFLAGS = $(SG_CFLAGS) $(SG_WARNINGS) $(BLAS_CFLAGS)
 bench_products_LDADD = $(BLAS_LIBS)
+bench_inference_LDADD = lib/libstepgrad.la
 bench_streams_LDADD = lib/libstepgrad.la
 bench_saves_CFLAGS = $(SG_CFLAGS) $(SG_WARNINGS)
 bench_saves_LDADD =
 CLEANFILES += $(EXTRA_PROGRAMS) bench/yardstick
 EXTRA_DIST += bench/burgers.py bench/compare.sh bench/course.sh bench/export.sh bench/gpu.sh bench/same_losses.py \
-    bench/jax_peer.py bench/pretrained.py bench/tables.py bench/tape_yardstick.c bench/torch_loss.py bench/torch_peer.py
+    bench/jax_peer.py bench/inference.py bench/tables.py bench/tape_yardstick.c bench/torch_loss.py bench/torch_peer.py
 
 # A Python that has PyTorch and JAX.
 PYTHON ?= python3
@@ -45,8 +46,9 @@ bench-derivatives: all
 	@$(MAKE) $(AM_MAKEFLAGS) bench/burgers$(EXEEXT)
 	@'$(PYTHON)' '$(top_srcdir)/bench/burgers.py' bench/burgers
 
-bench-pretrained: all
-	@'$(PYTHON)' '$(top_srcdir)/bench/pretrained.py' .
+bench-inference: all
+	@$(MAKE) $(AM_MAKEFLAGS) bench/inference$(EXEEXT)
+	@'$(PYTHON)' '$(top_srcdir)/bench/inference.py' .
 
 bench-export: all
 	@$(MAKE) $(AM_MAKEFLAGS) bench/export$(EXEEXT)
@@ -64,4 +66,4 @@ bench-gpu: all
 	@$(MAKE) $(AM_MAKEFLAGS) bench/steps$(EXEEXT) bench/losses$(EXEEXT) bench/streams$(EXEEXT)
 	@PYTHON='$(PYTHON)' $(SHELL) '$(top_srcdir)/bench/gpu.sh' '$(top_srcdir)'
 
-.PHONY: bench bench-steps bench-derivatives bench-pretrained bench-export bench-memory bench-course bench-gpu
+.PHONY: bench bench-steps bench-derivatives bench-inference bench-export bench-memory bench-course bench-gpu
