@@ -52,9 +52,15 @@ static void read_names(char names[STEPS][CONTEXT], const char *folder)
     snprintf(path, sizeof path, "%s/microgpt_loss.csv", folder);
     FILE *file = fopen(path, "r");
     require(file, path, "it cannot be opened");
-    for (int step = 0; step < STEPS; step++)
-        require(fscanf(file, "%*[^\n] %*[0-9],%15[a-z]", names[step]) == 1, path,
-                "it has too few names");
+    for (int step = 0; step < STEPS; step++) {
+        char comma, problem[128];
+        snprintf(problem, sizeof problem,
+                 "line %d must be like 1,emma,3.4: a name has 1 to 15 letters from a to z",
+                 step + 2);
+        require(fscanf(file, "%*[^\n] %*[0-9],%15[a-z]%c", names[step], &comma) == 2 &&
+                    comma == ',',
+                path, problem);
+    }
     fclose(file);
 }
 

@@ -17,4 +17,7 @@ check "with float64 tensors" has_the_losses float64 1e-12
 check "with float32 tensors" has_the_losses float32 1e-4
 check "a missing file is named" prints 'nowhere/microgpt_weights.txt: it cannot' \
     sh -c '! examples/microgpt/microgpt values nowhere 2>&1'
+cp "$top_srcdir/tests/data/microgpt_weights.txt" "$scratch"
+sed '3s/dion/di-on/' "$top_srcdir/tests/data/microgpt_loss.csv" >"$scratch/microgpt_loss.csv"
+check "a name with another character is refused" fails_with 'line 3 must be like' examples/microgpt/microgpt values "$scratch"
 finish
