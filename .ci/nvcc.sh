@@ -38,4 +38,7 @@ PATH=$scratch/bin:$PATH CUDA_VISIBLE_DEVICES=99 learn check loss-kernel >"$scrat
 check "the check runs in the emulator first" said '^✓ passed all'
 check "the check then runs on the GPU" said 'The kernels run on your GPU'
 check "the program is linked, and finds no GPU" said 'CUDA reports: .*(driver|no CUDA-capable device)'
+check "the GPU is named as the cause" said 'Your code is not the cause'
+check "a demo then runs in the emulator" prints 'The kernels run on the CPU' \
+    env PATH="$scratch/bin:$PATH" CUDA_VISIBLE_DEVICES=99 "$stepgrad" learn run 22
 finish

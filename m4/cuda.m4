@@ -3,6 +3,7 @@
 # SG_TRY_NVCC(FLAGS, IF-IT-LINKS, IF-NOT)
 AC_DEFUN([SG_TRY_NVCC], [
   cat >conftest.cu <<'EOF_CUDA'
+#include <cublasLt.h>
 #include <cublas_v2.h>
 #if CUBLAS_VER_MAJOR < 12
 #error stepgrad needs CUDA 12 or later
@@ -10,8 +11,26 @@ AC_DEFUN([SG_TRY_NVCC], [
 __global__ void kernel() {}
 int main() { kernel<<<1, 1>>>(); return cublasCreate(nullptr); }
 EOF_CUDA
-  AS_IF(["$NVCC" -std=c++17 $NVCCFLAGS $1 conftest.cu -o conftest.cuda -lcublas >&AS_MESSAGE_LOG_FD 2>&1], [$2], [$3])
+  AS_IF(["$NVCC" -std=c++17 $NVCCFLAGS $1 conftest.cu -o conftest.cuda -lcublas -lcublasLt >&AS_MESSAGE_LOG_FD 2>&1], [$2], [$3])
   rm -f conftest.cu conftest.cuda
+])
+
+# Changes sg_archs, the compute capabilities of this machine's GPUs, to some that nvcc knows.
+AC_DEFUN([SG_FIT_CUDA_ARCH], [
+  sg_known=`"$NVCC" --list-gpu-arch 2>/dev/null | sed -n 's/^compute_\([[0-9]]*\)$/\1/p' | sort -n`
+  sg_fitted=
+  for sg_arch in $sg_archs; do
+    sg_number=`echo $sg_arch | tr -d .` sg_best=
+    for sg_each in ${sg_known:-$sg_number}; do
+      AS_IF([test $sg_each -le $sg_number], [sg_best=$sg_each])
+    done
+    AS_IF([test -z "$sg_best"],
+          [AC_MSG_WARN([the GPU with compute capability $sg_arch is too old for $NVCC: it needs an older CUDA toolkit])],
+          [test $sg_best != $sg_number],
+          [AC_MSG_WARN([the GPU with compute capability $sg_arch is too new for $NVCC: its driver will compile the kernels on first use])])
+    sg_fitted="$sg_fitted $sg_best"
+  done
+  sg_archs=`echo $sg_fitted | tr ' ' '\n' | sort -u`
 ])
 
 # Machine code for each architecture, and PTX, which the driver of a newer GPU can compile.
@@ -20,7 +39,8 @@ AC_DEFUN([SG_CHOOSE_CUDA_ARCH], [
   AS_IF([test -z "$sg_archs" || test "$sg_archs" = native], [
     sg_archs=`nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | grep '^[[0-9]]*\.[[0-9]]$' | sort -u`
     AS_IF([test -z "$sg_archs" && test "$with_cuda_arch" = native],
-          [AC_MSG_ERROR([--with-cuda-arch=native was given, but nvidia-smi finds no GPU])])])
+          [AC_MSG_ERROR([--with-cuda-arch=native was given, but nvidia-smi finds no GPU])])
+    SG_FIT_CUDA_ARCH])
   sg_archs=`echo ${sg_archs:-75} | tr , ' ' | sed 's/sm_//g; s/\.//g'`
   for sg_arch in $sg_archs; do
     CUDA_ARCH="$CUDA_ARCH -gencode arch=compute_$sg_arch,code=sm_$sg_arch"
@@ -40,6 +60,7 @@ AC_DEFUN([SG_FIND_CUDA], [
       [AS_IF([test -n "$with_cuda_arch"],
              [AC_MSG_ERROR([$NVCC cannot build for --with-cuda-arch=$with_cuda_arch: config.log has its message])],
              [AC_MSG_WARN([$NVCC cannot build a program with cuBLAS 12 or later: config.log has its message])])])
+    CUDA_SUMMARY=$sg_found
     # The module remembers where cuBLAS is, because the system's loader often cannot find it.
     sg_root=`AS_DIRNAME(["$NVCC"])`/..
     for sg_folder in "$sg_root/lib" "$sg_root/lib64"; do
@@ -59,6 +80,7 @@ AC_DEFUN([SG_CUDA], [
   AM_CONDITIONAL([HAVE_CUDA], [test "$sg_have_cuda" = yes])
   AC_SUBST([CUDA_ARCH])
   AC_SUBST([CUDA_RPATH])
+  AC_SUBST([CUDA_SUMMARY])
 ])
 
 AC_DEFUN([SG_FIND_EMULATION], [

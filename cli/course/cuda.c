@@ -5,6 +5,7 @@
 
 #include "../common/process.h"
 #include "../common/programs.h"
+#include "../common/screen.h"
 
 /* The last flag leaves out the special functions of <cmath>, which take half of the compile
  * time. */
@@ -112,6 +113,37 @@ const builder *gpu_builder(const builder *b)
     if (!find_nvcc() || !has_gpu())
         return NULL;
     return nvcc_builder(b, "native", run_tool(words_of("nvidia-smi"), "-L").output);
+}
+
+bool explain_unusable_gpu(const builder *gpu)
+{
+    const char *scratch = make_scratch_folder(gpu->cache);
+    write_text(path_in(scratch, "empty.cu"),
+               "#include <stdio.h>\n"
+               "__global__ void empty() {}\n"
+               "int main() {\n"
+               "    empty<<<1, 1>>>();\n"
+               "    cudaError_t status = cudaGetLastError();\n"
+               "    if (status == cudaSuccess) status = cudaDeviceSynchronize();\n"
+               "    puts(cudaGetErrorString(status));\n"
+               "    return status != cudaSuccess;\n"
+               "}\n");
+    job j = {one_word(find_nvcc()), .folder = scratch, .seconds = 60, .output_megabytes = 1};
+    add_words(&j.command, words_of("-arch=native empty.cu -o empty"));
+    outcome o = run_job(j);
+    j.command = one_word(path_in(scratch, "empty"));
+    if (succeeded(o))
+        o = run_job(j);
+    remove_folder(scratch);
+    if (succeeded(o) || interrupted())
+        return false;
+    print_wrapped(stdout, PLAIN, "",
+                  text("Your code is not the cause: even an empty kernel fails on this GPU, with "
+                       "the message \"%.*s\". "
+                       "The GPU, its driver and nvcc may not fit together. To use only the "
+                       "emulator, set CUDA_VISIBLE_DEVICES=-1.",
+                       (int)strcspn(o.output, "\n"), o.output));
+    return true;
 }
 
 static program build_only(const builder *b, source exercise)

@@ -21,6 +21,10 @@ const builder *with_cuda(const builder *b, const lesson *l);
 /* Returns a builder for the real GPU, or NULL if there is no GPU or no nvcc. */
 const builder *gpu_builder(const builder *b);
 
+/* Call this after a failure on the GPU. If even an empty kernel fails there, the student's code is
+ * not the cause. It then says so, and returns true. */
+bool explain_unusable_gpu(const builder *gpu);
+
 /* Takes the emulator's verdict. If the code passed but nvcc refuses to build it, returns that
  * failure instead. This needs no GPU. The grader does not call it, because its marks must not
  * depend on what is installed. */

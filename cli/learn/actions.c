@@ -33,6 +33,8 @@ static bool check_on_gpu(const session *s, const char *code)
     if (interrupted())
         return false;
     print_verdict(stdout, v);
+    if (v.result != PASSED && explain_unusable_gpu(gpu))
+        return true;
     if (v.result != PASSED)
         print_wrapped(stdout, FAINT, "  ", "(To skip the GPU, set CUDA_VISIBLE_DEVICES=-1.)");
     return v.result == PASSED;

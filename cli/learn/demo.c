@@ -249,11 +249,16 @@ bool run_with_student_code(const builder *b, const lesson *l, purpose why)
     if (filled.count > 0)
         print_wrapped(stdout, PLAIN, "Filled in from the solution: ", joined(filled, ", "));
     const builder *gpu = needs_cuda(l) ? gpu_builder(b) : NULL;
-    b = gpu ? gpu : b;
     if (needs_cuda(l) && !missing_cxx_advice())
-        puts(where_kernels_run(b));
+        puts(where_kernels_run(gpu ? gpu : b));
     putchar('\n');
-    verdict v = run_program(b, l, sources, why, l->name, true);
+    verdict v = run_program(gpu ? gpu : b, l, sources, why, l->name, true);
+    if (gpu && v.result != PASSED && !interrupted() && explain_unusable_gpu(gpu)) {
+        printf("\n%s\n\n", where_kernels_run(b));
+        v = run_program(b, l, sources, why, l->name, true);
+    } else if (gpu) {
+        b = gpu;
+    }
     v.printed = NULL;
     if (v.result != PASSED && !interrupted())
         print_verdict(stdout, v);
