@@ -40,7 +40,7 @@ SG_CXX_WARNINGS="-Wall -Wextra -Wshadow"
 SG_NVCC_WARNINGS="-Xcompiler -Wall,-Wextra"
 AS_IF([test "$enable_werror" = yes],
       [SG_WARNINGS="$SG_WARNINGS -Werror" SG_CXX_WARNINGS="$SG_CXX_WARNINGS -Werror"
-       SG_NVCC_WARNINGS="$SG_NVCC_WARNINGS,-Werror -Werror all-warnings"])
+       SG_NVCC_WARNINGS="$SG_NVCC_WARNINGS,-Werror -Werror all-warnings -Xptxas -warn-spills"])
 AC_SUBST([SG_CXX_WARNINGS])
 AC_SUBST([SG_NVCC_WARNINGS])
 AC_SUBST([SG_CFLAGS])

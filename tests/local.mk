@@ -229,7 +229,7 @@ tests_libsupport_la_SOURCES = \
 if HAVE_CHECK
 check_LTLIBRARIES = tests/libsupport.la
 check_PROGRAMS = $(unit_tests) tests/page/write_pages tests/gpu/test_cuda_graphs tests/gpu/test_gpu \
-    tests/gpu/test_huge
+    tests/gpu/test_huge tests/gpu/test_launches tests/gpu/test_layers
 TESTS = $(script_tests) $(unit_tests)
 else
 check-local:

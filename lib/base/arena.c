@@ -29,16 +29,20 @@ static block *new_block(const sg_allocator *source, size_t size)
  * is half as large again as the last, so there are never many. */
 bool sg_arena_next_block(sg_arena *arena, size_t size)
 {
+    bool is_exact = arena->source && arena->source->one_per_block;
+    size_t padded = (size + 7) & ~(size_t)7, exact = size > 0 ? size : 1;
     block *last = arena->current, **link = last ? &last->next : &arena->first;
     if (last)
         last->used = (size_t)(arena->next - last->memory);
-    for (; *link && (*link)->size <= size; link = &last->next) {
+    for (; *link && (is_exact ? (*link)->size != exact : (*link)->size <= padded);
+         link = &last->next) {
         last = *link;
         last->used = 0;
     }
     if (!*link) {
         size_t usual = last ? last->size + last->size / 2 : SMALLEST_BLOCK;
-        size_t least = size + SMALLEST_BLOCK, capacity = size < usual ? usual : least;
+        size_t least = is_exact ? exact : padded + SMALLEST_BLOCK;
+        size_t capacity = padded < usual && !is_exact ? usual : least;
         block *fresh = new_block(arena->source, capacity);
         if (!fresh && least < capacity)
             fresh = new_block(arena->source, least);
@@ -47,7 +51,8 @@ bool sg_arena_next_block(sg_arena *arena, size_t size)
         ASAN_POISON_MEMORY_REGION(fresh->memory, fresh->size);
         *link = fresh;
     }
-    *arena = (sg_arena){arena->first, *link, (*link)->memory, (*link)->size, arena->source};
+    *arena = (sg_arena){arena->first, *link, (*link)->memory, is_exact ? padded : (*link)->size,
+                        arena->source};
     return true;
 }
 

@@ -22,7 +22,8 @@ typedef struct sg_allocator {
     void *(*get)(void *owner, size_t size);
     void (*put_back)(void *owner, void *memory);
     void *owner;
-    bool on_gpu; /* a GPU may still be using memory after a reset has freed it */
+    bool on_gpu;        /* a GPU may still be using memory after a reset has freed it */
+    bool one_per_block; /* each allocation is a whole block, so that a sanitizer knows its bounds */
 } sg_allocator;
 
 extern const sg_allocator sg_host_allocator, sg_zeros_allocator; /* pages.c */
@@ -63,7 +64,7 @@ static inline void sg_arena_rewind(sg_arena *arena, const sg_arena *earlier)
 static inline void *sg_arena_alloc(sg_arena *arena, size_t size)
 {
     size_t padded = (size + 7) & ~(size_t)7;
-    if (padded >= arena->room && !sg_arena_next_block(arena, padded))
+    if (padded >= arena->room && !sg_arena_next_block(arena, size))
         return NULL;
     char *memory = arena->next;
     arena->next += padded;

@@ -45,5 +45,5 @@ static void put_back_block(void *owner, void *memory)
     free(memory);
 }
 
-const sg_allocator sg_host_allocator = {get_block, put_back_block, NULL, false};
-const sg_allocator sg_zeros_allocator = {get_zeros, put_back_block, NULL, false};
+const sg_allocator sg_host_allocator = {.get = get_block, .put_back = put_back_block};
+const sg_allocator sg_zeros_allocator = {.get = get_zeros, .put_back = put_back_block};

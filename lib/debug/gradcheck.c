@@ -41,6 +41,19 @@ static double epsilon_of(sg_dtype type)
 
 /* Rounding changes a number by up to epsilon times its size. That changes the root by the same
  * amount times the number's gradient. These errors are independent, so their squares add. */
+static double squared_noise_of(sg_call call, sg_array data, sg_array grad)
+{
+    sg_array x = {0}, dx = {0};
+    double squares = 0;
+    bool fetched = sg_fetch(call, &data, &x) && sg_fetch(call, &grad, &dx);
+    for (int64_t i = 0; fetched && i < sg_count(x); i++) {
+        double error = epsilon_of(x.dtype) * sg_number_at(&x, i) * sg_number_at(&dx, i);
+        squares += isfinite(error) ? error * error : 0;
+    }
+    sg_array_free(x), sg_array_free(dx);
+    return squares;
+}
+
 static void estimate_noise(checker *c)
 {
     double squares = 0;
@@ -53,10 +66,8 @@ static void estimate_noise(checker *c)
                 node->inputs[i]->wants_grad && !node->wants_grad && sg_is_float(data.dtype);
         if (node->has_grad)
             c->epsilon = fmax(c->epsilon, epsilon_of(data.dtype));
-        for (int64_t i = 0; node->has_grad && node->input_count && i < sg_count(data); i++) {
-            double error = epsilon_of(data.dtype) * sg_number_at(&data, i) * sg_number_at(&grad, i);
-            squares += isfinite(error) ? error * error : 0;
-        }
+        if (node->has_grad && node->input_count)
+            squares += squared_noise_of(c->index.call, data, grad);
     }
     c->noise = 2 * sqrt(squares) + DBL_TRUE_MIN;
 }

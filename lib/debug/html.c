@@ -41,10 +41,13 @@ static void record_array(recorder *r, const char *key, sg_array x)
     sg_json_close(json, ']');
 
     sg_json_open_string(json, "cells");
-    for (int64_t i = 0; i < sg_count(x) && sg_count(x) <= MOST_CELLS; i++) {
+    sg_array cells = {0};
+    bool is_shown = sg_count(x) <= MOST_CELLS && sg_fetch(r->printer.index->call, &x, &cells);
+    for (int64_t i = 0; is_shown && i < sg_count(x); i++) {
         sg_put(&r->printer, i ? " " : "");
-        sg_put_number(&r->printer, sg_number_at(&x, i));
+        sg_put_number(&r->printer, sg_number_at(&cells, i));
     }
+    sg_array_free(cells);
     sg_json_close_string(json);
     sg_json_close(json, '}');
 }

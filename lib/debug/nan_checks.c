@@ -29,22 +29,48 @@ static bool is_elementwise(const sg_node *node)
     return node->input_count <= 2;
 }
 
-static double operand(const sg_node *node, int i, int64_t element)
+/* An input, broadcast to the shape of the result. */
+static sg_array operand_of(const sg_node *node, int i)
 {
     sg_array x = sg_data_of(node->inputs[i]), y = sg_data_of(node);
-    if (y.shape.rank > 0)
-        x = sg_broadcast(&x, &y.shape);
-    return sg_number_at(&x, element);
+    return y.shape.rank > 0 ? sg_broadcast(&x, &y.shape) : x;
 }
 
-/* The worst input of one element of the result, or of any element if `element` is -1. */
-static state worst_input(const sg_node *node, int64_t element)
+static state worst_input(const sg_node *node)
 {
     state worst = FINE;
     for (int i = 0; i < node->input_count; i++)
-        worst = worse(worst, element < 0 ? worst_in(sg_data_of(node->inputs[i]))
-                                         : state_of(operand(node, i, element)));
+        worst = worse(worst, worst_in(sg_data_of(node->inputs[i])));
     return worst;
+}
+
+/* Returns the first element of an elementwise result that is worse than its own inputs, or -1. Each
+ * read from a GPU waits for it, so the arrays are fetched whole. */
+static int64_t find_new_fault(const sg_node *node, state *made, state *given)
+{
+    sg_array arrays[3] = {{0}}; /* the result, and the inputs */
+    bool fetched = true;
+    for (int k = 0; fetched && k <= node->input_count; k++) {
+        sg_array x = k == 0 ? sg_data_of(node) : operand_of(node, k - 1);
+        fetched = sg_fetch(sg_call_of(node), &x, &arrays[k]);
+    }
+    int64_t found = -1;
+    for (int64_t i = 0; fetched && found < 0 && i < sg_count(arrays[0]); i++) {
+        *made = state_of(sg_number_at(&arrays[0], i));
+        *given = FINE;
+        for (int k = 1; *made != FINE && k <= node->input_count; k++)
+            *given = worse(*given, state_of(sg_number_at(&arrays[k], i)));
+        found = *made > *given ? i : -1;
+    }
+    for (int k = 0; k < 3; k++)
+        sg_array_free(arrays[k]);
+    return found;
+}
+
+static sg_text operand_text(const sg_node *node, int i, int64_t element)
+{
+    sg_array x = operand_of(node, i);
+    return sg_number_text('g', 6, sg_number_at(&x, element));
 }
 
 /* As in "log(-1)" or "log(-1), at element 5,". */
@@ -54,10 +80,9 @@ static sg_text describe(const sg_node *node, int64_t element)
     if (element < 0)
         return out;
     bool binary = node->input_count == 2;
-    int length =
-        snprintf(out.text, sizeof out.text, "%.60s(%.20s%s%.20s)", node->op->name,
-                 sg_number_text('g', 6, operand(node, 0, element)).text, binary ? ", " : "",
-                 binary ? sg_number_text('g', 6, operand(node, 1, element)).text : "");
+    int length = snprintf(out.text, sizeof out.text, "%.60s(%.20s%s%.20s)", node->op->name,
+                          operand_text(node, 0, element).text, binary ? ", " : "",
+                          binary ? operand_text(node, 1, element).text : "");
     if (sg_data_of(node).shape.rank > 0)
         snprintf(out.text + length, sizeof out.text - length, ", at element %" PRId64 ",", element);
     return out;
@@ -97,18 +122,13 @@ static const char *word_for(state s)
 
 bool sg_check_result(const sg_node *node)
 {
-    sg_array y = sg_data_of(node);
-    state made = worst_in(y);
-    bool each = is_elementwise(node);
-    for (int64_t i = 0; made != FINE && i < (each ? sg_count(y) : 1); i++) {
-        int64_t element = each ? i : -1;
-        state here = each ? state_of(sg_number_at(&y, i)) : made;
-        state given = here == FINE ? FINE : worst_input(node, element);
-        if (here > given)
-            return SG_FAIL(sg_call_of(node), "%s is %s: %s", describe(node, element).text,
-                           word_for(here), why(node, here, given, false));
-    }
-    return true;
+    state made = worst_in(sg_data_of(node));
+    if (made == FINE)
+        return true;
+    state given = is_elementwise(node) ? made : worst_input(node);
+    int64_t element = is_elementwise(node) ? find_new_fault(node, &made, &given) : -1;
+    return made <= given || SG_FAIL(sg_call_of(node), "%s is %s: %s", describe(node, element).text,
+                                    word_for(made), why(node, made, given, false));
 }
 
 /* The first element whose local derivative is bad, to show in the message; or -1. */
@@ -127,7 +147,7 @@ bool sg_check_step(const sg_step *step)
         state made = worst_in(edge->contribution);
         if (made == FINE)
             continue;
-        state given = worse(worst_in(step->upstream), worst_input(node, -1));
+        state given = worse(worst_in(step->upstream), worst_input(node));
         if (made <= given)
             continue;
         int64_t element = bad_derivative_element(node, edge);

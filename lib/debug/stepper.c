@@ -84,7 +84,7 @@ static bool record_tensor_edge(sg_stepper *s, const sg_tensor *y, sg_step_edge *
           op->local(call, y, edge->input, &local) && copy_to_step(s, &edge->local, local)))
         return false;
     return sg_scratch(call, &contribution, x.dtype, &x.shape) &&
-           op->backward(call, y, (sg_edge){edge->input, &contribution, SG_WRITE}) &&
+           op->backward(call, y, (sg_edge){.input = edge->input, .dx = &contribution}) &&
            copy_to_step(s, &edge->contribution, contribution);
 }
 
@@ -127,7 +127,10 @@ static bool take_step(sg_stepper *s, sg_node *y, int detail)
 
 bool sg_stepper_advance(sg_stepper *s, int detail)
 {
+    sg_graph *g = s->index.call.graph;
+    g->is_stepping = true;
     s->failed = !take_step(s, s->plan[s->step.number], detail);
+    g->is_stepping = false;
     return !s->failed;
 }
 

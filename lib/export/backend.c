@@ -341,7 +341,7 @@ static bool export_lookup_grad(sg_call call, const sg_array *dtable, const sg_ar
 }
 
 static bool export_convolve(sg_call call, const sg_array *const arrays[3], int wanted,
-                            const sg_windows *w)
+                            const sg_windows *w, const sg_array *bias, sg_mode mode)
 {
     static const char *const names[] = {"convolve_image", "convolve_weight", "convolve_features"};
     const sg_window_axis *r = &w->rows, *c = &w->columns;
@@ -349,7 +349,9 @@ static bool export_convolve(sg_call call, const sg_array *const arrays[3], int w
     sg_array image = sg_reshaped(arrays[0], &SG_SHAPE(n[0], n[1], in, r->length, c->length)),
              weight = sg_reshaped(arrays[1], &SG_SHAPE(n[1], n[2], in, r->size, c->size)),
              features = sg_reshaped(arrays[2], &SG_SHAPE(n[0], n[1], n[2], r->count, c->count));
-    return sg_record(call, names[wanted],
+    return (bias ? sg_copy(call, arrays[2], bias, SG_WRITE)
+                 : sg_zero_if_writing(call, arrays[wanted], mode)) &&
+           sg_record(call, names[wanted],
                      SG_ARRAYS(&image, &weight, &features, WHOLE(r->stride), WHOLE(r->dilation),
                                WHOLE(r->padding), WHOLE(c->stride), WHOLE(c->dilation),
                                WHOLE(c->padding)),
@@ -417,14 +419,14 @@ static bool export_normalize(sg_call call, const sg_norm_saved *s, double eps, c
 
 static bool export_normalize_grad(sg_call call, const sg_array *dx, const sg_norm_saved *s,
                                   double eps, const sg_array *dy, const sg_array *weight,
-                                  sg_mode mode)
+                                  const sg_array *start)
 {
     sg_array out = sg_reshaped(dx, &s->z.shape), in = sg_reshaped(dy, &s->z.shape);
     const sg_array *one = SG_NUMBER_OF(dx->dtype, 1);
     sg_array w = weight ? sg_reshaped(weight, &SG_SHAPE(s->z.shape.dim[1])) : *one;
     return sg_record(call, "normalize_grad",
                      SG_ARRAYS(&out, &s->z, &s->variances, &in, &w, SG_NUMBER_OF(SG_F64, eps)),
-                     mode);
+                     start ? SG_ADD : SG_WRITE); /* export shares no gradients, so start is dx */
 }
 
 /* Only batch norm calls this, with plain SGD. passes.c records the user's optimizer. */
@@ -484,6 +486,7 @@ const sg_kernels sg_export_kernels = {
     .lookup_grad = export_lookup_grad,
     .affine = export_affine,
     .triangular_matmul = export_triangular_matmul,
+    .most_direct_weights = INT64_MAX,
     .convolve = export_convolve,
     .keep_top = export_keep_top,
 };

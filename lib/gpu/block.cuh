@@ -40,20 +40,21 @@ bool each_row(sg_call call, Kernel kernel, const sg_shape &shape, Arguments... a
                   arguments...);
 }
 
-/* Returns the x of another thread in this warp: the one whose lane is our lane xor `distance`. */
-template <class T> __device__ T shuffle_xor(T x, int distance)
+/* Merges the x of all threads in a warp, and returns the result to each of them. Pairs of threads
+ * exchange and merge five times. */
+template <class T, class Merge> __device__ T warp_reduce(T x, Merge merge)
 {
-    return __shfl_xor_sync(0xffffffff, x, distance);
+    for (int distance = WARP / 2; distance > 0; distance /= 2)
+        x = merge(x, __shfl_xor_sync(0xffffffff, x, distance));
+    return x;
 }
 
-/* Merges the x of all threads, and returns the result to each of them. Within a warp, pairs of
- * threads exchange and merge five times. Then each warp puts its result in shared memory. The order
- * is fixed, so the result is deterministic, which it would not be with atomic additions. */
+/* The same for a block. Each warp puts its result in shared memory. The order is fixed, so the
+ * result is deterministic, which it would not be with atomic additions. */
 template <class T, class Merge> __device__ T block_reduce(T x, Merge merge)
 {
     __shared__ T warp_results[WARP];
-    for (int distance = WARP / 2; distance > 0; distance /= 2)
-        x = merge(x, shuffle_xor(x, distance));
+    x = warp_reduce(x, merge);
     if (blockDim.x == WARP)
         return x;
     if (threadIdx.x % WARP == 0)
@@ -71,9 +72,31 @@ template <class T> __device__ T block_sum(T x)
     return block_reduce(x, [](T a, T b) { return a + b; });
 }
 
+/* Blocks cannot wait for each other. But if each of `blocks` blocks calls this once, the last to
+ * arrive gets true, and can read all that the others have written before. The fences ensure that.
+ * The counter starts at 0, and the last atomicInc sets it to 0 again. */
+__device__ inline bool is_last_block(unsigned *counter, unsigned blocks)
+{
+    __shared__ bool is_last;
+    __syncthreads();
+    if (threadIdx.x == 0) {
+        __threadfence();
+        is_last = atomicInc(counter, blocks - 1) == blocks - 1;
+        __threadfence();
+    }
+    __syncthreads();
+    return is_last;
+}
+
+/* exp(x - maximum). An x of -infinity gives 0, even while the maximum is also -infinity. */
+template <class real> __device__ real shifted_exp(real x, real maximum)
+{
+    return exp(x - (maximum == -INFINITY ? 0 : maximum));
+}
+
 /* A kernel cannot report an error. So this records the first index that is out of range in GPU
  * memory, where the next download finds it. It returns the number of ids that are not ignored, and
- * must run in a single block. */
+ * one block must call it. */
 __device__ inline int64_t check_indices(const int64_t *ids, int64_t count,
                                         const sg_bad_index &about, sg_bad_index *bad)
 {

@@ -40,12 +40,12 @@ bool gpu_random(sg_call call, const sg_array *out, const sg_draw *draw)
 
 enum { TO, FROM };
 
-template <class bits> static __global__ void move(bits *out, const bits *x, walk<2> w)
+template <class T> static __global__ void move(T *out, const T *x, walk<2> w, sg_mode mode)
 {
     for (int64_t i = first_item(); i < w.count; i += grid_size()) {
         int64_t at[2];
         w.locate(i, at);
-        out[at[TO]] = x[at[FROM]];
+        store(out + at[TO], x[at[FROM]], mode);
     }
 }
 
@@ -66,13 +66,38 @@ static __global__ void convert(void *out, sg_dtype to, const void *x, sg_dtype f
 bool gpu_copy(sg_call call, const sg_array *out, const sg_array *x, sg_mode mode)
 {
     walk<2> w = walk_over(out->shape, {out, x});
-    if (mode == SG_ADD || out->dtype != x->dtype)
+    bool is_arithmetic = out->dtype == SG_F32 || out->dtype == SG_F64;
+    if (out->dtype != x->dtype || (mode == SG_ADD && !is_arithmetic))
         return launch(call, convert, blocks_for(call, w.count), BLOCK, out->data, out->dtype,
                       x->data, x->dtype, w, mode);
-    return with_bits(out->dtype, [&](auto zero) {
-        if (w.rank == 1 && w.stride[TO][0] == 1 && w.stride[FROM][0] == 1)
+    auto copy_as = [&](auto zero) {
+        if (mode == SG_WRITE && w.rank == 1 && w.stride[TO][0] == 1 && w.stride[FROM][0] == 1)
             return copy_on_gpu(call, out->data, x->data, w.count * sizeof zero);
         return launch(call, move<decltype(zero)>, blocks_for(call, w.count), BLOCK,
-                      data_of(out, zero), data_of(x, zero), w);
+                      data_of(out, zero), data_of(x, zero), w, mode);
+    };
+    return mode == SG_ADD ? with_real(out->dtype, copy_as) : with_bits(out->dtype, copy_as);
+}
+
+/* In each row of `width` elements, those from `start` on come from a row of x. */
+template <class real>
+static __global__ void pad(real *out, int64_t count, int64_t width, const real *x, int64_t start,
+                           int64_t x_width)
+{
+    for (int64_t i = first_item(); i < count; i += grid_size()) {
+        int64_t row = quotient(i, width), column = i - row * width - start;
+        out[i] = column >= 0 && column < x_width ? x[row * x_width + column] : 0;
+    }
+}
+
+bool gpu_pad(sg_call call, const sg_array *out, const sg_array *x, int axis, int64_t start)
+{
+    int64_t count = sg_shape_count(&out->shape), inner = 1;
+    for (int later = axis + 1; later < out->shape.rank; later++)
+        inner *= out->shape.dim[later];
+    return with_real(out->dtype, [&](auto zero) {
+        return launch(call, pad<decltype(zero)>, blocks_for(call, count), BLOCK, data_of(out, zero),
+                      count, out->shape.dim[axis] * inner, data_of(x, zero), start * inner,
+                      x->shape.dim[axis] * inner);
     });
 }

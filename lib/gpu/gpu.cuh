@@ -10,8 +10,10 @@
 
 enum { WARP = 32, BLOCK = 256 }; /* threads */
 
-/* select.cu: makes the GPU record the first id that is out of range for that axis of x */
-bool check_range(sg_call call, const sg_array *ids, const sg_array *x, int axis);
+/* A GPU has no 64-bit integer unit, so indices below this limit use 32 bits. The tests lower it. */
+#ifndef MOST_IN_32_BITS
+#define MOST_IN_32_BITS (1 << 30)
+#endif
 
 /* transfer.cu */
 bool copy_on_gpu(sg_call call, void *to, const void *from, size_t size);
@@ -44,10 +46,21 @@ KERNEL(normalize) gpu_normalize;
 KERNEL(normalize_grad) gpu_normalize_grad;
 KERNEL(lookup) gpu_lookup;
 KERNEL(lookup_grad) gpu_lookup_grad;
+KERNEL(affine) gpu_affine;
+KERNEL(convolve) gpu_convolve;
+KERNEL(sums) gpu_sums;
+KERNEL(pad) gpu_pad;
+KERNEL(short_attention) gpu_short_attention;
 
 SG_SHARED int64_t divide_up(int64_t count, int64_t each)
 {
     return (count + each - 1) / each;
+}
+
+/* a / b, for numbers that are not negative. */
+SG_SHARED int64_t quotient(int64_t a, int64_t b)
+{
+    return (a | b) < MOST_IN_32_BITS ? (uint32_t)a / (uint32_t)b : a / b;
 }
 
 /* The kernels use grid-stride loops: each thread handles one item, and then moves on by the size of

@@ -8,6 +8,8 @@
  * capture. */
 enum { TIMES_BEFORE_A_GRAPH = 2 };
 
+pthread_mutex_t capture_mutex = PTHREAD_MUTEX_INITIALIZER;
+
 /* The list always has space for one more job, so a job is sent together with its staged data. */
 bool add_job(sg_call call, const char *job, size_t size)
 {
@@ -36,12 +38,14 @@ static gpu_status send_each(sg_gpu *gpu, sg_call *failed_call)
     return first;
 }
 
-/* It is not an error if a CUDA graph fails. Its jobs are sent one by one instead. */
+/* It is not an error if a CUDA graph fails. Its jobs are sent one by one instead. The cause may
+ * have been a call on another thread, so we try again, after a longer time for each failure. */
 static void drop_graph(sg_gpu *gpu, cached_list *list, gpu_status status)
 {
     if (list->graph)
         cudaGraphExecDestroy(list->graph);
     list->graph = nullptr;
+    list->next_capture = 2 * list->times;
     gpu->stats.graph_error = status.cuda != cudaSuccess ? cudaGetErrorName(status.cuda)
                                                         : cublasGetStatusString(status.blas);
     cudaGetLastError();
@@ -52,6 +56,7 @@ static void drop_graph(sg_gpu *gpu, cached_list *list, gpu_status status)
 static void make_graph(sg_gpu *gpu, cached_list *list)
 {
     cudaGraph_t captured = nullptr;
+    pthread_mutex_lock(&capture_mutex);
     gpu_status result = cudaStreamBeginCapture(gpu->stream, cudaStreamCaptureModeThreadLocal);
     if (result.ok()) {
         sg_call ignored;
@@ -59,6 +64,7 @@ static void make_graph(sg_gpu *gpu, cached_list *list)
                    ended = cudaStreamEndCapture(gpu->stream, &captured);
         result = sent.ok() ? ended : sent;
     }
+    pthread_mutex_unlock(&capture_mutex);
     cudaGraphExec_t graph = nullptr;
     if (result.ok())
         result = cudaGraphInstantiateWithFlags(&graph, captured, 0);
@@ -102,6 +108,7 @@ static cached_list *find_or_cache(sg_gpu *gpu)
         return nullptr;
     memcpy(copy, jobs.bytes, jobs.size);
     oldest->jobs = {copy, jobs.size};
+    oldest->next_capture = TIMES_BEFORE_A_GRAPH;
     return oldest;
 }
 
@@ -111,7 +118,7 @@ static bool send_as_graph(sg_gpu *gpu)
     if (!list)
         return false;
     list->last_time = gpu->stats.lists;
-    if (list->times++ == TIMES_BEFORE_A_GRAPH)
+    if (list->times++ == list->next_capture)
         make_graph(gpu, list);
     if (!list->graph)
         return false;

@@ -22,7 +22,7 @@
 #include "stepgrad/tensor.h"
 
 enum { LIST_SIZE = 1 << 20, MAX_JOB_SIZE = 1 << 10, STAGING_SIZE = 4 << 20 }; /* in bytes */
-enum { CACHED_LISTS = 64 };
+enum { CACHED_LISTS = 64, COUNTERS_EACH = 256 };
 
 struct job_list {
     char *bytes;
@@ -33,6 +33,7 @@ struct job_list {
 struct cached_list {
     job_list jobs;
     int64_t times, last_time; /* how often it was sent, and the number of the last send */
+    int64_t next_capture;     /* the value of `times` at which to make its CUDA graph */
     cudaGraphExec_t graph;    /* or nullptr */
 };
 
@@ -53,8 +54,9 @@ struct sg_gpu {
     cublasHandle_t blas; /* these two are created for the first product */
     void *blas_workspace;
 
-    sg_bad_index *bad; /* on the GPU: the first bad index found, or all zeros */
-    bool may_be_bad;   /* a kernel has checked indices since the host last read `bad` */
+    sg_bad_index *bad;  /* on the GPU: the first bad index found, or all zeros */
+    bool may_be_bad;    /* a kernel has checked indices since the host last read `bad` */
+    unsigned *counters; /* on the GPU, for is_last_block: COUNTERS_EACH for each of SG_MOST_SUMS */
 
     job_list jobs;
     staging_buffer staging;
@@ -94,6 +96,9 @@ bool add_job(sg_call call, const char *job, size_t size);
 gpu_status send_jobs(sg_gpu *gpu, sg_call *failed_call);
 bool flush(sg_call call); /* sends the jobs, and reports a failure */
 void clear_cache(sg_gpu *gpu);
+
+/* cublasDestroy waits for the whole GPU, which would spoil a capture on any other thread. */
+extern pthread_mutex_t capture_mutex;
 
 /* transfer.cu: stage_bytes copies bytes into the staging buffer. It returns their address on the
  * GPU, or nullptr on an error. The address is valid only for the next job. */

@@ -3,6 +3,9 @@
 gpu_sources = \
     lib/gpu/map_float32.cu \
     lib/gpu/map_float64.cu \
+    lib/gpu/affine.cu \
+    lib/gpu/attention.cu \
+    lib/gpu/convolve.cu \
     lib/gpu/copy.cu \
     lib/gpu/optimizer.cu \
     lib/gpu/jobs.cu \
@@ -21,7 +24,10 @@ gpu_headers = \
     lib/gpu/gpu.cuh \
     lib/gpu/jobs.cuh \
     lib/gpu/map.cuh \
-    lib/gpu/walk.cuh
+    lib/gpu/matmul.cuh \
+    lib/gpu/reduce.cuh \
+    lib/gpu/walk.cuh \
+    lib/gpu/windows.cuh
 gpu_depends_on = $(gpu_headers) config.h \
     lib/scalar/arithmetic.h lib/scalar/rules.h lib/stepgrad/array.h lib/array/array.h \
     lib/kernels/optimizer_rules.h lib/array/dtype.h lib/kernels/gpu_module.h lib/kernels/kernels.h \
@@ -44,7 +50,7 @@ if HAVE_CUDA
 $(cuda_objects): $(gpu_depends_on)
 $(cuda_module): $(cuda_objects)
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && '$(NVCC)' $(CUDA_ARCH) $(NVCCFLAGS) -shared -o $@ \
-	    $(cuda_objects) -Xlinker --exclude-libs=ALL -lcublas $(CUDA_RPATH)
+	    $(cuda_objects) -Xlinker --exclude-libs=ALL -lcublas -lcublasLt $(CUDA_RPATH)
 
 moduledir = $(libdir)/stepgrad
 module_DATA = $(cuda_module)

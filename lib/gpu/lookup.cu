@@ -1,25 +1,9 @@
-/* Embeddings. Many tokens may select the same row of the table, and their gradients must be summed
- * without atomics. So the tokens are sorted by id, which makes those of one row adjacent. */
+/* The gradient of an embedding. Many tokens may select the same row of the table, and their
+ * gradients must be summed without atomics. So the tokens are sorted by id, which makes those of
+ * one row adjacent. */
 #include <utility>
 
 #include "gpu/block.cuh"
-
-template <class real>
-static __global__ void lookup(int64_t count, int64_t width, real *out, const real *table,
-                              const int64_t *ids, int64_t rows)
-{
-    for (int64_t i = blockIdx.x; i < count; i += gridDim.x)
-        for (int64_t j = threadIdx.x; j < width; j += blockDim.x)
-            out[i * width + j] = ids[i] >= 0 && ids[i] < rows ? table[ids[i] * width + j] : 0;
-}
-
-bool gpu_lookup(sg_call call, const sg_array *out, const sg_array *table, const sg_array *ids)
-{
-    return check_range(call, ids, table, 0) && with_real(out->dtype, [&](auto zero) {
-               return each_row(call, lookup<decltype(zero)>, out->shape, data_of(out, zero),
-                               data_of(table, zero), data_of(ids, int64_t{}), table->shape.dim[0]);
-           });
-}
 
 struct token {
     int64_t id, position;
@@ -76,20 +60,32 @@ static const token *sort_tokens(sg_call call, const int64_t *ids, int64_t count)
     return sorted;
 }
 
-/* The block that has the first token of a row sums the gradients of all the tokens of that row. */
+/* One level of a tree of sums, so that an id that fills the batch is not added up by one block. The
+ * sorted tokens are divided into spans of WAYS * step. In each span, the first token of an id adds
+ * up the sums that the level below has left at every step-th token. If that completes the id's sum,
+ * it goes into the table. */
 template <class real>
-static __global__ void lookup_grad(int64_t count, int64_t width, real *dtable, const real *dy,
-                                   const token *sorted, int64_t rows)
+static __global__ void lookup_grad(int64_t count, int64_t width, real *dtable, double *sums,
+                                   const real *dy, const token *sorted, int64_t rows, int64_t step)
 {
     for (int64_t i = blockIdx.x; i < count; i += gridDim.x) {
-        int64_t id = sorted[i].id;
-        if ((i > 0 && sorted[i - 1].id == id) || id < 0 || id >= rows)
+        int64_t id = sorted[i].id, span = WAYS * step, next = i - i % step + step,
+                end = i - i % span + span;
+        auto has_id = [&](int64_t k) { return k >= 0 && k < count && sorted[k].id == id; };
+        bool is_first = !has_id(i - 1), is_done = step > 1 && is_first && !has_id(next);
+        if (id < 0 || id >= rows || is_done || !(is_first || i % span == 0))
             continue;
         for (int64_t j = threadIdx.x; j < width; j += blockDim.x) {
-            double total = 0;
-            for (int64_t k = i; k < count && sorted[k].id == id; k++)
-                total += dy[sorted[k].position * width + j];
-            dtable[id * width + j] += (real)total;
+            auto term = [&](int64_t k) {
+                return step > 1 ? sums[k * width + j] : dy[sorted[k].position * width + j];
+            };
+            double sum = term(i);
+            for (int64_t k = next; k < end && has_id(k); k += step)
+                sum += term(k);
+            if (is_first && !has_id(end))
+                dtable[id * width + j] += (real)sum;
+            else
+                sums[i * width + j] = sum;
         }
     }
 }
@@ -98,9 +94,15 @@ bool gpu_lookup_grad(sg_call call, const sg_array *dtable, const sg_array *dy, c
 {
     if (sg_shape_count(&dy->shape) == 0)
         return true;
-    const token *sorted = sort_tokens(call, data_of(ids, int64_t{}), sg_shape_count(&ids->shape));
-    return sorted && with_real(dy->dtype, [&](auto zero) {
-               return each_row(call, lookup_grad<decltype(zero)>, dy->shape, data_of(dtable, zero),
-                               data_of(dy, zero), sorted, dtable->shape.dim[0]);
-           });
+    int64_t count = sg_shape_count(&ids->shape);
+    const token *sorted = sort_tokens(call, data_of(ids, int64_t{}), count);
+    sg_array sums;
+    bool ok = sorted && library->scratch(call, &sums, SG_F64, &dy->shape);
+    for (int64_t step = 1; ok && (step == 1 || step < count); step *= WAYS)
+        ok = with_real(dy->dtype, [&](auto zero) {
+            return each_row(call, lookup_grad<decltype(zero)>, dy->shape, data_of(dtable, zero),
+                            data_of(&sums, 0.0), data_of(dy, zero), sorted, dtable->shape.dim[0],
+                            step);
+        });
+    return ok;
 }

@@ -1,16 +1,13 @@
-/* Nearly all matrix products use cuBLAS. It reads matrices in column-major order, so it sees each
- * of our row-major matrices as its transpose. We ask it for y^T = b^T a^T, and what it writes is
- * y. */
+/* Matrix products. Nearly all of them use cuBLAS. */
 #include <utility>
 
+#include "gpu/matmul.cuh"
 #include "gpu/walk.cuh"
 
-/* Without our own workspace, cuBLAS would put allocations into a CUDA graph. The size is what
- * NVIDIA recommends for an H100. We set the workspace last, because setting the stream resets
- * it. */
+/* Without our own workspace, cuBLAS would put allocations into a CUDA graph. We set the workspace
+ * last, because setting the stream resets it. */
 static bool start_blas(sg_call call)
 {
-    enum { WORKSPACE_SIZE = 32 << 20 };
     sg_gpu *gpu = library->gpu_of(call);
     if (gpu->blas)
         return true;
@@ -55,17 +52,28 @@ static bool prepare(sg_call call, const sg_array *x, operand *m)
                             gpu_copy(call, &m->x, x, SG_WRITE) && fits_blas(m));
 }
 
-enum { Y, A, B };
-
-/* One cuBLAS call multiplies a batch of matrices that are evenly spaced, `step` apart. */
-struct product {
-    void *first[3];
-    int64_t leading[3], step[3];
-    int64_t batch, rows, columns, inner;
-    cublasOperation_t transpose_a, transpose_b;
-    cublasComputeType_t precision;
-    sg_mode mode;
-};
+bool describe_product(sg_call call, product *p, sg_array (&x)[3], sg_mode mode)
+{
+    operand m[3];
+    *p = {};
+    for (int k : {Y, A, B}) {
+        if (!prepare(call, &x[k], &m[k]))
+            return false;
+        x[k] = m[k].x;
+        p->first[k] = x[k].data;
+        p->leading[k] = m[k].leading;
+    }
+    p->rows = sg_size_from_end(&x[Y].shape, 2);
+    p->columns = sg_size_from_end(&x[Y].shape, 1);
+    p->inner = sg_size_from_end(&x[A].shape, 1);
+    p->transpose_a = m[A].transpose;
+    p->transpose_b = m[B].transpose;
+    p->precision = x[Y].dtype == SG_F64         ? CUBLAS_COMPUTE_64F
+                   : library->allows_tf32(call) ? CUBLAS_COMPUTE_32F_FAST_TF32
+                                                : CUBLAS_COMPUTE_32F;
+    p->mode = mode;
+    return start_blas(call);
+}
 
 /* cuBLAS reads alpha and beta during the call, even when a CUDA graph is being captured. */
 template <class real> static gpu_status send_product(const sg_gpu *gpu, product p)
@@ -92,29 +100,20 @@ static walk<3> walk_over_batches(sg_array y, sg_array a, sg_array b)
 }
 
 /* Each cuBLAS call covers the longest axis of the batch, and a loop covers the other axes. */
-template <class real>
-static bool multiply_with_blas(sg_call call, const operand (&m)[3], sg_mode mode)
+template <class real> static bool multiply_with_blas(sg_call call, sg_array (&x)[3], sg_mode mode)
 {
-    walk<3> w = walk_over_batches(m[Y].x, m[A].x, m[B].x);
+    product p;
+    if (!describe_product(call, &p, x, mode))
+        return false;
+    walk<3> w = walk_over_batches(x[Y], x[A], x[B]);
     int longest = 0;
     for (int axis = 1; axis < w.rank; axis++)
         longest = w.dim[axis] > w.dim[longest] ? axis : longest;
-    product p = {};
     p.batch = std::exchange(w.dim[longest], 1);
-    p.rows = sg_size_from_end(&m[Y].x.shape, 2);
-    p.columns = sg_size_from_end(&m[Y].x.shape, 1);
-    p.inner = sg_size_from_end(&m[A].x.shape, 1);
-    p.transpose_a = m[A].transpose;
-    p.transpose_b = m[B].transpose;
-    p.precision = sizeof(real) == 8            ? CUBLAS_COMPUTE_64F
-                  : library->allows_tf32(call) ? CUBLAS_COMPUTE_32F_FAST_TF32
-                                               : CUBLAS_COMPUTE_32F;
-    p.mode = mode;
     for (int64_t i = 0, at[3]; i < w.count / p.batch; i++) {
         w.locate(i, at);
         for (int k : {Y, A, B}) {
-            p.first[k] = data_of(&m[k].x, real{}) + at[k];
-            p.leading[k] = m[k].leading;
+            p.first[k] = data_of(&x[k], real{}) + at[k];
             p.step[k] = w.stride[k][longest];
         }
         if (!queue_job(call, send_product<real>, p))
@@ -151,7 +150,7 @@ static bool multiply_with_kernel(sg_call call, const sg_array *y, sg_array a, sg
                   b.stride[axis_b], mode);
 }
 
-/* Attention heads are small and not evenly spaced, so cuBLAS would need many calls for them. */
+/* cuBLAS would need many calls for small matrices that are not evenly spaced. */
 static bool should_use_kernel(const sg_array *y, const sg_array *a, const sg_array *b)
 {
     enum { SMALL = 32 };
@@ -167,9 +166,8 @@ bool gpu_matmul(sg_call call, const sg_array *out, const sg_array *a, const sg_a
     return with_real(out->dtype, [&](auto zero) {
         if (should_use_kernel(out, a, b))
             return multiply_with_kernel<decltype(zero)>(call, out, *a, *b, mode);
-        operand m[3];
-        return start_blas(call) && prepare(call, out, &m[Y]) && prepare(call, a, &m[A]) &&
-               prepare(call, b, &m[B]) && multiply_with_blas<decltype(zero)>(call, m, mode);
+        sg_array x[3] = {*out, *a, *b};
+        return multiply_with_blas<decltype(zero)>(call, x, mode);
     });
 }
 
@@ -179,13 +177,13 @@ struct triangle {
     int64_t upper;                /* a bool, widened so that the struct has no padding */
 };
 
-/* Like `multiply`, with only the terms inside the triangle of a. */
+/* Computes each NaN of y again, with only the terms inside the triangle of a. */
 template <class real>
 static __global__ void multiply_triangle(real *y, const real *a, const real *b, walk<3> w,
-                                         triangle t, bool only_nans)
+                                         triangle t)
 {
     for (int64_t i = first_item(); i < w.count; i += grid_size()) {
-        if (only_nans && !isnan(y[i]))
+        if (!isnan(y[i]))
             continue;
         int64_t at[3], row = i / t.columns % t.rows;
         int64_t start = t.upper ? row : 0, stop = t.upper ? t.inner : sg_smaller(row + 1, t.inner);
@@ -197,15 +195,14 @@ static __global__ void multiply_triangle(real *y, const real *a, const real *b, 
     }
 }
 
-/* For large matrices, the full product by cuBLAS is much faster. A term outside the triangle is
+/* The full product by cuBLAS is much faster than a triangular loop. A term outside the triangle is
  * either 0, which does no harm, or NaN. So only the NaNs are then computed again. */
 bool gpu_triangular_matmul(sg_call call, const sg_array *out, const sg_array *a, const sg_array *b,
                            bool upper)
 {
     if (sg_shape_count(&out->shape) == 0)
         return true;
-    bool use_blas = !should_use_kernel(out, a, b);
-    if (use_blas && !gpu_matmul(call, out, a, b, SG_WRITE))
+    if (!gpu_matmul(call, out, a, b, SG_WRITE))
         return false;
     int last = out->shape.rank - 1;
     triangle t = {out->shape.dim[last - 1], out->shape.dim[last], a->shape.dim[last],
@@ -215,6 +212,6 @@ bool gpu_triangular_matmul(sg_call call, const sg_array *out, const sg_array *a,
     walk<3> w = walk_over(out->shape, {out, &rows, &columns});
     return with_real(out->dtype, [&](auto zero) {
         return launch(call, multiply_triangle<decltype(zero)>, blocks_for(call, w.count), BLOCK,
-                      data_of(out, zero), data_of(a, zero), data_of(b, zero), w, t, use_blas);
+                      data_of(out, zero), data_of(a, zero), data_of(b, zero), w, t);
     });
 }

@@ -76,8 +76,10 @@ static void close_gpu(sg_gpu *gpu)
     if (cudaSetDevice(gpu->id) == cudaSuccess && gpu->stream)
         cudaStreamSynchronize(gpu->stream);
     clear_cache(gpu);
+    pthread_mutex_lock(&capture_mutex);
     if (gpu->blas)
         cublasDestroy(gpu->blas);
+    pthread_mutex_unlock(&capture_mutex);
     for (int i = 0; i < 2; i++) {
         cudaFreeHost(gpu->staging.pinned[i]);
         if (gpu->staging.copy_done[i])
@@ -86,6 +88,7 @@ static void close_gpu(sg_gpu *gpu)
     cudaFree(gpu->staging.on_gpu);
     cudaFree(gpu->blas_workspace);
     cudaFree(gpu->bad);
+    cudaFree(gpu->counters);
     if (gpu->stream)
         cudaStreamDestroy(gpu->stream);
     cudaGetLastError();
@@ -129,11 +132,14 @@ static sg_gpu *open_gpu(sg_call call, int id)
     gpu->jobs.bytes = list;
     gpu->id = id;
     int multiprocessors = 0;
+    size_t counters_size = sizeof(unsigned[SG_MOST_SUMS][COUNTERS_EACH]);
     bool ready =
         check(call, cudaSetDevice(id)) &&
         check(call, cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, id)) &&
         check(call, cudaStreamCreateWithFlags(&gpu->stream, cudaStreamNonBlocking)) &&
-        check(call, cudaMalloc(&gpu->bad, sizeof *gpu->bad)) && first_launch(call, gpu);
+        check(call, cudaMalloc(&gpu->bad, sizeof *gpu->bad)) && first_launch(call, gpu) &&
+        check(call, cudaMalloc(&gpu->counters, counters_size)) &&
+        check(call, cudaMemsetAsync(gpu->counters, 0, counters_size, gpu->stream));
     for (cudaEvent_t &event : gpu->staging.copy_done)
         ready = ready && check(call, cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
     gpu->max_blocks = (int64_t)BLOCKS_PER_MULTIPROCESSOR * multiprocessors;
@@ -210,10 +216,14 @@ static const sg_kernels kernels = {
     .normalize_grad = gpu_normalize_grad,
     .lookup = gpu_lookup,
     .lookup_grad = gpu_lookup_grad,
-    .affine = nullptr,
+    .affine = gpu_affine,
     .triangular_matmul = gpu_triangular_matmul,
-    .convolve = nullptr,
+    .most_direct_weights = 256,
+    .convolve = gpu_convolve,
     .keep_top = nullptr,
+    .sums = gpu_sums,
+    .pad = gpu_pad,
+    .short_attention = gpu_short_attention,
 };
 
 extern "C" __attribute__((visibility("default"))) const sg_gpu_module sg_cuda_module = {

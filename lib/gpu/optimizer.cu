@@ -7,39 +7,56 @@
 
 enum { CHUNK = 2 * BLOCK, PER_LAUNCH = 128 }; /* elements, and parameters */
 
-struct entry {
-    sg_param_update param;
-    int64_t first_chunk;
-};
-
 /* The same update rules as on the CPU, for either type. */
 template <class real> struct rules_for {
 #include "kernels/optimizer_rules.h"
 };
 
+/* The host computes the hyperparameters, because that needs float64, which is slow on a GPU. */
+template <class real> struct hyperparameters {
+    typename rules_for<real>::sgd_hyperparameters sgd;
+    typename rules_for<real>::adam_hyperparameters adam;
+};
+
 template <class real>
-static __device__ void update_chunk(const sg_optimizer_rule &rule, const sg_param_update &param,
+static hyperparameters<real> hyperparameters_of(const sg_optimizer_rule *rule,
+                                                const sg_param_update *param)
+{
+    hyperparameters<real> h = {rules_for<real>::sgd_hyperparameters_of(rule), {}};
+    if (rule->adam)
+        h.adam = rules_for<real>::adam_hyperparameters_of(rule, param);
+    return h;
+}
+
+struct entry {
+    sg_param_update param;
+    int64_t first_chunk;
+    hyperparameters<float> in_float32;
+    hyperparameters<double> in_float64;
+};
+
+enum algorithm { SGD, MOMENTUM, ADAM };
+
+template <class real>
+static __device__ void update_chunk(algorithm kind, hyperparameters<real> h, sg_param_update param,
                                     int64_t start)
 {
     typedef rules_for<real> rules;
     real *p = static_cast<real *>(param.data), *m = static_cast<real *>(param.mean),
          *v = static_cast<real *>(param.square);
     const real *grad = static_cast<const real *>(param.grad);
-    auto sgd = rules::sgd_hyperparameters_of(&rule);
-    auto adam = rule.adam ? rules::adam_hyperparameters_of(&rule, &param)
-                          : typename rules::adam_hyperparameters{};
     for (int64_t i = start + threadIdx.x; i < sg_smaller(start + CHUNK, param.count); i += BLOCK)
-        if (rule.adam)
-            rules::adam_step(&adam, p + i, grad[i], m + i, v + i);
-        else if (rule.momentum != 0)
-            rules::momentum_step(&sgd, p + i, grad[i], m + i);
+        if (kind == ADAM)
+            rules::adam_step(&h.adam, p + i, grad[i], m + i, v + i);
+        else if (kind == MOMENTUM)
+            rules::momentum_step(&h.sgd, p + i, grad[i], m + i);
         else
-            rules::sgd_step(&sgd, p + i, grad[i]);
+            rules::sgd_step(&h.sgd, p + i, grad[i]);
 }
 
 /* This goes in the staging buffer, because the learning rate and Adam's corrections change. */
 struct update {
-    sg_optimizer_rule rule;
+    algorithm kind;
     entry entries[PER_LAUNCH];
 };
 
@@ -50,7 +67,6 @@ static __global__ void optimizer_step(const update *u, int64_t count, int64_t ch
 {
     if (bad->call.graph)
         return;
-    sg_optimizer_rule rule = u->rule;
     for (int64_t chunk = blockIdx.x; chunk < chunks; chunk += gridDim.x) {
         /* Entry `low` starts at or before this chunk, and `high` after it. */
         int64_t low = 0, high = count;
@@ -58,11 +74,11 @@ static __global__ void optimizer_step(const update *u, int64_t count, int64_t ch
             int64_t middle = (low + high) / 2;
             (u->entries[middle].first_chunk <= chunk ? low : high) = middle;
         }
-        entry e = u->entries[low];
+        const entry &e = u->entries[low];
         if (e.param.dtype == SG_F32)
-            update_chunk<float>(rule, e.param, (chunk - e.first_chunk) * CHUNK);
+            update_chunk(u->kind, e.in_float32, e.param, (chunk - e.first_chunk) * CHUNK);
         else
-            update_chunk<double>(rule, e.param, (chunk - e.first_chunk) * CHUNK);
+            update_chunk(u->kind, e.in_float64, e.param, (chunk - e.first_chunk) * CHUNK);
     }
 }
 
@@ -81,12 +97,14 @@ bool gpu_optimizer_step(sg_call call, const sg_optimizer_rule *rule, const sg_pa
                         int64_t count)
 {
     update u;
-    u.rule = *rule;
+    u.kind = rule->adam ? ADAM : rule->momentum != 0 ? MOMENTUM : SGD;
     for (int64_t done = 0; done < count; done += PER_LAUNCH) {
         int64_t n = sg_smaller(PER_LAUNCH, count - done), chunks = 0;
         for (int64_t k = 0; k < n; k++) {
-            u.entries[k] = {updates[done + k], chunks};
-            chunks += divide_up(updates[done + k].count, CHUNK);
+            const sg_param_update *param = &updates[done + k];
+            u.entries[k] = {*param, chunks, hyperparameters_of<float>(rule, param),
+                            hyperparameters_of<double>(rule, param)};
+            chunks += divide_up(param->count, CHUNK);
         }
         if (chunks == 0)
             continue;

@@ -1,44 +1,16 @@
-/* Sums and maxima, from x (outer, length, inner) to (outer, inner). Both work by merging partial
- * results, called states. States can be merged in any grouping, so many threads can take part.
- *
- * A few long lines would leave most of the GPU idle. So they are divided into segments, numbered by
- * blockIdx.y. The state of each segment goes to scratch memory, and a second launch merges
- * those. */
-#include "gpu/block.cuh"
+/* Sums and maxima along one axis, and the sums that give the gradient of a bias. */
+#include "gpu/reduce.cuh"
 
-namespace
-{
-
-/* A double, since a float32 total stops growing at 2^24. */
-struct total {
-    double sum;
-
-    static __device__ total none()
-    {
-        return {0};
-    }
-    static __device__ total of(double x, int64_t /* index */)
-    {
-        return {x};
-    }
-    static __device__ total merge(total a, total b)
-    {
-        return {a.sum + b.sum};
-    }
-};
-
-/* A tie gives the first index, and NaN counts as larger than every number. */
-struct largest {
-    double value;
+/* The state of a maximum. A tie gives the first index, and NaN counts as larger than every
+ * number. */
+template <class real> struct largest {
+    real value;
     int64_t index;
 
+    static constexpr float nothing = -INFINITY;
     static __device__ largest none()
     {
-        return {-HUGE_VAL, INT64_MAX};
-    }
-    static __device__ largest of(double x, int64_t index)
-    {
-        return {x, index};
+        return {nothing, INT64_MAX};
     }
     static __device__ largest merge(largest a, largest b)
     {
@@ -46,189 +18,116 @@ struct largest {
             return a.index < b.index ? a : b;
         return a.value > b.value || isnan(a.value) ? a : b;
     }
-};
-
-__device__ total shuffle_xor(total x, int distance)
-{
-    return {::shuffle_xor(x.sum, distance)};
-}
-
-__device__ largest shuffle_xor(largest x, int distance)
-{
-    return {::shuffle_xor(x.value, distance), ::shuffle_xor(x.index, distance)};
-}
-
-/* A sink stores result i when its state is complete. */
-template <class real> struct to_sums {
-    real *out;
-    double divisor;
-    int64_t mode; /* an sg_mode, widened so that the struct has no padding */
-    __device__ void put(int64_t i, total t) const
+    static __device__ largest of(const real (&terms)[UNROLL], int64_t first, int64_t step)
     {
-        store(out + i, (real)(t.sum / divisor), (sg_mode)mode);
+        largest state = none();
+        for (int k = 0; k < UNROLL; k++)
+            state = merge(state, {terms[k], first + k * step});
+        return state;
     }
 };
 
-template <class real> struct to_maxima {
-    real *values;
-    int64_t *indices; /* either may be nullptr */
-    __device__ void put(int64_t i, largest l) const
-    {
+/* x is (outer, length, inner), and has a line for each element of the result (outer, inner). */
+template <class State, class real, class Put>
+static __device__ void reduce_axis(const line_plan &p, const real *x, int64_t inner, Put put)
+{
+    auto terms_of = [&](int64_t line) {
+        const real *first = x + line + quotient(line, inner) * (p.length - 1) * inner;
+        return [=](int64_t k) { return first[k * inner]; };
+    };
+    reduce_lines<State>(p, terms_of, put);
+}
+
+template <class real>
+static __global__ void sum(line_plan p, real *out, const real *x, int64_t inner, double divisor,
+                           sg_mode mode)
+{
+    reduce_axis<total>(p, x, inner, [&](int64_t i, total t) {
+        store(out + i, (real)(divisor == 1 ? t.sum : t.sum / divisor), mode);
+    });
+}
+
+template <class real>
+static __global__ void maximum(line_plan p, real *values, int64_t *indices, const real *x,
+                               int64_t inner)
+{
+    reduce_axis<largest<real>>(p, x, inner, [&](int64_t i, largest<real> l) {
         if (indices)
             indices[i] = l.index;
         if (values)
-            values[i] = (real)l.value;
-    }
-};
-
-template <class State> struct to_segments {
-    State *states; /* (results, segments) */
-    __device__ void put(int64_t i, State s) const
-    {
-        states[i * gridDim.y + blockIdx.y] = s;
-    }
-};
-
-/* Merges one thread's part of this block's segment of a line: every `threads`-th element, starting
- * at `thread`. The elements are numbers in the first launch, and states in the second. */
-template <class State, class T>
-__device__ State merge_part(const T *line, int64_t length, int64_t stride, int64_t thread,
-                            int64_t threads)
-{
-    int64_t span = divide_up(length, gridDim.y), end = sg_smaller(length, (blockIdx.y + 1) * span);
-    State state = State::none();
-    for (int64_t first = blockIdx.y * span + thread; first < end; first += UNROLL * threads) {
-        T values[UNROLL] = {};
-        for (int k = 0; k < UNROLL; k++)
-            if (first + k * threads < end)
-                values[k] = line[(first + k * threads) * stride];
-        for (int k = 0; k < UNROLL; k++) {
-            if (first + k * threads >= end)
-                break;
-            if constexpr (std::is_same_v<T, State>)
-                state = State::merge(state, values[k]);
-            else
-                state = State::merge(state, State::of(values[k], first + k * threads));
-        }
-    }
-    return state;
+            values[i] = l.value;
+    });
 }
-
-/* If inner is 1, a line is a row, and the threads of a block read adjacent elements of it. */
-template <class State, class T, class Sink>
-__global__ void reduce_rows(Sink sink, const T *x, sg_split split)
-{
-    for (int64_t row = blockIdx.x; row < split.outer; row += gridDim.x) {
-        State state =
-            merge_part<State>(x + row * split.length, split.length, 1, threadIdx.x, blockDim.x);
-        state = block_reduce(state, [](State a, State b) { return State::merge(a, b); });
-        if (threadIdx.x == 0)
-            sink.put(row, state);
-    }
-}
-
-/* Otherwise a line is a column. threadIdx.x selects one of several adjacent columns, so that
- * threads still read adjacent elements. Threads that differ in threadIdx.y work on the same column,
- * and merge their states at the end. */
-template <class State, class T, class Sink>
-__global__ void reduce_columns(Sink sink, const T *x, sg_split split)
-{
-    __shared__ State states[BLOCK];
-    int64_t results = split.outer * split.inner;
-    for (int64_t first = (int64_t)blockIdx.x * blockDim.x; first < results; first += grid_size()) {
-        int64_t i = first + threadIdx.x;
-        State state = State::none();
-        if (i < results)
-            state = merge_part<State>(x + i / split.inner * split.length * split.inner +
-                                          i % split.inner,
-                                      split.length, split.inner, threadIdx.y, blockDim.y);
-        if (blockDim.y > 1) {
-            states[threadIdx.y * blockDim.x + threadIdx.x] = state;
-            __syncthreads();
-            for (unsigned y = 1; threadIdx.y == 0 && y < blockDim.y; y++)
-                state = State::merge(state, states[y * blockDim.x + threadIdx.x]);
-            __syncthreads();
-        }
-        if (threadIdx.y == 0 && i < results)
-            sink.put(i, state);
-    }
-}
-
-bool reduces_rows(sg_split split)
-{
-    return split.inner == 1 && split.length > UNROLL;
-}
-
-/* One thread handles a short line. For long columns, a block spans up to a warp of them. */
-dim3 threads_for(sg_split split)
-{
-    if (reduces_rows(split))
-        return threads_for_row(split.length);
-    if (split.length <= UNROLL)
-        return BLOCK;
-    unsigned across = (unsigned)sg_smaller(split.outer * split.inner, WARP);
-    return {across, BLOCK / across};
-}
-
-unsigned blocks_across(sg_call call, sg_split split)
-{
-    return blocks_for(call, split.outer * split.inner,
-                      reduces_rows(split) ? 1 : threads_for(split).x);
-}
-
-template <class State, class T, class Sink>
-bool launch_reduce(sg_call call, Sink sink, const T *x, sg_split split, int64_t segments)
-{
-    auto kernel =
-        reduces_rows(split) ? reduce_rows<State, T, Sink> : reduce_columns<State, T, Sink>;
-    return launch(call, kernel, {blocks_across(call, split), (unsigned)segments},
-                  threads_for(split), sink, x, split);
-}
-
-template <class State, class real, class Sink>
-bool reduce(sg_call call, Sink sink, const real *x, sg_split split)
-{
-    /* A second launch pays off only with this many elements per thread, and this many segments. */
-    enum { MIN_PER_THREAD = 4 * UNROLL, MIN_SEGMENTS = 4 };
-    int64_t results = split.outer * split.inner;
-    if (results == 0)
-        return true;
-    int64_t threads_per_line = reduces_rows(split) ? threads_for(split).x : threads_for(split).y;
-    int64_t segments = sg_smaller(split.length / (threads_per_line * MIN_PER_THREAD),
-                                  library->gpu_of(call)->max_blocks / blocks_across(call, split));
-    if (segments < MIN_SEGMENTS)
-        return launch_reduce<State>(call, sink, x, split, 1);
-
-    sg_array scratch;
-    sg_shape shape = {3, {results, segments, sizeof(State)}};
-    if (!library->scratch(call, &scratch, SG_U8, &shape))
-        return false;
-    State *states = data_of(&scratch, State{});
-    return launch_reduce<State>(call, to_segments<State>{states}, x, split, segments) &&
-           launch_reduce<State>(call, sink, states, {results, segments, 1}, 1);
-}
-
-} // namespace
-
-/* The standard trait is false for every struct that holds a double, so we check the size. */
-template <class real>
-constexpr bool has_no_padding<to_sums<real>> = sizeof(to_sums<real>) ==
-                                               sizeof(real *) + sizeof(double) + sizeof(int64_t);
 
 bool gpu_sum(sg_call call, const sg_array *out, const sg_array *x, sg_split split, double divisor,
              sg_mode mode)
 {
-    return with_real(x->dtype, [&](auto zero) {
-        return reduce<total>(call, to_sums<decltype(zero)>{data_of(out, zero), divisor, mode},
-                             data_of(x, zero), split);
-    });
+    line_plan p;
+    return plan_lines<total>(call, &p, split.outer * split.inner, split.length, split.inner > 1) &&
+           with_real(x->dtype, [&](auto zero) {
+               return launch(call, sum<decltype(zero)>, blocks_for_lines(call, p), BLOCK, p,
+                             data_of(out, zero), data_of(x, zero), split.inner, divisor, mode);
+           });
 }
 
 bool gpu_max(sg_call call, const sg_array *values, const sg_array *indices, const sg_array *x,
              sg_split split)
 {
     return with_real(x->dtype, [&](auto zero) {
-        to_maxima<decltype(zero)> sink = {data_of(values, zero), data_of(indices, int64_t{})};
-        return reduce<largest>(call, sink, data_of(x, zero), split);
+        typedef decltype(zero) real;
+        line_plan p;
+        return plan_lines<largest<real>>(call, &p, split.outer * split.inner, split.length,
+                                         split.inner > 1) &&
+               launch(call, maximum<real>, blocks_for_lines(call, p), BLOCK, p,
+                      data_of(values, zero), data_of(indices, int64_t{}), data_of(x, zero),
+                      split.inner);
     });
+}
+
+struct planned_sum {
+    sg_grad_sum sum;
+    line_plan plan;
+};
+
+template <class real> static __device__ void run_sum(const sg_grad_sum &s, const line_plan &p)
+{
+    const real *terms = static_cast<const real *>(s.terms),
+               *factors = static_cast<const real *>(s.factors);
+    int64_t inner = s.split.inner, gap = (s.split.length - 1) * inner;
+    auto terms_of = [=](int64_t line) {
+        return [=](int64_t k) {
+            int64_t at = line * inner + k + (inner == 1 ? k : quotient(k, inner)) * gap;
+            return factors ? terms[at] * factors[at] : terms[at];
+        };
+    };
+    reduce_lines<total>(p, terms_of, [&](int64_t line, total t) {
+        store(static_cast<real *>(s.out) + line, (real)t.sum, s.mode);
+    });
+}
+
+/* blockIdx.y selects one of the sums. */
+static __global__ void sums(const planned_sum *all)
+{
+    planned_sum own = all[blockIdx.y];
+    if (own.sum.dtype == SG_F32)
+        run_sum<float>(own.sum, own.plan);
+    else
+        run_sum<double>(own.sum, own.plan);
+}
+
+bool gpu_sums(sg_call call, const sg_grad_sum *list, int count)
+{
+    planned_sum all[SG_MOST_SUMS];
+    unsigned blocks = 0;
+    for (int i = 0; i < count; i++) {
+        sg_split s = list[i].split;
+        all[i].sum = list[i];
+        if (!plan_lines<total>(call, &all[i].plan, s.length, s.outer * s.inner, s.inner == 1, i))
+            return false;
+        unsigned own = blocks_for_lines(call, all[i].plan);
+        blocks = own > blocks ? own : blocks;
+    }
+    const void *staged = stage_bytes(call, all, count * sizeof *all);
+    return staged && launch(call, sums, {blocks, (unsigned)count}, BLOCK,
+                            static_cast<const planned_sum *>(staged));
 }

@@ -3,23 +3,6 @@
 #include "gpu/convert.cuh"
 #include "gpu/walk.cuh"
 
-static __global__ void check_ids(const int64_t *ids, int64_t count, const sg_bad_index *about,
-                                 sg_bad_index *bad)
-{
-    check_indices(ids, count, *about, bad);
-}
-
-bool check_range(sg_call call, const sg_array *ids, const sg_array *x, int axis)
-{
-    int64_t count = sg_shape_count(&ids->shape);
-    if (count == 0)
-        return true;
-    int64_t row_length = ids->shape.rank ? count / ids->shape.dim[0] : 1;
-    const sg_bad_index *about = stage_index_check({call, false, axis, x->shape, row_length, 0, 0});
-    return about && launch(call, check_ids, 1, BLOCK, data_of(ids, int64_t{}), count, about,
-                           library->gpu_of(call)->bad);
-}
-
 /* The size and the stride of the axis that the indices select along. */
 struct indexed_axis {
     int64_t size, stride;
@@ -35,26 +18,55 @@ static sg_array start_of_lines(const sg_array *x, int axis, const sg_shape &shap
     return starts;
 }
 
+/* The first block also checks the indices. */
 template <class bits>
-static __global__ void gather(bits *out, const bits *x, const int64_t *ids, walk<1> w,
-                              indexed_axis axis)
+static __global__ void gather(bits *out, const bits *x, const int64_t *ids, int64_t id_count,
+                              walk<2> w, indexed_axis axis, const sg_bad_index *about,
+                              sg_bad_index *bad)
 {
+    if (blockIdx.x == 0)
+        check_indices(ids, id_count, *about, bad);
     for (int64_t i = first_item(); i < w.count; i += grid_size()) {
-        int64_t start[1], id = ids[i];
-        w.locate(i, start);
-        out[i] = id >= 0 && id < axis.size ? x[start[0] + id * axis.stride] : 0;
+        int64_t at[2];
+        w.locate(i, at);
+        int64_t id = ids[at[1]];
+        out[i] = id >= 0 && id < axis.size ? x[at[0] + id * axis.stride] : 0;
     }
+}
+
+/* `spread` is a view of the ids that broadcasts to the shape. */
+static bool select_along(sg_call call, const sg_array *out, const sg_shape &shape,
+                         const sg_array *x, int axis, const sg_array *ids, const sg_array *spread)
+{
+    int64_t count = sg_shape_count(&ids->shape);
+    if (count == 0)
+        return true;
+    sg_array starts = start_of_lines(x, axis, shape);
+    walk<2> w = walk_over(shape, {&starts, spread});
+    int64_t row_length = ids->shape.rank ? count / ids->shape.dim[0] : 1;
+    const sg_bad_index *about = stage_index_check({call, false, axis, x->shape, row_length, 0, 0});
+    return about && with_bits(x->dtype, [&](auto zero) {
+               return launch(call, gather<decltype(zero)>, w.count ? blocks_for(call, w.count) : 1,
+                             BLOCK, data_of(out, zero), data_of(x, zero), data_of(ids, int64_t{}),
+                             count, w, indexed_axis{x->shape.dim[axis], x->stride[axis]}, about,
+                             library->gpu_of(call)->bad);
+           });
 }
 
 bool gpu_gather(sg_call call, const sg_array *out, const sg_array *x, int axis, const sg_array *ids)
 {
-    sg_array starts = start_of_lines(x, axis, ids->shape);
-    walk<1> w = walk_over(ids->shape, {&starts});
-    return check_range(call, ids, x, axis) && with_bits(x->dtype, [&](auto zero) {
-               return launch(call, gather<decltype(zero)>, blocks_for(call, w.count), BLOCK,
-                             data_of(out, zero), data_of(x, zero), data_of(ids, int64_t{}), w,
-                             indexed_axis{x->shape.dim[axis], x->stride[axis]});
-           });
+    return select_along(call, out, ids->shape, x, axis, ids, ids);
+}
+
+/* A lookup is a gather in which all the elements of a row have the same index. */
+bool gpu_lookup(sg_call call, const sg_array *out, const sg_array *table, const sg_array *ids)
+{
+    sg_shape shape = table->shape;
+    sg_array spread = *ids;
+    spread.shape = {shape.rank, {sg_shape_count(&ids->shape), 1, 1, 1, 1, 1, 1, 1}};
+    spread.stride[0] = 1;
+    shape.dim[0] = spread.shape.dim[0];
+    return select_along(call, out, shape, table, 0, ids, &spread);
 }
 
 /* Two indices can select the same element only if they lie on the same line along the axis. So one

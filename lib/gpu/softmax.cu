@@ -1,17 +1,11 @@
 /* Softmax and cross-entropy, with one block for each row. On a GPU these are limited by memory
  * bandwidth and not by arithmetic. So the loss reads the logits only once in forward, and backward
  * has one read and one write. */
-#include "gpu/block.cuh"
+#include "gpu/reduce.cuh"
 
 template <class real> struct row_summary {
     real maximum, total; /* the largest x, and the sum of exp(x - maximum) */
 };
-
-/* exp(x - maximum). An x of -infinity gives 0, even while the maximum is also -infinity. */
-template <class real> static __device__ real shifted_exp(real x, real maximum)
-{
-    return exp(x - (maximum == -INFINITY ? 0 : maximum));
-}
 
 /* Online softmax finds the maximum and the sum in one pass. A thread sums relative to the largest
  * number that it has seen so far. When it sees a larger one, it rescales its sum to match. */
@@ -43,10 +37,8 @@ static __device__ row_logs<real> take_logs(row_summary<real> s, const real *row,
 {
     if (!(s.total >= 1 && s.total - 1 < SG_CONFIDENT))
         return {s.total - 1, log(s.total)};
-    double partial_sum = 0;
-    for (int64_t i = threadIdx.x; i < width; i += blockDim.x)
-        partial_sum += row[i] < s.maximum ? exp(row[i] - s.maximum) : 0;
-    real rest = (real)block_sum(partial_sum);
+    real rest = (real)row_sum(
+        width, [&](int64_t i) { return row[i] < s.maximum ? exp(row[i] - s.maximum) : 0; });
     return {rest, log1p(rest)};
 }
 
@@ -73,21 +65,47 @@ static __global__ void softmax_grad(int64_t rows, int64_t width, real *dx, const
                                     const real *dy, bool take_log, sg_mode mode)
 {
     for (int64_t r = blockIdx.x; r < rows; r += gridDim.x) {
-        int64_t first = r * width + threadIdx.x, end = (r + 1) * width;
-        double partial_sum = 0;
-        for (int64_t i = first; i < end; i += blockDim.x)
-            partial_sum += take_log ? dy[i] : y[i] * dy[i];
-        double sum = block_sum(partial_sum);
-        for (int64_t i = first; i < end; i += blockDim.x)
+        int64_t first = r * width;
+        double sum = row_sum(width, [&](int64_t i) {
+            return take_log ? dy[first + i] : y[first + i] * dy[first + i];
+        });
+        for (int64_t i = first + threadIdx.x; i < first + width; i += blockDim.x)
             store(dx + i,
                   take_log ? log_softmax_grad(y[i], dy[i], sum) : y[i] * (dy[i] - (real)sum), mode);
     }
 }
 
-/* loss = -log(softmax(x)[label]) = (maximum - x[label]) + log(total) */
+/* What turns the losses of the rows into their mean. */
+template <class real> struct mean_job {
+    real *loss;
+    int64_t *counted;
+    double *losses;
+    const int64_t *labels;
+    int64_t rows;
+    const sg_bad_index *about;
+    sg_bad_index *bad;
+
+    __device__ void run() const /* in one block */
+    {
+        int64_t n = check_indices(labels, rows, *about, bad);
+        double sum = row_sum(rows, [&](int64_t r) { return losses[r]; });
+        if (threadIdx.x == 0) {
+            *counted = n;
+            *loss = (real)(sum / (double)n);
+        }
+    }
+};
+
+template <class real> static __global__ void mean_loss(mean_job<real> mean)
+{
+    mean.run();
+}
+
+/* loss = -log(softmax(x)[label]) = (maximum - x[label]) + log(total)
+ * With a counter, the block that finishes last also takes the mean. */
 template <class real>
-static __global__ void row_losses(int64_t rows, int64_t width, double *losses, real *maxima,
-                                  real *rests, const real *x, const int64_t *labels)
+static __global__ void row_losses(int64_t rows, int64_t width, real *maxima, real *rests,
+                                  const real *x, mean_job<real> mean, unsigned *counter)
 {
     for (int64_t r = blockIdx.x; r < rows; r += gridDim.x) {
         row_summary<real> s = summarize(x + r * width, width);
@@ -96,26 +114,13 @@ static __global__ void row_losses(int64_t rows, int64_t width, double *losses, r
             continue;
         maxima[r] = s.maximum;
         rests[r] = logs.rest;
-        bool counts = labels[r] >= 0 && labels[r] < width;
-        losses[r] = counts ? ((double)s.maximum - x[r * width + labels[r]]) + logs.log_total : 0;
+        int64_t label = mean.labels[r];
+        mean.losses[r] = label >= 0 && label < width
+                             ? ((double)s.maximum - x[r * width + label]) + logs.log_total
+                             : 0;
     }
-}
-
-/* This runs in a single block. */
-template <class real>
-static __global__ void mean_loss(real *loss, int64_t *counted, const double *losses,
-                                 const int64_t *labels, int64_t rows, const sg_bad_index *about,
-                                 sg_bad_index *bad)
-{
-    int64_t n = check_indices(labels, rows, *about, bad);
-    double partial_sum = 0;
-    for (int64_t r = threadIdx.x; r < rows; r += blockDim.x)
-        partial_sum += losses[r];
-    double sum = block_sum(partial_sum);
-    if (threadIdx.x == 0) {
-        *counted = n;
-        *loss = (real)(sum / (double)n);
-    }
+    if (counter && is_last_block(counter, gridDim.x))
+        mean.run();
 }
 
 /* dx = dy / n * (softmax(x) - one_hot(label)) */
@@ -124,7 +129,7 @@ static __global__ void loss_grad(int64_t rows, int64_t width, real *dx, const re
                                  const real *maxima, const real *rests, const int64_t *labels,
                                  const int64_t *counted, const real *dy, sg_mode mode)
 {
-    real scale = (real)(*dy / (double)*counted);
+    real scale = *dy / (real)*counted;
     for (int64_t r = blockIdx.x; r < rows; r += gridDim.x) {
         int64_t label = labels[r];
         real maximum = maxima[r], rest = rests[r], total = 1 + rest, factor = scale / total;
@@ -159,23 +164,38 @@ bool gpu_softmax_grad(sg_call call, const sg_array *dx, const sg_array *y, const
     });
 }
 
+/* The blocks of short rows are small, so the mean of very many rows gets a launch of its own. */
 bool gpu_cross_entropy(sg_call call, const sg_array *loss, const sg_cross_entropy_saved *saved)
 {
+    enum { FEW_ROWS = 1024 };
     const sg_array *x = &saved->logits;
-    const int64_t *labels = data_of(&saved->labels, int64_t{});
+    const sg_gpu *gpu = library->gpu_of(call);
+    int64_t rows = sg_shape_count(&saved->labels.shape);
+    bool is_one_launch = rows > 0 && rows <= FEW_ROWS;
     sg_array losses;
     if (!library->scratch(call, &losses, SG_F64, &saved->labels.shape))
         return false;
     return with_real(x->dtype, [&](auto zero) {
-        if (!each_row(call, row_losses<decltype(zero)>, x->shape, data_of(&losses, 0.0),
-                      data_of(&saved->maxima, zero), data_of(&saved->rests, zero), data_of(x, zero),
-                      labels))
-            return false;
-        const sg_bad_index *about =
-            stage_index_check({call, true, x->shape.rank - 1, x->shape, 1, 0, 0});
-        return about && launch(call, mean_loss<decltype(zero)>, 1, BLOCK, data_of(loss, zero),
-                               data_of(&saved->counted, int64_t{}), data_of(&losses, 0.0), labels,
-                               sg_shape_count(&losses.shape), about, library->gpu_of(call)->bad);
+        typedef decltype(zero) real;
+        mean_job<real> mean = {data_of(loss, zero),
+                               data_of(&saved->counted, int64_t{}),
+                               data_of(&losses, 0.0),
+                               data_of(&saved->labels, int64_t{}),
+                               rows,
+                               nullptr,
+                               gpu->bad};
+        auto stage_check = [&] {
+            mean.about = stage_index_check({call, true, x->shape.rank - 1, x->shape, 1, 0, 0});
+            return mean.about != nullptr;
+        };
+        auto launch_rows = [&](unsigned *counter) {
+            return each_row(call, row_losses<real>, x->shape, data_of(&saved->maxima, zero),
+                            data_of(&saved->rests, zero), data_of(x, zero), mean, counter);
+        };
+        if (is_one_launch)
+            return stage_check() && launch_rows(gpu->counters);
+        return launch_rows(nullptr) && stage_check() &&
+               launch(call, mean_loss<real>, 1, BLOCK, mean);
     });
 }
 

@@ -96,7 +96,9 @@ bool sg_device_choose(sg_call call, const char *name, const char *source)
     device->kernels = module->kernels;
     device->module = module;
     device->gpu = gpu;
-    device->gpu_allocator = (sg_allocator){module->allocate_memory, module->free_memory, gpu, true};
+    const char *arenas = getenv("STEPGRAD_CUDA_ARENAS");
+    device->gpu_allocator = (sg_allocator){module->allocate_memory, module->free_memory, gpu, true,
+                                           arenas && strcmp(arenas, "0") == 0};
     return true;
 }
 

@@ -31,6 +31,9 @@ typedef struct sg_device {
     sg_allocator gpu_allocator;
     sg_arena on_gpu[SG_LIFETIME_COUNT];
     bool tf32;
+    sg_array ones[2];                       /* the number 1, in float32 and float64 */
+    sg_grad_sum waiting_sums[SG_MOST_SUMS]; /* see tensor/shortcuts.c */
+    int waiting_count;
     bool (*write_zeros)(sg_call call, struct sg_device *device); /* NULL if none are pending */
 
     /* Only for export, whose arrays have no memory. It takes the place of the arenas. */

@@ -104,6 +104,32 @@ typedef struct sg_norm_saved {
     sg_array means, variances; /* (rows), in float64 */
 } sg_norm_saved;
 
+/* out (length) = the sum of terms * factors (outer, length, inner) over the other two axes. The
+ * factors may be NULL. */
+typedef struct sg_grad_sum {
+    void *out;
+    const void *terms, *factors;
+    sg_split split;
+    sg_dtype dtype;
+    sg_mode mode;
+} sg_grad_sum;
+
+enum { SG_MOST_SUMS = 64, SG_SHORT_SEQUENCE = 32 };
+
+/* The arrays of attention, or the parts of them that belong to some of the queries. All have the
+ * rank of the scores. An array that is not needed is SG_NO_ARRAY. */
+typedef struct sg_attention_tile {
+    sg_shape scores;               /* (..., length, keys) */
+    sg_array q, y, dq, dy;         /* one row for each query */
+    sg_array k, v, dk, dv;         /* one row for each key */
+    sg_array factors, mask, dmask; /* these broadcast to the scores */
+    sg_array p;                    /* softmax's result, if it is saved for backward */
+    int64_t first;                 /* the position of the first query */
+    bool causal;
+    double scale;
+    sg_mode mode; /* for the gradients: SG_ADD if there are several tiles */
+} sg_attention_tile;
+
 /* The body of a parallel loop. It handles the items of a job from `start` up to `stop`. */
 typedef void sg_worker(const void *job, int64_t start, int64_t stop);
 
@@ -187,14 +213,15 @@ typedef struct sg_kernels {
                       const sg_windows *w, sg_mode mode);
 
     /* Normalizes each row of x into `saved`. If weight (width) is not NULL, it also computes y = z
-     * weight + bias. The bias may be NULL. */
+     * weight + bias. The bias may be NULL. normalize_grad sets dx = start + the gradient, where
+     * start may be NULL, or dx itself. */
     bool (*normalize)(sg_call call, const sg_norm_saved *saved, double eps, const sg_array *x,
                       const sg_array *y, const sg_array *weight, const sg_array *bias);
     bool (*normalize_grad)(sg_call call, const sg_array *dx, const sg_norm_saved *saved, double eps,
-                           const sg_array *dy, const sg_array *weight, sg_mode mode);
+                           const sg_array *dy, const sg_array *weight, const sg_array *start);
 
     /* Embedding: lookup checks the int64 ids and copies those rows of the table. lookup_grad always
-     * adds to dtable. */
+     * adds to dtable. On a GPU, the table may have any type, rank and strides. */
     bool (*lookup)(sg_call call, const sg_array *out, const sg_array *table, const sg_array *ids);
     bool (*lookup_grad)(sg_call call, const sg_array *dtable, const sg_array *dy,
                         const sg_array *ids);
@@ -209,13 +236,28 @@ typedef struct sg_kernels {
     bool (*triangular_matmul)(sg_call call, const sg_array *out, const sg_array *a,
                               const sg_array *b, bool upper);
 
-    /* A device may leave these two NULL. convolve replaces unfold and fold, and needs no columns.
-     * It adds to arrays[wanted] from the other two, which ops/conv.c calls the image, the weight
-     * and the features. keep_top does the work of nn/top_classes.c, on a device that the host
-     * cannot read. */
-    bool (*convolve)(sg_call call, const sg_array *const arrays[3], int wanted,
-                     const sg_windows *w);
+    /* A device may leave the rest NULL, and the op then uses several of the kernels above.
+     *
+     * convolve replaces unfold and fold, if a group has at most `most_direct_weights` weights. It
+     * computes arrays[wanted] from the other two, which ops/conv.c calls the image, the weight and
+     * the features. The features start from the bias (groups, out, 1), unless that is NULL. */
+    int64_t most_direct_weights;
+    bool (*convolve)(sg_call call, const sg_array *const arrays[3], int wanted, const sg_windows *w,
+                     const sg_array *bias, sg_mode mode);
+
+    /* The work of nn/top_classes.c, on a device that the host cannot read. */
     bool (*keep_top)(sg_call call, const sg_array *logits, int64_t k, double p, double temperature);
+
+    /* Up to SG_MOST_SUMS sums, with different outputs. */
+    bool (*sums)(sg_call call, const sg_grad_sum *sums, int count);
+
+    /* out is x at the positions from `start` on along the axis, and 0 elsewhere. */
+    bool (*pad)(sg_call call, const sg_array *out, const sg_array *x, int axis, int64_t start);
+
+    /* All of attention, for at most SG_SHORT_SEQUENCE queries and keys. If t->dy is given, it
+     * writes the gradients that are given, and otherwise y. Those gradients are contiguous, and
+     * dmask has the shape of the scores. It needs no factors and no p. */
+    bool (*short_attention)(sg_call call, const sg_attention_tile *t);
 } sg_kernels;
 
 #endif

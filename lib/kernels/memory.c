@@ -10,7 +10,8 @@ static bool allocate_array(sg_call call, sg_arena *arena, sg_array *out, sg_dtyp
 {
     size_t size = sg_shape_count(shape) * sg_dtype_size(type),
            alignment = sg_is_on_gpu(arena) ? 256 : 64;
-    size_t padding = size < 64 ? 0 : alignment - 1;
+    size_t padding =
+        size < 64 || (arena->source && arena->source->one_per_block) ? 0 : alignment - 1;
     char *memory = sg_arena_alloc(arena, size + padding);
     if (!memory)
         return SG_FAIL(call, "out of memory%s: no room for %zu more bytes",

@@ -1,4 +1,4 @@
-/* Checking an array on any device, and internal_read its elements on the host. */
+/* Checking an array on any device, and reading its elements on the host. */
 #include "kernels/read.h"
 
 #include "kernels/compute.h"

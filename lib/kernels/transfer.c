@@ -43,6 +43,7 @@ static bool fetch(sg_call call, const sg_array *x, sg_array *on_host, void *buff
     if (download(call, memory, &span))
         return true;
     free(on_host->owned_);
+    on_host->owned_ = NULL;
     return false;
 }
 

@@ -119,12 +119,24 @@ static sg_array batch_like(const sg_batches *b, int i, int64_t rows)
     return sg_sliced(&b->source[i], 0, 0, rows);
 }
 
-/* For a GPU, the rows are first collected on the host, and then uploaded in one copy. */
+/* If the data is on the graph's GPU, one kernel collects the rows. Only their numbers are uploaded.
+ */
+static bool look_up_rows(sg_call call, const sg_batches *b, int i, const sg_array *batch)
+{
+    sg_array order = sg_row_major(b->order + b->done, SG_I64, &SG_SHAPE(batch->shape.dim[0])), ids;
+    return sg_scratch(call, &ids, SG_I64, &order.shape) && sg_copy(call, &ids, &order, SG_WRITE) &&
+           sg_kernels_for(call)->lookup(call, batch, &b->source[i], &ids);
+}
+
+/* Other data is collected on the host, and then goes to a GPU in one copy. Another graph's GPU is
+ * only read from, because other threads may be reading it too. */
 static bool copy_rows(sg_call call, const sg_batches *b, int i, sg_tensor *batch)
 {
     sg_array rows = batch->data;
-    bool uploads = rows.home_ && !b->source[i].home_;
+    bool uploads = rows.home_ != NULL;
     sg_scratch_reset(call.graph);
+    if (uploads && rows.home_ == b->source[i].home_)
+        return look_up_rows(call, b, i, &rows);
     if (uploads && !sg_host_scratch(call, &rows, batch->data.dtype, &batch->data.shape))
         return false;
     for (int64_t row = 0; row < rows.shape.dim[0]; row++) {

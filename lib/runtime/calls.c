@@ -86,5 +86,6 @@ bool sg_sort(sg_node *root, sg_call call)
 bool sg_backward_pass(sg_call call)
 {
     const sg_graph *g = call.graph;
-    return g->hooks ? g->hooks->backward(call) : sg_backpropagate(&g->order);
+    bool done = g->hooks ? g->hooks->backward(call) : sg_backpropagate(&g->order);
+    return (!g->after_backward || g->after_backward(call)) && done;
 }

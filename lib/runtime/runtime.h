@@ -71,6 +71,7 @@ struct sg_graph {
 
     uint64_t passes;      /* counts backward passes and resets */
     bool has_inner_grads; /* backward has run since the last reset */
+    bool is_stepping;     /* the stepper is running one node of a backward pass */
 
     bool grad_enabled, training;
     bool had_lr;        /* for STEPGRAD_CHECK: an optimizer has had a learning rate above 0 */
@@ -81,6 +82,7 @@ struct sg_graph {
     struct sg_debugger *debugger;
     struct sg_device *device;
     void (*on_reset)(sg_graph *g), (*on_free)(sg_graph *g);
+    bool (*after_backward)(sg_call call);
 };
 
 #define SG_DROPPED "used after sg_graph_reset dropped it"

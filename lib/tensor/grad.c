@@ -42,14 +42,26 @@ bool sg_start_grad(sg_call call, sg_tensor *t)
 }
 
 /* Prepares a node for one more contribution to its gradient. A tensor's first contribution is
- * written. A value's gradient is always added to. */
-static bool prepare_grad(sg_call call, sg_node *node, sg_array *grad, sg_mode *mode)
+ * written. A value's gradient is always added to. If the earlier contributions are in memory that
+ * is shared with another node, they are copied, unless the caller reads them from *earlier. */
+static bool prepare_grad(sg_call call, sg_node *node, sg_array *grad, sg_mode *mode,
+                         sg_array *earlier)
 {
     sg_tensor *t = sg_as_tensor(node);
-    if (t && !sg_open_grad(call, t))
+    bool adds = !t || node->has_grad;
+    *mode = adds ? SG_ADD : SG_WRITE;
+    if (!t) {
+        *grad = sg_grad_of(node);
+        node->has_grad = true;
+        return true;
+    }
+    if (adds)
+        *(earlier ? earlier : grad) = t->grad;
+    if (!sg_open_grad(call, t) || (adds && !sg_finish_sums_into(call, &t->grad)) ||
+        (adds && !earlier && grad->data != t->grad.data &&
+         !sg_copy(call, &t->grad, grad, SG_WRITE)))
         return false;
-    *grad = sg_grad_of(node);
-    *mode = t && !node->has_grad ? SG_WRITE : SG_ADD;
+    *grad = t->grad;
     node->has_grad = true;
     return true;
 }
@@ -62,20 +74,31 @@ bool sg_passes_grad(const sg_tensor *y, int i)
 
 /* The mode is chosen for each edge, and not for each node. In x * x, the first edge writes and the
  * second adds. */
-bool sg_pass_grad(const sg_tensor *y, int i)
+static bool pass_along(const sg_tensor *y, int i, bool takes_shortcuts)
 {
     sg_call call = sg_call_of(&y->node);
-    sg_array dx;
-    sg_mode mode;
+    const sg_tensor_op *op = (const sg_tensor_op *)y->node.op;
+    sg_node *x = y->node.inputs[i];
+    sg_array dx, earlier;
+    bool reads_earlier =
+        op->reads_earlier && i == 0 && x->has_grad && sg_is_contiguous(&((sg_tensor *)x)->grad);
+    sg_edge edge = {i, &dx, SG_WRITE, takes_shortcuts ? sg_as_tensor(x) : NULL,
+                    reads_earlier ? &earlier : &dx};
     sg_scratch_reset(call.graph);
-    return prepare_grad(call, y->node.inputs[i], &dx, &mode) &&
-           ((const sg_tensor_op *)y->node.op)->backward(call, y, (sg_edge){i, &dx, mode});
+    return prepare_grad(call, x, &dx, &edge.mode, reads_earlier ? &earlier : NULL) &&
+           op->backward(call, y, edge);
+}
+
+bool sg_pass_grad(const sg_tensor *y, int i)
+{
+    return pass_along(y, i, false);
 }
 
 bool sg_tensor_backward_step(sg_node *node)
 {
     for (int i = 0; i < node->input_count; i++)
-        if (sg_passes_grad((sg_tensor *)node, i) && !sg_pass_grad((sg_tensor *)node, i))
+        if (sg_passes_grad((sg_tensor *)node, i) &&
+            !pass_along((sg_tensor *)node, i, !node->graph->is_stepping))
             return false;
     return true;
 }
@@ -84,7 +107,7 @@ static bool add_array_to_grad(sg_call call, sg_node *node, const sg_array *amoun
 {
     sg_array grad;
     sg_mode mode;
-    return prepare_grad(call, node, &grad, &mode) && sg_copy(call, &grad, amount, mode);
+    return prepare_grad(call, node, &grad, &mode, NULL) && sg_copy(call, &grad, amount, mode);
 }
 
 int sg_tensor_backward_with(sg_tensor *root, sg_array upstream, sg_site site)
@@ -136,6 +159,18 @@ static void clear_grad(sg_node *node)
     node->has_grad = false;
 }
 
+/* Every backward pass starts from a gradient of 1. A GPU keeps that number, to save a launch. */
+static bool share_one(sg_call call, sg_tensor *root)
+{
+    sg_array *one = &call.graph->device->ones[root->data.dtype == SG_F64];
+    if (!one->data && !(sg_allocate(call, SG_PERSISTENT, one, root->data.dtype, &SG_SCALAR) &&
+                        sg_fill(call, one, 1)))
+        return false;
+    root->grad = sg_reshaped(one, &root->data.shape);
+    root->node.has_grad = true;
+    return true;
+}
+
 static bool add_grad(sg_node *node, double amount, sg_call call)
 {
     const sg_shape *shape = &((sg_tensor *)node)->data.shape;
@@ -144,6 +179,9 @@ static bool add_grad(sg_node *node, double amount, sg_call call)
                        "the root must hold one number, and has shape %s: reduce it with "
                        "sg_sum or sg_mean, or use sg_backward_with",
                        sg_shape_text(shape).text);
+    if (call.graph->device->gpu && amount == 1 && !node->has_grad &&
+        node->op->role == SG_COMPUTED && sg_is_arithmetic(((sg_tensor *)node)->data.dtype))
+        return share_one(call, (sg_tensor *)node);
     sg_array one = sg_row_major(&amount, SG_F64, &SG_SCALAR);
     return add_array_to_grad(call, node, &one);
 }

@@ -5,6 +5,7 @@ lib_libparts_la_SOURCES += \
     lib/tensor/leaves.c \
     lib/tensor/optional.h \
     lib/tensor/random.c \
+    lib/tensor/shortcuts.c \
     lib/tensor/state.h \
     lib/tensor/tensor.c \
     lib/tensor/tensor.h \

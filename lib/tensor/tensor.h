@@ -13,6 +13,8 @@ typedef struct sg_edge {
     int input;
     const sg_array *dx;
     sg_mode mode;
+    sg_tensor *shortcut_to;  /* the input, if the shortcuts of shortcuts.c are allowed; or NULL */
+    const sg_array *earlier; /* in SG_ADD mode, the sum so far. It is dx, unless the op says so. */
 } sg_edge;
 
 typedef struct sg_tensor_op {
@@ -22,6 +24,8 @@ typedef struct sg_tensor_op {
     const sg_causes *causes; /* of NaN and infinity in this op, or NULL */
     int first_with_grad;     /* inputs before this one, such as a mask, get no gradient */
     int buffer_count; /* the attributes start with this many sg_tensor *, which may be NULL */
+    bool takes_strided_grad; /* on a GPU, y->grad need not be contiguous */
+    bool reads_earlier; /* for input 0, backward adds to edge.earlier, which need not be edge.dx */
 
     /* infer runs once. It checks the inputs, and then calls sg_result or makes y->data a view. */
     bool (*infer)(sg_call call, sg_tensor *y);
@@ -95,6 +99,13 @@ sg_array sg_grad_of(const sg_node *node);
 void sg_hide_grad(sg_tensor *t); /* makes t->grad read as zeros, without using memory */
 bool sg_open_grad(sg_call call, sg_tensor *t);  /* gives t->grad memory that can be written */
 bool sg_start_grad(sg_call call, sg_tensor *t); /* of a new variable or parameter */
+
+/* shortcuts.c: what an op's backward may call with arrays that stay unchanged until the pass ends,
+ * such as y->grad. sg_pass_as_is is for a contribution that needs no arithmetic. sg_pass_sum sums
+ * terms * factors over the axes along which dx was broadcast. The factors may be NULL. */
+bool sg_pass_as_is(sg_call call, sg_edge edge, const sg_array *contribution);
+bool sg_pass_sum(sg_call call, sg_edge edge, const sg_array *terms, const sg_array *factors);
+bool sg_finish_sums_into(sg_call call, const sg_array *dx); /* before dx is used again */
 
 /* leaves.c: a leaf whose data is uninitialized, and which is not registered yet */
 sg_tensor *sg_tensor_blank(sg_call call, sg_role role, sg_dtype type, const sg_shape *shape);

@@ -32,6 +32,7 @@ bool __wrap_sg_arena_next_block(sg_arena *arena, size_t size)
         return false;
     free(permission);
 
+    size = (size + 7) / 8 * 8; /* as sg_arena_alloc pads it */
     int place = arena->current ? place_of(arena->current) : REMEMBERED;
     if (place == REMEMBERED || (size_t)(ends[place].end - arena->next) <= size) {
         if (!__real_sg_arena_next_block(arena, size))

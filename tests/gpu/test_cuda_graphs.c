@@ -215,7 +215,9 @@ START_TEST(training_continues_when_a_cuda_graph_fails)
     fail_next(calls[_i]);
     take_steps(&m, 3);
     ck_assert(stats_of(m.on).graph_error && stats_of(m.on).graphs == 0);
-    take_steps(&plain, 6);
+    take_steps(&m, 2); /* the capture is tried again */
+    ck_assert_int_eq(stats_of(m.on).graphs, 1);
+    take_steps(&plain, 8);
     assert_same_state(&m, &plain);
     sg_graph_free(m.on), sg_graph_free(plain.on);
     ck_assert_int_eq(emulation()->live, live);

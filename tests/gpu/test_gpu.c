@@ -184,6 +184,8 @@ START_TEST(arrays_pass_between_graphs_on_any_devices)
     sg_tensor *batch;
     ck_assert(sg_next_batch(sg_batches_new(g, x->data, SG_NO_ARRAY, 3), &batch, NULL));
     assert_elements(sg_sum(batch, 0)->data, 0, 6, 15);
+    ck_assert(sg_next_batch(sg_batches_new(other, x->data, SG_NO_ARRAY, 3), &batch, NULL));
+    assert_elements(sg_sum(batch, 0)->data, 0, 6, 15);
     sg_graph_free(cpu), sg_graph_free(other);
 }
 END_TEST

@@ -63,7 +63,7 @@ START_TEST(the_librarys_layers_take_pytorchs_state_dict)
 }
 END_TEST
 
-#define WEIGHTS(name) TESTS_FOLDER "/data/weights/" name ".safetensors"
+#define WEIGHTS(name) tests_path("data/weights/" name ".safetensors")
 
 /* Both files hold a new layer. PyTorch too keeps its count if a file has none. */
 START_TEST(batch_norms_count_may_be_absent_or_have_rank_1)

@@ -32,7 +32,7 @@ static double weighted_sum(sg_array x)
 
 START_TEST(attention_and_its_gradients_agree_with_pytorch)
 {
-    char *text = (char *)contents_of(TESTS_FOLDER "/reference/attention.txt");
+    char *text = (char *)contents_of(tests_path("reference/attention.txt"));
     for (int i = 0; i < _i; i++)
         text = strchr(text, '\n') + 1;
     bool causal = next_number(&text) != 0;

@@ -163,6 +163,25 @@ START_TEST(a_label_that_goes_bad_is_caught_by_the_replay)
 }
 END_TEST
 
+/* Backward lets nodes share the memory of a gradient. With a = 2 x, c = (a + b) + 3 a has dc/da =
+ * 4, and the 4 must not show in the gradients of b and of the sum. */
+START_TEST(each_inner_gradient_is_its_own_in_every_replay)
+{
+    sg_tensor *x = F32(SG_SHAPE(2), 1, 2), *a = sg_mul(x, 2), *b = sg_neg(x);
+    sg_tensor *triple = sg_mul(a, 3), *sum = sg_add(a, b),
+              *column = sg_reshape(sum, SG_SHAPE(2, 1));
+    sg_tensor *loss = sg_sum(sg_add(sg_unsqueeze(triple, 1), column), SG_ALL);
+    for (int pass = 1; pass <= 2; pass++, sg_forward(loss)) {
+        sg_backward(loss);
+        assert_elements(a->grad, 0, 4, 4);
+        assert_elements(b->grad, 0, 1, 1);
+        assert_elements(sum->grad, 0, 1, 1);
+        assert_elements(column->grad, 0, 1, 1);
+        assert_elements(x->grad, 0, 7.0 * pass, 7.0 * pass);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, forward_recomputes_from_the_leaves);
@@ -172,6 +191,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, changing_and_replaying_an_unrelated_part_is_fine);
     tcase_add_test(tests, forward_recomputes_through_a_detach);
     tcase_add_test(tests, a_detached_state_may_outlive_an_update);
+    tcase_add_test(tests, each_inner_gradient_is_its_own_in_every_replay);
     tcase_add_test(tests, tensors_replay_into_the_same_buffers);
     tcase_add_test(tests, forward_draws_random_nodes_anew_and_other_roots_notice);
     tcase_add_test(tests, a_leaf_can_be_set_from_a_view_of_itself);

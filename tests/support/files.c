@@ -3,7 +3,7 @@
 const char *fixture(const char *name)
 {
     static char path[4096];
-    snprintf(path, sizeof path, "%s/data/files/%s", TESTS_FOLDER, name);
+    snprintf(path, sizeof path, "%s/%s", tests_path("data/files"), name);
     return path;
 }
 

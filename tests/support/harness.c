@@ -184,6 +184,14 @@ static void tear_down(void)
     ck_assert_msg(take_errors() == 0, "unexpected error: %.500s", message);
 }
 
+const char *tests_path(const char *name)
+{
+    static char path[4096];
+    const char *chosen = getenv("STEPGRAD_TESTS");
+    snprintf(path, sizeof path, "%s/%s", chosen ? chosen : TESTS_FOLDER, name);
+    return path;
+}
+
 /* This process must not use OpenMP or CUDA, which would hang in the children that Check forks. */
 int main(int argc, char **argv)
 {

@@ -61,6 +61,10 @@ void use_graph_with(const char *variable);
 
 /* A path in a temporary folder, which is removed when the test ends; and a file's contents. */
 const char *scratch_path(const char *name);
+
+/* A file in the folder tests/ of the source, or in $STEPGRAD_TESTS. It is valid until the next
+ * call. */
+const char *tests_path(const char *name);
 const char *contents_of(const char *path);
 
 /* capture opens a temporary file. captured returns its text, which is valid until the next call. */

@@ -17,7 +17,7 @@ static inline sg_array pytorch_array(const char *name, const char *what, const c
 {
     char entry[ENTRY_SIZE];
     snprintf(entry, sizeof entry, "%s/%s%s", name, what, suffix);
-    sg_array array = sg_load_named(TESTS_FOLDER "/reference/layers.safetensors", entry);
+    sg_array array = sg_load_named(tests_path("reference/layers.safetensors"), entry);
     ck_assert_msg(sg_array_ok(array), "%.500s", last_error());
     return array;
 }

@@ -5,7 +5,7 @@ enum { LINE_SIZE = 1 << 14 };
 static FILE *open_cases(const char *file)
 {
     char path[4096];
-    snprintf(path, sizeof path, "%s/reference/%s", TESTS_FOLDER, file);
+    snprintf(path, sizeof path, "%s/%s", tests_path("reference"), file);
     FILE *cases = fopen(path, "r");
     if (!cases) {
         perror(path);

@@ -111,9 +111,31 @@ START_TEST(an_op_on_tensors_sees_plain_arrays_even_of_views)
 }
 END_TEST
 
+static void double_forward(const sg_tensor_call *call)
+{
+    *(double *)call->y.data = 2 * *(const double *)call->x[0].data;
+}
+
+static void double_backward_in_place(const sg_tensor_call *call)
+{
+    *(double *)call->dx.data = *(double *)call->dy.data *= 2;
+}
+
+START_TEST(a_backward_that_overwrites_dy_harms_no_other_node)
+{
+    sg_custom_tensor op = {
+        .name = "double", .forward = double_forward, .backward = double_backward_in_place};
+    sg_tensor *a = F64(SG_SHAPE(1), 1), *b = F64(SG_SHAPE(1), 1);
+    sg_backward(sg_add(sg_neg(b), sg_custom(&op, &a, 1)));
+    assert_elements(a->grad, 0, 2);
+    assert_elements(b->grad, 0, -1);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, an_op_on_values_does_all_that_a_built_in_one_does);
+    tcase_add_test(tests, a_backward_that_overwrites_dy_harms_no_other_node);
     tcase_add_test(tests, the_optional_parts_may_be_left_out);
     tcase_add_test(tests, an_op_on_tensors_sees_plain_arrays_even_of_views);
 }

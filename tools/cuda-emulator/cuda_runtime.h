@@ -128,6 +128,18 @@ cudaError_t cudaGraphExecDestroy(cudaGraphExec_t exec);
 void __syncthreads();
 void __syncwarp(unsigned mask = UINT32_MAX);
 
+/* Only one thread runs at a time, so these need no synchronization. */
+inline void __threadfence()
+{
+}
+
+inline unsigned atomicInc(unsigned *counter, unsigned most)
+{
+    unsigned old = *counter;
+    *counter = old >= most ? 0 : old + 1;
+    return old;
+}
+
 namespace emulation
 {
 

@@ -50,7 +50,7 @@ bool sg_cpu_pool_grad(sg_call call, const sg_array *dx, const sg_array *dy, cons
 bool sg_cpu_normalize(sg_call call, const sg_norm_saved *saved, double eps, const sg_array *x,
                       const sg_array *y, const sg_array *weight, const sg_array *bias);
 bool sg_cpu_normalize_grad(sg_call call, const sg_array *dx, const sg_norm_saved *saved, double eps,
-                           const sg_array *dy, const sg_array *weight, sg_mode mode);
+                           const sg_array *dy, const sg_array *weight, const sg_array *start);
 
 /* matmul.c */
 bool sg_cpu_matmul(sg_call call, const sg_array *out, const sg_array *a, const sg_array *b,

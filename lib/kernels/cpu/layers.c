@@ -61,13 +61,19 @@ bool sg_cpu_normalize(sg_call call, const sg_norm_saved *saved, double eps, cons
                        x->data,
                        weight ? weight->data : NULL,
                        bias ? bias->data : NULL,
-                       SG_WRITE};
+                       NULL};
     return each_row(call, sg_loops_for(x->dtype)->normalize, &job);
 }
 
 bool sg_cpu_normalize_grad(sg_call call, const sg_array *dx, const sg_norm_saved *saved, double eps,
-                           const sg_array *dy, const sg_array *weight, sg_mode mode)
+                           const sg_array *dy, const sg_array *weight, const sg_array *start)
 {
-    sg_norm_job job = {saved, eps, dx->data, dy->data, weight ? weight->data : NULL, NULL, mode};
+    sg_norm_job job = {saved,
+                       eps,
+                       dx->data,
+                       dy->data,
+                       weight ? weight->data : NULL,
+                       NULL,
+                       start ? start->data : NULL};
     return each_row(call, sg_loops_for(dx->dtype)->normalize_grad, &job);
 }

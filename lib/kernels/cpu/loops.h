@@ -53,7 +53,7 @@ typedef struct sg_norm_job {
     double eps;
     void *out;
     const void *in, *weight, *bias;
-    sg_mode mode;
+    const void *start; /* what backward adds its result to, or NULL */
 } sg_norm_job;
 
 /* One matrix of a batch. */

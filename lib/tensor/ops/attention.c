@@ -19,6 +19,7 @@ typedef struct {
 
 typedef struct {
     sg_shape scores;
+    bool is_short;    /* the device has one kernel for all of it, which needs no factors and no p */
     sg_array factors; /* the scale for each visible score, and 0 for each other one */
     sg_array p;       /* only if there is just one tile. Otherwise backward computes it again. */
     sg_array grads[INPUT_COUNT]; /* the first backward pass allocates them */
@@ -90,6 +91,21 @@ static bool check_attention_mask(sg_call call, const sg_array *mask, const sg_sh
                    sg_shape_text(&mask->shape).text, sg_shape_text(scores).text);
 }
 
+/* The heads of q are usually a transposed view, and the program then transposes the result back. If
+ * the result has its axes in the same order in memory, that gives a contiguous array. */
+static bool result_like_q(sg_call call, sg_tensor *y, sg_shape shape)
+{
+    const sg_array *q = sg_input_array(y, Q);
+    int rows = shape.rank - 2, heads = rows - 1;
+    if (heads < 0 || q->shape.rank != shape.rank || q->stride[heads] >= q->stride[rows])
+        return sg_result(call, y, q->dtype, &shape);
+    sg_array swapped = sg_transposed(&(sg_array){.shape = shape}, heads, rows);
+    if (!sg_result(call, y, q->dtype, &swapped.shape))
+        return false;
+    y->data = sg_transposed(&y->data, heads, rows);
+    return true;
+}
+
 static bool attention_infer(sg_call call, sg_tensor *y)
 {
     const attention_attributes *a = sg_attributes(y);
@@ -105,6 +121,11 @@ static bool attention_infer(sg_call call, sg_tensor *y)
         return false;
     sg_shape shape = batch_of(*scores, sg_size_from_end(scores, 2),
                               sg_size_from_end(&sg_input_array(y, V)->shape, 1));
+    saved->is_short = sg_kernels_for(call)->short_attention && sg_shape_count(scores) > 0 &&
+                      sg_size_from_end(scores, 1) <= SG_SHORT_SEQUENCE &&
+                      sg_size_from_end(scores, 2) <= SG_SHORT_SEQUENCE;
+    if (saved->is_short)
+        return result_like_q(call, y, shape);
     bool saves_p = y->node.wants_grad && sg_is_one_attention_tile(call, scores, type);
     return (!saves_p || sg_allocate(call, SG_FOR_STEP, &saved->p, type, scores)) &&
            make_factors(call, y, type) && sg_result(call, y, type, &shape);
@@ -217,10 +238,18 @@ static bool attention_tile_forward(sg_call call, const sg_attention_tile *t)
            visible_product(call, t, &t->y, &p, false, &t->v, SG_WRITE);
 }
 
+static bool run_attention(sg_call call, const sg_tensor *y, const sg_attention_tile *whole,
+                          sg_attention_work *work)
+{
+    const attention_saved *saved = sg_saved(y);
+    return saved->is_short ? sg_kernels_for(call)->short_attention(call, whole)
+                           : sg_each_attention_tile(call, whole, work);
+}
+
 static bool attention_forward(sg_call call, sg_tensor *y)
 {
     sg_attention_tile whole = whole_attention(y);
-    return sg_each_attention_tile(call, &whole, attention_tile_forward);
+    return run_attention(call, y, &whole, attention_tile_forward);
 }
 
 /* ds is the gradient of q k^T. The gradient of softmax is linear in dp, so the factors can be
@@ -266,18 +295,21 @@ static bool compute_attention_grads(sg_call call, const sg_tensor *y)
     sg_attention_tile whole = whole_attention(y);
     sg_array *grads[] = {[Q] = &whole.dq, [K] = &whole.dk, [V] = &whole.dv, [MASK] = &whole.dmask};
     whole.dy = y->grad;
-    whole.mode = sg_is_one_attention_tile(call, &whole.scores, y->data.dtype) ? SG_WRITE : SG_ADD;
+    whole.mode = saved->is_short || sg_is_one_attention_tile(call, &whole.scores, y->data.dtype)
+                     ? SG_WRITE
+                     : SG_ADD;
     for (int i = 0; i < y->node.input_count; i++) {
         if (!sg_passes_grad(y, i))
             continue;
         sg_array x = attention_input(y, i), *grad = &saved->grads[i];
+        x.shape = i == MASK && saved->is_short ? saved->scores : x.shape;
         if (!(grad->data || (sg_check_shape(call, &x.shape) &&
                              sg_allocate(call, SG_FOR_STEP, grad, x.dtype, &x.shape))) ||
             (whole.mode == SG_ADD && !sg_fill(call, grad, 0)))
             return false;
         *grads[i] = *grad;
     }
-    return sg_each_attention_tile(call, &whole, attention_tile_backward);
+    return run_attention(call, y, &whole, attention_tile_backward);
 }
 
 /* All gradients need the same p and ds, so they are computed together, for the first input that
@@ -289,7 +321,7 @@ static bool attention_backward(sg_call call, const sg_tensor *y, sg_edge edge)
     while (!sg_passes_grad(y, first))
         first++;
     return (edge.input != first || compute_attention_grads(call, y)) &&
-           sg_unbroadcast(call, edge.dx, &saved->grads[edge.input], edge.mode);
+           sg_pass_as_is(call, edge, &saved->grads[edge.input]);
 }
 
 /* x where the query can see the key, and `other` elsewhere. */
@@ -345,6 +377,7 @@ static sg_tensor *attend(sg_tensor *q, sg_tensor *k, sg_tensor *v, sg_attention_
         .op = {SG_TENSOR_OP("attention", "y = softmax(scale * q @ k^T + mask) @ v")},
         .attributes_size = sizeof(attention_attributes),
         .saved_size = sizeof(attention_saved),
+        .takes_strided_grad = true,
         .infer = attention_infer,
         .forward = attention_forward,
         .backward = attention_backward,

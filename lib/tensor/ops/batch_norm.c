@@ -197,8 +197,7 @@ static bool grad_of_input(sg_call call, const sg_tensor *y, const sg_array *dz, 
         return sg_map_binary(call, edge.dx, SG_RULE_div, dz, &stddev, edge.mode);
     if (!sg_make_contiguous(call, &rows, dz->dtype) ||
         !sg_scratch(call, &dx, dz->dtype, &saved->norm.z.shape) ||
-        !sg_kernels_for(call)->normalize_grad(call, &dx, &saved->norm, a->eps, &rows, NULL,
-                                              SG_WRITE))
+        !sg_kernels_for(call)->normalize_grad(call, &dx, &saved->norm, a->eps, &rows, NULL, NULL))
         return false;
     dx = like_x(y, &dx);
     return sg_copy(call, edge.dx, &dx, edge.mode);

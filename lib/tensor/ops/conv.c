@@ -154,10 +154,8 @@ static bool run_pass(sg_call call, pass *p, role wanted)
 {
     const sg_kernels *kernels = sg_kernels_for(call);
     const sg_array *arrays[] = {&p->image, &p->weight, &p->features};
-    if (kernels->convolve)
-        return (p->bias ? sg_copy(call, &p->features, p->bias, SG_WRITE)
-                        : sg_zero_if_writing(call, arrays[wanted], p->mode)) &&
-               kernels->convolve(call, arrays, (int)wanted, &p->c->windows);
+    if (kernels->convolve && p->c->out * p->c->fan_in <= kernels->most_direct_weights)
+        return kernels->convolve(call, arrays, (int)wanted, &p->c->windows, p->bias, p->mode);
     return wanted == KERNEL
                ? sum_over_images(call, p)
                : sg_each_tile(call, &p->tiling, wanted == IMAGE ? image_tile : features_tile, p);
@@ -223,7 +221,8 @@ static bool conv_backward(sg_call call, const sg_tensor *y, sg_edge edge)
     if (edge.input == BIAS) {
         sg_shape shape = bias_shape(y);
         sg_array dx = sg_reshaped(edge.dx, &shape);
-        return sg_unbroadcast(call, &dx, &y->grad, edge.mode);
+        edge.dx = &dx;
+        return sg_pass_sum(call, edge, &y->grad, NULL);
     }
     const sg_array *arrays[ROLE_COUNT] = {&y->grad, &y->grad, &y->grad};
     arrays[role_of_input(y, edge.input)] = edge.dx;

@@ -36,6 +36,8 @@ static bool elementwise_forward(sg_call call, sg_tensor *y)
  * contributions of its copies are summed. */
 static bool elementwise_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
+    if (rule_of(y) == SG_RULE_add || (rule_of(y) == SG_RULE_sub && edge.input == 0))
+        return sg_pass_as_is(call, edge, &y->grad); /* the local derivative is 1 */
     const sg_kernels *kernels = sg_kernels_for(call);
     sg_operands in = {sg_input_array(y, 0), second_input(y), &y->data, &y->grad};
     sg_part part = sg_grad_part(edge.input);

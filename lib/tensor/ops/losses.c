@@ -294,7 +294,7 @@ static bool probabilities_backward(sg_call call, const sg_tensor *y, sg_edge edg
     sg_array d_log_p;
     return sg_scratch(call, &d_log_p, log_p->dtype, &log_p->shape) &&
            mean_of_rule_grad(call, y, SG_RULE_nll, log_p, rows,
-                             (sg_edge){PREDICTION, &d_log_p, SG_WRITE}) &&
+                             (sg_edge){.input = PREDICTION, .dx = &d_log_p, .mode = SG_WRITE}) &&
            sg_kernels_for(call)->softmax_grad(call, edge.dx, log_p, &d_log_p, true, edge.mode);
 }
 

@@ -207,7 +207,7 @@ static bool linear_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
     const sg_kernels *kernels = sg_kernels_for(call);
     if (edge.input == BIAS)
-        return sg_unbroadcast(call, edge.dx, &y->grad, edge.mode);
+        return sg_pass_sum(call, edge, &y->grad, NULL);
     sg_array dy = y->grad;
     if (!stack_rows(call, &dy))
         return false;

@@ -69,16 +69,12 @@ static bool layer_norm_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
     const double *eps = sg_attributes(y);
     const sg_norm_saved *saved = sg_saved(y);
-    sg_array weight = *sg_input_array(y, WEIGHT), z = sg_reshaped(&saved->z, &y->grad.shape), terms;
-    if (edge.input == BIAS)
-        return sg_unbroadcast(call, edge.dx, &y->grad, edge.mode);
-    if (edge.input == WEIGHT)
-        return sg_scratch(call, &terms, z.dtype, &z.shape) &&
-               sg_map_binary(call, &terms, SG_RULE_mul, &y->grad, &z, SG_WRITE) &&
-               sg_unbroadcast(call, edge.dx, &terms, edge.mode);
+    sg_array weight = *sg_input_array(y, WEIGHT), z = sg_reshaped(&saved->z, &y->grad.shape);
+    if (edge.input != X)
+        return sg_pass_sum(call, edge, &y->grad, edge.input == WEIGHT ? &z : NULL);
     return sg_make_contiguous(call, &weight, z.dtype) &&
            sg_kernels_for(call)->normalize_grad(call, edge.dx, saved, *eps, &y->grad, &weight,
-                                                edge.mode);
+                                                edge.mode == SG_ADD ? edge.earlier : NULL);
 }
 
 /* The mean of t over the elements that share their statistics, or 0 if those are constants. */
@@ -134,6 +130,7 @@ sg_tensor *sg_tensor_layer_norm(sg_tensor *x, sg_tensor *weight, sg_tensor *bias
         .causes = &causes,
         .attributes_size = sizeof eps,
         .saved_size = sizeof(sg_norm_saved),
+        .reads_earlier = true,
         .infer = layer_norm_infer,
         .forward = layer_norm_forward,
         .backward = layer_norm_backward,

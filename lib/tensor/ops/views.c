@@ -1,5 +1,5 @@
 /* Ops whose result is a view of their input. Forward costs nothing, because y shares x's memory.
- * Backward takes the same view of dx, and copies dy into it. */
+ * Backward puts dy into the same view of dx. */
 #include "tensor/vjp.h"
 
 /* Infers a size of -1 from the other sizes. */
@@ -46,8 +46,8 @@ static bool reshape_forward(sg_call call, sg_tensor *y)
 
 static bool reshape_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
-    sg_array dx = sg_reshaped(edge.dx, &y->grad.shape);
-    return sg_copy(call, &dx, &y->grad, edge.mode);
+    sg_array dy = sg_reshaped(&y->grad, &edge.dx->shape);
+    return sg_pass_as_is(call, edge, &dy);
 }
 
 static sg_tensor *reshape_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
@@ -159,7 +159,7 @@ sg_tensor *sg_tensor_expand(sg_tensor *x, sg_shape shape, sg_site site)
     return sg_tensor_apply(&op, &x, 1, &shape, site);
 }
 
-/* Swaps y's two axes in x, which is the input or its gradient. */
+/* Swaps y's two axes in x, which is the input or the gradient of y. */
 static sg_array transpose_view(const sg_tensor *y, const sg_array *x)
 {
     const int *axes = sg_attributes(y);
@@ -179,8 +179,8 @@ static bool transpose_infer(sg_call call, sg_tensor *y)
 
 static bool transpose_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
-    sg_array dx = transpose_view(y, edge.dx);
-    return sg_copy(call, &dx, &y->grad, edge.mode);
+    sg_array dy = transpose_view(y, &y->grad);
+    return sg_pass_as_is(call, edge, &dy);
 }
 
 static sg_tensor *transpose_vjp(sg_tensor *y, int i, sg_tensor *dy, sg_site site)
@@ -295,6 +295,8 @@ static bool slice_infer(sg_call call, sg_tensor *y)
 static bool slice_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
     slice_attributes s = resolve_slice(y);
+    if (edge.mode == SG_WRITE && sg_kernels_for(call)->pad && sg_is_arithmetic(edge.dx->dtype))
+        return sg_kernels_for(call)->pad(call, edge.dx, &y->grad, s.axis, s.start);
     sg_array dx = sg_sliced(edge.dx, s.axis, s.start, s.stop - s.start);
     return sg_zero_if_writing(call, edge.dx, edge.mode) && sg_copy(call, &dx, &y->grad, edge.mode);
 }

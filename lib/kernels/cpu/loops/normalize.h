@@ -34,8 +34,8 @@ SG_VECTORISED static void normalize_rows(const void *data, int64_t start, int64_
     }
 }
 
-/* The caller passes `weighted` and `mode` as constants, so each case gets a loop of its own. */
-SG_INLINE void normalize_grad_row(const sg_norm_job *job, int64_t r, bool weighted, sg_mode mode)
+/* The caller passes `weighted` and `adds` as constants, so each case gets a loop of its own. */
+SG_INLINE void normalize_grad_row(const sg_norm_job *job, int64_t r, bool weighted, bool adds)
 {
     int64_t width = job->saved->z.shape.dim[1];
     const real *dy = (const real *)job->in + r * width,
@@ -46,10 +46,12 @@ SG_INLINE void normalize_grad_row(const sg_norm_job *job, int64_t r, bool weight
     ADD_UP(sum_by_z, i, width, (weighted ? dy[i] * weight[i] : dy[i]) * z[i]);
     real mean = (real)(sum / (double)width), mean_by_z = (real)(sum_by_z / (double)width);
     real scale = (real)(1 / sqrt(((const double *)job->saved->variances.data)[r] + job->eps));
+    const real *start = adds ? (const real *)job->start + r * width : NULL;
 #pragma omp simd
-    for (int64_t i = 0; i < width; i++)
-        store(dx + i, ((weighted ? dy[i] * weight[i] : dy[i]) - mean - z[i] * mean_by_z) * scale,
-              mode);
+    for (int64_t i = 0; i < width; i++) {
+        real grad = ((weighted ? dy[i] * weight[i] : dy[i]) - mean - z[i] * mean_by_z) * scale;
+        dx[i] = adds ? start[i] + grad : grad;
+    }
 }
 
 SG_VECTORISED static void normalize_grad_rows(const void *data, int64_t start, int64_t stop)
@@ -57,9 +59,9 @@ SG_VECTORISED static void normalize_grad_rows(const void *data, int64_t start, i
     const sg_norm_job *job = data;
     for (int64_t r = start; r < stop; r++)
         if (!job->weight)
-            normalize_grad_row(job, r, false, job->mode);
-        else if (job->mode == SG_ADD)
-            normalize_grad_row(job, r, true, SG_ADD);
+            normalize_grad_row(job, r, false, job->start != NULL);
+        else if (job->start)
+            normalize_grad_row(job, r, true, true);
         else
-            normalize_grad_row(job, r, true, SG_WRITE);
+            normalize_grad_row(job, r, true, false);
 }
