@@ -40,7 +40,7 @@ endif
 	rm -f '$(DESTDIR)$(pkgdatadir)/stepgrad.c' '$(DESTDIR)$(pkgdatadir)/stepgrad.h' \
 	    '$(DESTDIR)$(pkgdatadir)/stepgrad.hpp'
 	for folder in '$(DESTDIR)$(pkgincludedir)' '$(DESTDIR)$(pkglibdir)' '$(DESTDIR)$(pkgdatadir)' \
-	    '$(DESTDIR)$(docdir)/tutorials/01-slope' '$(DESTDIR)$(docdir)/tutorials' \
+	    '$(DESTDIR)$(docdir)'/tutorials/*/ '$(DESTDIR)$(docdir)/tutorials' \
 	    '$(DESTDIR)$(docdir)/docs' '$(DESTDIR)$(docdir)' '$(DESTDIR)$(cmakedir)'; do \
 	    rmdir "$$folder" 2>/dev/null || true; \
 	done
