@@ -110,6 +110,8 @@ static bool is_trained(const sg_graph_copy *c, const sg_node *leaf)
 
 static const char *name_of(const sg_node *leaf)
 {
+    if (!sg_is_persistent(leaf->op))
+        return NULL;
     for (const sg_name *name = leaf->graph->names; name; name = name->next)
         if (name->node == leaf)
             return name->text;

@@ -66,8 +66,7 @@ static __global__ void convert(void *out, sg_dtype to, const void *x, sg_dtype f
 bool gpu_copy(sg_call call, const sg_array *out, const sg_array *x, sg_mode mode)
 {
     walk<2> w = walk_over(out->shape, {out, x});
-    bool is_arithmetic = out->dtype == SG_F32 || out->dtype == SG_F64;
-    if (out->dtype != x->dtype || (mode == SG_ADD && !is_arithmetic))
+    if (out->dtype != x->dtype || (mode == SG_ADD && !sg_is_arithmetic(out->dtype)))
         return launch(call, convert, blocks_for(call, w.count), BLOCK, out->data, out->dtype,
                       x->data, x->dtype, w, mode);
     auto copy_as = [&](auto zero) {

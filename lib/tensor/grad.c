@@ -41,6 +41,13 @@ bool sg_start_grad(sg_call call, sg_tensor *t)
     return true;
 }
 
+bool sg_unshare_grad(sg_call call, sg_tensor *t)
+{
+    sg_array before = t->grad;
+    return sg_open_grad(call, t) &&
+           (before.data == t->grad.data || sg_copy(call, &t->grad, &before, SG_WRITE));
+}
+
 /* Prepares a node for one more contribution to its gradient. A tensor's first contribution is
  * written. A value's gradient is always added to. If the earlier contributions are in memory that
  * is shared with another node, they are copied, unless the caller reads them from *earlier. */
@@ -48,20 +55,15 @@ static bool prepare_grad(sg_call call, sg_node *node, sg_array *grad, sg_mode *m
                          sg_array *earlier)
 {
     sg_tensor *t = sg_as_tensor(node);
-    bool adds = !t || node->has_grad;
-    *mode = adds ? SG_ADD : SG_WRITE;
-    if (!t) {
-        *grad = sg_grad_of(node);
-        node->has_grad = true;
-        return true;
+    if (t) {
+        if (earlier)
+            *earlier = t->grad;
+        bool opened = node->has_grad && !earlier ? sg_unshare_grad(call, t) : sg_open_grad(call, t);
+        if (!opened || (node->has_grad && !sg_finish_sums_into(call, &t->grad)))
+            return false;
     }
-    if (adds)
-        *(earlier ? earlier : grad) = t->grad;
-    if (!sg_open_grad(call, t) || (adds && !sg_finish_sums_into(call, &t->grad)) ||
-        (adds && !earlier && grad->data != t->grad.data &&
-         !sg_copy(call, &t->grad, grad, SG_WRITE)))
-        return false;
-    *grad = t->grad;
+    *grad = sg_grad_of(node);
+    *mode = t && !node->has_grad ? SG_WRITE : SG_ADD;
     node->has_grad = true;
     return true;
 }

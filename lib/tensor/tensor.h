@@ -97,8 +97,9 @@ sg_array sg_grad_of(const sg_node *node);
 
 /* grad.c */
 void sg_hide_grad(sg_tensor *t); /* makes t->grad read as zeros, without using memory */
-bool sg_open_grad(sg_call call, sg_tensor *t);  /* gives t->grad memory that can be written */
-bool sg_start_grad(sg_call call, sg_tensor *t); /* of a new variable or parameter */
+bool sg_open_grad(sg_call call, sg_tensor *t);    /* gives t->grad memory that can be written */
+bool sg_unshare_grad(sg_call call, sg_tensor *t); /* the same, and it keeps its numbers */
+bool sg_start_grad(sg_call call, sg_tensor *t);   /* of a new variable or parameter */
 
 /* shortcuts.c: what an op's backward may call with arrays that stay unchanged until the pass ends,
  * such as y->grad. sg_pass_as_is is for a contribution that needs no arithmetic. sg_pass_sum sums

@@ -85,8 +85,7 @@ static bool prepare(sg_call call, const sg_conv_sizes *c, const sg_array *const 
                    &SG_SHAPE(c->images, c->groups * c->in, c->windows.rows.length,
                              c->windows.columns.length)) &&
            view_as(call, &p->weight, &SG_SHAPE(c->groups, c->out, c->fan_in)) &&
-           view_as(call, &p->features, &SG_SHAPE(c->images, c->groups, c->out, c->positions)) &&
-           scratch_for(call, p, &p->columns, c->positions);
+           view_as(call, &p->features, &SG_SHAPE(c->images, c->groups, c->out, c->positions));
 }
 
 /* The tile's part of a pass. */
@@ -156,6 +155,8 @@ static bool run_pass(sg_call call, pass *p, role wanted)
     const sg_array *arrays[] = {&p->image, &p->weight, &p->features};
     if (kernels->convolve && p->c->out * p->c->fan_in <= kernels->most_direct_weights)
         return kernels->convolve(call, arrays, (int)wanted, &p->c->windows, p->bias, p->mode);
+    if (!scratch_for(call, p, &p->columns, p->c->positions))
+        return false;
     return wanted == KERNEL
                ? sum_over_images(call, p)
                : sg_each_tile(call, &p->tiling, wanted == IMAGE ? image_tile : features_tile, p);

@@ -63,9 +63,7 @@ static bool custom_forward(sg_call call, sg_tensor *y)
 /* The user's backward may overwrite dy, so its memory must not be shared with another node. */
 static bool custom_backward(sg_call call, const sg_tensor *y, sg_edge edge)
 {
-    sg_array given = y->grad;
-    if (!sg_open_grad(call, (sg_tensor *)y) ||
-        (given.data != y->grad.data && !sg_copy(call, &y->grad, &given, SG_WRITE)))
+    if (!sg_unshare_grad(call, (sg_tensor *)y))
         return false;
     sg_tensor_call user = call_for(y);
     user.y = y->data;

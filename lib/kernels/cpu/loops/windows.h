@@ -161,7 +161,8 @@ SG_INLINE void max_of_windows(real *y, int32_t *argmax, const real *x, int64_t c
         for (mask i = 0; i < height; i++)
             for (mask j = i == 0; j < size; j++) {
                 lanes next = LANES_AT(x + first * stride + (i * width + j), stride);
-                masks is_larger = (masks)((next > maximum) | (next != next)); /* NOLINT: NaN */
+                /* NOLINTNEXTLINE(misc-redundant-expression): only NaN differs from itself */
+                masks is_larger = (masks)((next > maximum) | (next != next));
                 maximum = (lanes)(((masks)next & is_larger) | ((masks)maximum & ~is_larger));
                 best = ((i * width + j) & is_larger) | (best & ~is_larger);
             }
