@@ -11,7 +11,7 @@ short_tests="gpu/test_cuda_graphs gpu/test_layers
     tensor/test_reference tensor/test_refusals nn/test_batches nn/test_layers nn/test_optimizers
     nn/test_network_ops nn/test_networks nn/test_training
     io/test_npy io/test_params debug/test_checks debug/test_pictures debug/test_stepper debug/test_trace"
-sanitized_tests="gpu/test_layers gpu/test_gpu tensor/test_reference"
+sanitized_tests="gpu/test_layers gpu/test_gpu gpu/test_cuda_graphs tensor/test_reference"
 skipped=77
 
 # Starting CUDA takes most of a second, so a program's tests share one process.
